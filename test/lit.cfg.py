@@ -1,0 +1,33 @@
+import os
+import subprocess
+
+import lit.formats
+
+config.name = "kernelc"
+config.test_format = lit.formats.ShTest(execute_external=True)
+config.suffixes = [".mlir", ".mi", ".lisp", ".test"]
+config.excludes = ["Inputs"]
+config.test_source_root = os.path.join(config.source_root, "test")
+config.test_exec_root = os.path.join(config.binary_root, "test")
+
+tools = os.path.join(config.binary_root, "bin")
+config.environment["PATH"] = os.pathsep.join([tools, config.llvm_tools, os.environ["PATH"]])
+for name in ("HOME", "VK_ICD_FILENAMES", "KERNEL_DEVICE"):
+    if name in os.environ:
+        config.environment[name] = os.environ[name]
+
+# Every device test runs under the validation layers, and fails on any message.
+config.environment["KERNEL_VALIDATE"] = "1"
+
+config.substitutions += [
+    ("%examples", os.path.join(config.source_root, "examples")),
+    ("%root", config.source_root),
+    ("%spirv-val", "spirv-val --target-env vulkan1.3"),
+    # `%exits 3 COMMAND` passes only if COMMAND exits with that status.
+    ("%exits", os.path.join(config.test_source_root, "Inputs", "exits")),
+]
+
+# Tests that run kernels on Vulkan say `REQUIRES: device`.
+kernelc = os.path.join(tools, "kernelc")
+if subprocess.run([kernelc, "devices"], capture_output=True, check=False).returncode == 0:
+    config.available_features.add("device")
