@@ -1,0 +1,2 @@
+add_subdirectory(Dialect/Kernel/IR)
+add_subdirectory(Frontend/Support)

@@ -1,0 +1,135 @@
+//===- KernelBase.td - The kernel dialect and its attributes -*- tablegen -*-=//
+
+#ifndef KERNEL_BASE_TD
+#define KERNEL_BASE_TD
+
+include "mlir/IR/AttrTypeBase.td"
+include "mlir/IR/EnumAttr.td"
+include "mlir/IR/OpBase.td"
+
+def Kernel_Dialect : Dialect {
+  let name = "kernel";
+  let cppNamespace = "::mlir::kernel";
+  let summary = "Device code whose invocations cooperate";
+  let description = [{
+    States shared memory, barriers, fences, atomics, ids and accesses
+    explicitly. Arithmetic and control flow come from `arith`, `math` and `scf`.
+
+    Front ends may also use functions, variables, exits and composite values.
+    `--kernel-legalize` removes those, leaving the *legal* form that analyses,
+    optimisations, the interpreter and the lowering expect: every value and
+    access is a scalar, and control flow is `scf.if`, `scf.for` and `scf.while`.
+  }];
+  let dependentDialects = [
+    "::mlir::arith::ArithDialect", "::mlir::scf::SCFDialect"
+  ];
+  let useDefaultAttributePrinterParser = 1;
+  let useDefaultTypePrinterParser = 1;
+  let hasConstantMaterializer = 1;
+  let extraClassDeclaration = [{
+    void registerAttributes();
+    void registerTypes();
+  }];
+}
+
+class Kernel_Op<string mnemonic, list<Trait> traits = []>
+    : Op<Kernel_Dialect, mnemonic, traits>;
+
+// An enumeration from pairs of a C++ name and a keyword, numbered in order.
+class Kernel_Enum<string name, string summary, list<list<string>> cases>
+    : I32EnumAttr<name, summary, !foreach(i, !range(cases),
+                  I32EnumAttrCase<cases[i][0], i, cases[i][1]>)> {
+  let cppNamespace = "::mlir::kernel";
+}
+
+def Kernel_Space : Kernel_Enum<"Space", "memory space", [
+  ["Private", "private"], ["Shared", "shared"], ["Storage", "storage"],
+  ["Uniform", "uniform"], ["Image", "image"]]>;
+
+def Kernel_Scope : Kernel_Enum<"Scope", "set of invocations", [
+  ["Subgroup", "subgroup"], ["Workgroup", "workgroup"], ["Device", "device"]]>;
+
+def Kernel_Stage : Kernel_Enum<"Stage", "pipeline stage", [
+  ["Compute", "compute"], ["Vertex", "vertex"], ["Fragment", "fragment"]]>;
+
+def Kernel_Axis : Kernel_Enum<"Axis", "axis", [
+  ["X", "x"], ["Y", "y"], ["Z", "z"], ["W", "w"]]>;
+
+def Kernel_ImageFormat : Kernel_Enum<"ImageFormat", "image format", [
+  ["Rgba32f", "rgba32f"], ["R32f", "r32f"], ["Rgba8", "rgba8"],
+  ["R32ui", "r32ui"], ["R32i", "r32i"]]>;
+
+def Kernel_IdKind : Kernel_Enum<"IdKind", "kind of id", [
+  ["Local", "local"], ["Global", "global"], ["Workgroup", "workgroup"],
+  ["WorkgroupSize", "workgroup_size"], ["WorkgroupCount", "workgroup_count"],
+  ["LocalIndex", "local_index"], ["Lane", "lane"], ["Subgroup", "subgroup"],
+  ["SubgroupSize", "subgroup_size"], ["Vertex", "vertex"]]>;
+
+def Kernel_AtomicKind : Kernel_Enum<"AtomicKind", "atomic operation", [
+  ["Add", "add"], ["Sub", "sub"], ["MinS", "mins"], ["MinU", "minu"],
+  ["MaxS", "maxs"], ["MaxU", "maxu"], ["And", "and"], ["Or", "or"],
+  ["Xor", "xor"], ["Exchange", "exchange"],
+  ["CompareExchange", "compare_exchange"], ["Load", "load"]]>;
+
+// `mins` and `maxs` also serve floats.
+def Kernel_Combiner : Kernel_Enum<"Combiner", "combining operation", [
+  ["Add", "add"], ["MinS", "mins"], ["MinU", "minu"], ["MaxS", "maxs"],
+  ["MaxU", "maxu"]]>;
+
+def Kernel_LaneRange : Kernel_Enum<"LaneRange", "lanes combined", [
+  ["All", "all"], ["Inclusive", "inclusive"], ["Exclusive", "exclusive"]]>;
+
+def Kernel_ShuffleKind : Kernel_Enum<"ShuffleKind", "shuffle", [
+  ["Index", "index"], ["Down", "down"], ["Up", "up"], ["Xor", "xor"]]>;
+
+def Kernel_Spaces : I32BitEnumAttr<"Spaces", "memory spaces that are ordered", [
+  I32BitEnumAttrCaseNone<"None", "none">,
+  I32BitEnumAttrCaseBit<"Shared", 0, "shared">,
+  I32BitEnumAttrCaseBit<"Storage", 1, "storage">,
+  I32BitEnumAttrCaseBit<"Image", 2, "image">]> {
+  let cppNamespace = "::mlir::kernel";
+  let separator = ", ";
+  let genSpecializedAttr = 0;
+}
+
+def Kernel_SpacesAttr : EnumAttr<Kernel_Dialect, Kernel_Spaces, "spaces"> {
+  let assemblyFormat = "`<` $value `>`";
+}
+
+def Kernel_OriginAttr : AttrDef<Kernel_Dialect, "Origin"> {
+  let mnemonic = "origin";
+  let summary = "What the user wrote to get an op";
+  let description = [{
+    The metadata of a fused location. It lets a pass speak in the user's words
+    without knowing the language. `form` is the construct's text, abbreviated.
+    If `owner` is not empty, diagnostics there start `In OWNER:` and end
+    `in: FORM`.
+
+    ```mlir
+    loc(fused<#kernel.origin<"(BARRIER)", "SCAN">>["scan.lisp":7:5 to :14])
+    ```
+  }];
+  let parameters = (ins StringRefParameter<>:$form, StringRefParameter<>:$owner);
+  let assemblyFormat = "`<` $form `,` $owner `>`";
+}
+
+def Kernel_LaunchAttr : AttrDef<Kernel_Dialect, "Launch"> {
+  let mnemonic = "launch";
+  let summary = "What is known of one launch of a kernel";
+  let description = [{
+    `groups` has the workgroup count of each of the three axes, or -1 where it
+    is not known. `values` maps a parameter's name to an integer attribute: the
+    value of a uniform scalar, or the length of a buffer that has none in its
+    type. Race verdicts rest on these facts; optimisations never do.
+
+    ```mlir
+    #kernel.launch<[4, -1, 1], {count = 200 : i32}>
+    ```
+  }];
+  let parameters = (ins ArrayRefParameter<"int64_t">:$groups,
+                        "DictionaryAttr":$values);
+  let assemblyFormat = "`<` `[` $groups `]` `,` $values `>`";
+  let genVerifyDecl = 1;
+}
+
+#endif // KERNEL_BASE_TD

@@ -1,0 +1,215 @@
+//===- KernelMemoryOps.td - Memory and its accesses -------*- tablegen -*-===//
+
+class Kernel_AllocationOp<string mnemonic> : Kernel_Op<mnemonic, [
+    DeclareOpInterfaceMethods<OpAsmOpInterface, ["getAsmResultNames"]>]> {
+  let results = (outs Res<Kernel_RefType, "", [MemAlloc]>:$result);
+  let hasVerifier = 1;
+  let extraClassDefinition = [{
+    void $cppClass::getAsmResultNames(OpAsmSetValueNameFn setName) {
+      setName(getResult(), getName());
+    }
+  }];
+}
+
+def Kernel_SharedOp : Kernel_AllocationOp<"shared"> {
+  let summary = "Memory that a workgroup shares";
+  let description = [{
+    Each workgroup has its own, all zeros before any of its invocations starts,
+    unless it is `uninitialized`. It stands directly in a compute kernel's body.
+
+    ```mlir
+    %tile = kernel.shared "tile" : <array<256 x f32>, shared>
+    ```
+  }];
+  let arguments = (ins StrAttr:$name, UnitAttr:$uninitialized);
+  let builders = [
+    OpBuilder<(ins "StringRef":$name, "Type":$element), [{
+      build($_builder, $_state, RefType::get(element, Space::Shared), name);
+    }]>
+  ];
+  let assemblyFormat = [{
+    $name (`uninitialized` $uninitialized^)? attr-dict `:` type($result)
+  }];
+}
+
+def Kernel_VariableOp : Kernel_AllocationOp<"variable"> {
+  let summary = "Memory of one invocation";
+  let description = [{
+    All zeros each time that the op runs. Legalisation turns it into SSA values,
+    unless it is large or indexed by what is not a constant.
+
+    ```mlir
+    %sum = kernel.variable "sum" : <f32, private>
+    ```
+  }];
+  let arguments = (ins StrAttr:$name);
+  let builders = [
+    OpBuilder<(ins "StringRef":$name, "Type":$element), [{
+      build($_builder, $_state, RefType::get(element, Space::Private), name);
+    }]>
+  ];
+  let assemblyFormat = "$name attr-dict `:` type($result)";
+}
+
+def Kernel_ViewOp : Kernel_Op<"view", [Pure, InferTypeOpAdaptor]> {
+  let summary = "A reference to part of another";
+  let description = [{
+    For passing to a function. An access through it is the access through its
+    root with the two paths joined, bounds checks included; inlining joins them.
+
+    ```mlir
+    %row = kernel.view %grid[%y] : <array<8 x array<8 x f32>>, shared>
+    ```
+  }];
+  let arguments = (ins Kernel_RefType:$root, Variadic<I32>:$indices);
+  let results = (outs Kernel_RefType:$result);
+  let assemblyFormat = "$root `[` $indices `]` attr-dict `:` type($root)";
+}
+
+def Kernel_LengthOp : Kernel_Op<"length", [Pure]> {
+  let summary = "The length of an array, or a side of an image";
+  let description = [{
+    ```mlir
+    %count = kernel.length %data : <array<? x f32>, storage>
+    %height = kernel.length %picture y : <image<r32f>, image>
+    ```
+  }];
+  let arguments = (ins Kernel_RefType:$root, OptionalAttr<Kernel_Axis>:$axis);
+  let results = (outs I32:$result);
+  let builders = [
+    OpBuilder<(ins "Value":$root), [{
+      build($_builder, $_state, root, AxisAttr());
+    }]>,
+    OpBuilder<(ins "Value":$image, "unsigned":$axis), [{
+      build($_builder, $_state, image,
+            AxisAttr::get($_builder.getContext(), static_cast<Axis>(axis)));
+    }]>
+  ];
+  let assemblyFormat = "$root ($axis^)? attr-dict `:` type($root)";
+  let hasVerifier = 1;
+  let hasFolder = 1;
+}
+
+class Kernel_AccessOp<string mnemonic, code writes, list<Trait> traits = []>
+    : Kernel_Op<mnemonic, traits # [
+        Kernel_AccessOpInterface,
+        DeclareOpInterfaceMethods<MemoryEffectsOpInterface>]> {
+  let hasVerifier = 1;
+  let extraClassDeclaration = "bool writes() { return " # writes # "; }";
+  let extraClassDefinition = [{
+    void $cppClass::getEffects(
+        SmallVectorImpl<MemoryEffects::EffectInstance> &effects) {
+      getAccessEffects(*this, effects);
+    }
+  }];
+}
+
+def Kernel_LoadOp : Kernel_AccessOp<"load", "false", [InferTypeOpAdaptor]> {
+  let summary = "Read memory";
+  let description = [{
+    Gives zero if an index is out of range. `uniform` promises that no
+    invocation writes the place between the barriers around the load, so that
+    all read the same value; its indices must then be uniform too.
+
+    ```mlir
+    %cell = kernel.load %tile[%row, %column] : <array<8 x array<8 x f32>>, shared>
+    %gain = kernel.load %parameter[] : <f32, uniform, read>
+    ```
+  }];
+  let arguments = (ins Kernel_RefType:$root, Variadic<I32>:$indices,
+                       UnitAttr:$in_bounds, UnitAttr:$uniform);
+  let results = (outs Kernel_Value:$result);
+  let assemblyFormat = [{
+    $root `[` $indices `]` oilist(`in_bounds` $in_bounds | `uniform` $uniform)
+    attr-dict `:` type($root)
+  }];
+}
+
+def Kernel_StoreOp : Kernel_AccessOp<"store", "true"> {
+  let summary = "Write memory";
+  let description = [{
+    Does nothing if an index is out of range. `exclusive` asks for a proof that
+    no other invocation stores to the same element: the program is refused
+    without one.
+
+    ```mlir
+    kernel.store %sum, %result[%i] : f32, <array<? x f32>, storage>
+    ```
+  }];
+  let arguments = (ins Kernel_Value:$value, Kernel_RefType:$root,
+                       Variadic<I32>:$indices, UnitAttr:$in_bounds,
+                       UnitAttr:$exclusive);
+  let assemblyFormat = [{
+    $value `,` $root `[` $indices `]`
+    oilist(`in_bounds` $in_bounds | `exclusive` $exclusive)
+    attr-dict `:` type($value) `,` type($root)
+  }];
+}
+
+def Kernel_AtomicOp : Kernel_AccessOp<"atomic",
+    "getKind() != AtomicKind::Load", [AttrSizedOperandSegments]> {
+  let summary = "Change a 32-bit integer in one step";
+  let description = [{
+    Gives the former value, or zero if an index is out of range. It is one step
+    to the other atomics of the invocations in `scope`, and orders nothing else.
+    `load` takes no value, `compare_exchange` the expected and the new one, and
+    the others one. The place is writable storage or shared memory.
+
+    ```mlir
+    %ticket = kernel.atomic add device %next[%c0] (%c1) : <array<1 x ui32>, storage>
+    ```
+  }];
+  let arguments = (ins Kernel_AtomicKind:$kind, Kernel_Scope:$scope,
+                       Kernel_RefType:$root, Variadic<I32>:$indices,
+                       Variadic<I32>:$values, UnitAttr:$in_bounds);
+  let results = (outs I32:$result);
+  let builders = [
+    // Takes the scope of all that can see the memory.
+    OpBuilder<(ins "AtomicKind":$kind, "Value":$root, "ValueRange":$indices,
+                   "ValueRange":$values, CArg<"bool", "false">:$inBounds)>
+  ];
+  let assemblyFormat = [{
+    $kind $scope $root `[` $indices `]` ` ` `(` $values `)`
+    (`in_bounds` $in_bounds^)? attr-dict `:` type($root)
+  }];
+}
+
+def Kernel_ImageLoadOp : Kernel_AccessOp<"image_load", "false",
+    [InferTypeOpAdaptor]> {
+  let summary = "Read a texel";
+  let description = [{
+    Gives four components: `v 0 0 1` for a format of one channel, and four
+    zeros outside the image.
+
+    ```mlir
+    %texel:4 = kernel.image_load %picture[%x, %y] : <image<rgba8>, image, read>
+    ```
+  }];
+  let arguments = (ins Kernel_RefType:$root, Variadic<I32>:$indices,
+                       UnitAttr:$in_bounds);
+  let results = (outs Variadic<AnyTypeOf<[F32, I32]>>:$texel);
+  let assemblyFormat = [{
+    $root `[` $indices `]` (`in_bounds` $in_bounds^)? attr-dict `:` type($root)
+  }];
+}
+
+def Kernel_ImageStoreOp : Kernel_AccessOp<"image_store", "true",
+    [AttrSizedOperandSegments]> {
+  let summary = "Write a texel";
+  let description = [{
+    Takes four components, and drops those that the format lacks. Does nothing
+    outside the image.
+
+    ```mlir
+    kernel.image_store %picture[%x, %y] (%r, %g, %b, %a : f32, f32, f32, f32)
+        : <image<rgba8>, image>
+    ```
+  }];
+  let arguments = (ins Kernel_RefType:$root, Variadic<I32>:$indices,
+                       Variadic<AnyTypeOf<[F32, I32]>>:$texel,
+                       UnitAttr:$in_bounds);
+  let assemblyFormat = [{
+    $root `[` $indices `]` ` ` `(` $texel `:` type($texel) `)`
+    (`in_bounds` $in_bounds^)? attr-dict `:` type($root)
+  }];
+}

@@ -1,0 +1,167 @@
+//===- KernelStructureOps.td - Kernels, ids and exits -----*- tablegen -*-===//
+
+def Kernel_FuncOp : Kernel_Op<"func", [
+    FunctionOpInterface, IsolatedFromAbove, HasParent<"::mlir::ModuleOp">,
+    DeclareOpInterfaceMethods<OpAsmOpInterface, ["getAsmBlockArgumentNames"]>]> {
+  let summary = "An entry point";
+  let description = [{
+    Each parameter is a reference in the `storage`, `uniform` or `image` space,
+    with these attributes:
+
+    - `kernel.name`: its name to the host; by default its SSA name.
+    - `kernel.set`: its descriptor set; 0 by default. In each set, binding 0 is
+      the block of the uniforms, and the others count from 1 in order.
+    - `kernel.coherent`: invocations pass data to each other through it.
+
+    A parameter that is not `read` overlaps no other. `launches` lists every
+    launch that the program makes, if it makes any.
+
+    ```mlir
+    kernel.func @double(%data: !kernel.ref<array<? x f32>, storage>)
+        workgroup_size [64, 1, 1] {
+      kernel.return
+    }
+    kernel.func @shade() fragment { kernel.return }
+    ```
+  }];
+  let arguments = (ins
+    SymbolNameAttr:$sym_name,
+    TypeAttrOf<FunctionType>:$function_type,
+    Kernel_Stage:$stage,
+    ConfinedAttr<DenseI32ArrayAttr, [DenseArrayCount<3>,
+        DenseArrayStrictlyPositive<DenseI32ArrayAttr>]>:$workgroup_size,
+    OptionalAttr<TypedArrayAttrBase<Kernel_LaunchAttr, "launches">>:$launches,
+    OptionalAttr<DictArrayAttr>:$arg_attrs,
+    OptionalAttr<DictArrayAttr>:$res_attrs);
+  let regions = (region SizedRegion<1>:$body);
+  let skipDefaultBuilders = 1;
+  let builders = [
+    // Makes a kernel with no parameters, whose body holds only its terminator.
+    OpBuilder<(ins "StringRef":$name, "ArrayRef<int32_t>":$workgroupSize,
+                   CArg<"Stage", "Stage::Compute">:$stage)>
+  ];
+  let hasCustomAssemblyFormat = 1;
+  let hasVerifier = 1;
+  let hasRegionVerifier = 1;
+  let extraClassDeclaration = [{
+    static constexpr StringLiteral nameAttrName = "kernel.name";
+    static constexpr StringLiteral setAttrName = "kernel.set";
+    static constexpr StringLiteral coherentAttrName = "kernel.coherent";
+
+    BlockArgument addParameter(StringRef name, RefType type, Location location,
+                               unsigned set = 0);
+    StringRef getParameterName(unsigned index);
+    unsigned getParameterSet(unsigned index);
+    /// The number of invocations in a workgroup.
+    int64_t getInvocationCount();
+
+    Region *getCallableRegion() { return &getBody(); }
+    ArrayRef<Type> getArgumentTypes() { return getFunctionType().getInputs(); }
+    ArrayRef<Type> getResultTypes() { return getFunctionType().getResults(); }
+  }];
+}
+
+def Kernel_ReturnOp : Kernel_Op<"return", [
+    Pure, Terminator, ReturnLike, HasParent<"FuncOp">]> {
+  let summary = "The end of a kernel";
+  let description = [{ To return early, leave a `kernel.scope`. }];
+  let assemblyFormat = "attr-dict";
+}
+
+def Kernel_IdOp : Kernel_Op<"id", [
+    Pure, DeclareOpInterfaceMethods<OpAsmOpInterface, ["getAsmResultNames"]>]> {
+  let summary = "Where the invocation is, and among how many";
+  let description = [{
+    `local`, `global`, `workgroup`, `workgroup_size` and `workgroup_count` take
+    an axis; `global` is `workgroup * workgroup_size + local`. `local_index`
+    counts a workgroup's invocations, x fastest. Nothing ties `lane` and
+    `subgroup` to it. `vertex` is for vertex shaders, the rest for compute.
+
+    ```mlir
+    %column = kernel.id global x
+    %me = kernel.id local_index
+    ```
+  }];
+  let arguments = (ins Kernel_IdKind:$kind, OptionalAttr<Kernel_Axis>:$axis);
+  let results = (outs I32:$result);
+  let builders = [
+    OpBuilder<(ins "IdKind":$kind), [{
+      build($_builder, $_state, kind, AxisAttr());
+    }]>,
+    OpBuilder<(ins "IdKind":$kind, "unsigned":$axis), [{
+      build($_builder, $_state, kind,
+            AxisAttr::get($_builder.getContext(), static_cast<Axis>(axis)));
+    }]>
+  ];
+  let assemblyFormat = "$kind ($axis^)? attr-dict";
+  let hasVerifier = 1;
+  let hasFolder = 1;
+  let extraClassDeclaration = [{
+    /// The axis as 0, 1 or 2; 0 for a kind that has none.
+    unsigned getDimension() {
+      return static_cast<unsigned>(getAxis().value_or(Axis::X));
+    }
+  }];
+}
+
+def Kernel_FragCoordOp : Kernel_Op<"frag_coord", [Pure]> {
+  let summary = "A component of a fragment's position";
+  let description = [{
+    ```mlir
+    %depth = kernel.frag_coord z
+    ```
+  }];
+  let arguments = (ins Kernel_Axis:$axis);
+  let results = (outs F32:$result);
+  let assemblyFormat = "$axis attr-dict";
+}
+
+def Kernel_ScopeOp : Kernel_Op<"scope", [
+    SingleBlock, NoTerminator, RecursiveMemoryEffects]> {
+  let summary = "A block that may be left early";
+  let description = [{
+    Runs its body once, or until a `kernel.exit` names its label. It gives no
+    values: they leave through variables. `break` leaves a scope around a loop,
+    `continue` one around its body, and `return` one around a function's.
+
+    ```mlir
+    kernel.scope %done {
+      kernel.loop {
+        scf.if %finished { kernel.exit %done }
+      }
+    }
+    ```
+  }];
+  let regions = (region SizedRegion<1>:$region);
+  let skipDefaultBuilders = 1;
+  // Makes the empty body too.
+  let builders = [OpBuilder<(ins)>];
+  let hasCustomAssemblyFormat = 1;
+  let hasVerifier = 1;
+  let extraClassDeclaration = [{
+    Value getLabel() { return getBody()->getArgument(0); }
+  }];
+}
+
+def Kernel_LoopOp : Kernel_Op<"loop", [
+    SingleBlock, NoTerminator, NoRegionArguments]> {
+  let summary = "Repeat until an exit";
+  let description = [{ Only a `kernel.exit` ends it; see `kernel.scope`. }];
+  let regions = (region SizedRegion<1>:$region);
+  let skipDefaultBuilders = 1;
+  // Makes the empty body too.
+  let builders = [OpBuilder<(ins), [{ $_state.addRegion()->emplaceBlock(); }]>];
+  let assemblyFormat = "attr-dict-with-keyword $region";
+}
+
+def Kernel_ExitOp : Kernel_Op<"exit"> {
+  let summary = "Leave a scope";
+  let description = [{
+    Goes on after the `kernel.scope` of the label. It is not a terminator, and
+    what follows it in its block never runs. Only `scf.if`, `kernel.loop` and
+    `kernel.scope` may lie between it and that scope.
+  }];
+  let arguments = (ins Kernel_LabelType:$label);
+  let assemblyFormat = "$label attr-dict";
+  let hasVerifier = 1;
+}

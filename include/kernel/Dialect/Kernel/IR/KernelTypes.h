@@ -1,0 +1,48 @@
+//===- KernelTypes.h - The kernel dialect, attributes and types -*- C++ -*-===//
+
+#ifndef KERNEL_DIALECT_KERNEL_IR_KERNELTYPES_H
+#define KERNEL_DIALECT_KERNEL_IR_KERNELTYPES_H
+
+#include "mlir/IR/BuiltinAttributes.h"
+#include "mlir/IR/BuiltinTypes.h"
+#include "mlir/IR/Dialect.h"
+#include "mlir/IR/OpImplementation.h"
+
+#include "kernel/Dialect/Kernel/IR/KernelDialect.h.inc"
+#include "kernel/Dialect/Kernel/IR/KernelEnums.h.inc"
+
+#define GET_ATTRDEF_CLASSES
+#include "kernel/Dialect/Kernel/IR/KernelAttributes.h.inc"
+
+#define GET_TYPEDEF_CLASSES
+#include "kernel/Dialect/Kernel/IR/KernelTypes.h.inc"
+
+namespace mlir::kernel {
+
+/// Whether memory may hold `type`, which is then of a fixed size.
+bool isDataType(Type type);
+
+/// Whether an SSA value may have `type`: data that is not marked unsigned.
+bool isValueType(Type type);
+
+/// The type that data of `type` is loaded as: ui32 as i32, and so on.
+Type getValueType(Type type);
+
+/// Whether `type` is a vector, matrix, struct or array.
+bool isComposite(Type type);
+
+/// How many direct parts a composite has, or `ShapedType::kDynamic`.
+int64_t getPartCount(Type composite);
+
+/// The type of a direct part. Only a struct looks at `position`.
+Type getPartType(Type composite, int64_t position = 0);
+
+/// How many scalars data of `type` holds; saturates.
+uint64_t getScalarCount(Type type);
+
+/// `space` as a barrier names it; none for memory that needs no ordering.
+Spaces getSpaces(Space space);
+
+} // namespace mlir::kernel
+
+#endif // KERNEL_DIALECT_KERNEL_IR_KERNELTYPES_H

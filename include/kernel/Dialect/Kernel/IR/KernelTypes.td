@@ -1,0 +1,129 @@
+//===- KernelTypes.td - Types of the kernel dialect -------*- tablegen -*-===//
+//
+// The scalars are i1, i32, i64, f16, f32 and f64, and a vector is the builtin
+// type with 2 to 4 of them. Memory and composites may also hold ui32 and ui64,
+// which tell the host how to read the bits; they load as i32 and i64.
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef KERNEL_TYPES_TD
+#define KERNEL_TYPES_TD
+
+include "kernel/Dialect/Kernel/IR/KernelBase.td"
+
+class Kernel_Type<string name, string keyword> : TypeDef<Kernel_Dialect, name> {
+  let mnemonic = keyword;
+}
+
+def Kernel_ArrayType : Kernel_Type<"Array", "array"> {
+  let summary = "Elements of one type";
+  let description = [{
+    A length of `?` (`ShapedType::kDynamic`) is allowed only for a whole storage
+    buffer, whose bound range decides it.
+
+    ```mlir
+    !kernel.array<16 x array<17 x f32>>
+    !kernel.array<? x ui32>
+    ```
+  }];
+  let parameters = (ins "int64_t":$length, "Type":$element);
+  let assemblyFormat =
+      "`<` custom<Length>($length) `x` custom<NestedType>($element) `>`";
+  let builders = [
+    TypeBuilderWithInferredContext<(ins "int64_t":$length, "Type":$element), [{
+      return $_get(element.getContext(), length, element);
+    }]>
+  ];
+  let genVerifyDecl = 1;
+  let extraClassDeclaration = [{
+    bool hasRunTimeLength() const { return ShapedType::isDynamic(getLength()); }
+  }];
+}
+
+def Kernel_MatrixType : Kernel_Type<"Matrix", "matrix"> {
+  let summary = "Two to four column vectors";
+  let description = [{
+    ```mlir
+    !kernel.matrix<3 x vector<3xf32>>
+    ```
+  }];
+  let parameters = (ins "int64_t":$columns, "VectorType":$column);
+  let assemblyFormat = "`<` $columns `x` qualified($column) `>`";
+  let genVerifyDecl = 1;
+}
+
+def Kernel_StructType : Kernel_Type<"Struct", "struct"> {
+  let summary = "Named members";
+  let description = [{
+    Offsets follow from the memory space: std140 in `uniform`, std430 in
+    `storage`.
+
+    ```mlir
+    !kernel.struct<"body", "place": vector<3xf32>, "mass": f32>
+    ```
+  }];
+  let parameters = (ins StringRefParameter<>:$name,
+                        ArrayRefParameter<"StringAttr">:$memberNames,
+                        ArrayRefParameter<"Type">:$memberTypes);
+  let assemblyFormat =
+      "`<` $name `` custom<Members>($memberNames, $memberTypes) `>`";
+  let genVerifyDecl = 1;
+}
+
+def Kernel_ImageType : Kernel_Type<"Image", "image"> {
+  let summary = "A two-dimensional storage image";
+  let description = [{
+    Exists only behind a reference in the `image` space.
+
+    ```mlir
+    !kernel.ref<image<rgba8>, image, read>
+    ```
+  }];
+  let parameters = (ins EnumParameter<Kernel_ImageFormat>:$format);
+  let assemblyFormat = "`<` $format `>`";
+  let extraClassDeclaration = [{
+    /// The type of each of a texel's four components: f32 or i32.
+    Type getComponentType() const;
+  }];
+}
+
+def Kernel_RefType : Kernel_Type<"Ref", "ref"> {
+  let summary = "A place in memory";
+  let description = [{
+    The root of an access. References are parameters of kernels and functions,
+    or come from `kernel.shared`, `kernel.variable` and `kernel.view`; they
+    never flow through `scf`. `read` forbids writing, and the `uniform` space
+    always has it.
+
+    ```mlir
+    !kernel.ref<array<? x f32>, storage, read>
+    !kernel.ref<ui32, uniform, read>
+    ```
+  }];
+  let parameters = (ins "Type":$element, EnumParameter<Kernel_Space>:$space,
+                        "bool":$readOnly);
+  let assemblyFormat = [{
+    `<` custom<NestedType>($element) `,` $space `` custom<ReadOnly>($readOnly) `>`
+  }];
+  let builders = [
+    TypeBuilderWithInferredContext<(ins "Type":$element, "Space":$space,
+                                        CArg<"bool", "false">:$readOnly), [{
+      return $_get(element.getContext(), element, space,
+                   readOnly || space == Space::Uniform);
+    }]>
+  ];
+  let genVerifyDecl = 1;
+}
+
+def Kernel_LabelType : Kernel_Type<"Label", "label"> {
+  let summary = "Names a `kernel.scope`, for `kernel.exit`";
+}
+
+def Kernel_Integer : AnyTypeOf<[I32, I64]>;
+def Kernel_Float : AnyTypeOf<[F16, F32, F64]>;
+def Kernel_Number : AnyTypeOf<[I32, I64, F16, F32, F64]>;
+def Kernel_Scalar : AnyTypeOf<[I1, I32, I64, F16, F32, F64]>;
+def Kernel_Value : Type<CPred<"::mlir::kernel::isValueType($_self)">,
+                        "scalar, vector, matrix, struct or array of a length">;
+
+#endif // KERNEL_TYPES_TD

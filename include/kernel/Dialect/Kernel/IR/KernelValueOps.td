@@ -1,0 +1,82 @@
+//===- KernelValueOps.td - Composites and total arithmetic -*- tablegen -*-===//
+
+def Kernel_ComposeOp : Kernel_Op<"compose", [Pure]> {
+  let summary = "Make a vector, matrix, struct or array";
+  let description = [{
+    Takes every direct part, in order.
+
+    ```mlir
+    %point = kernel.compose %x, %y : (f32, f32) -> vector<2xf32>
+    ```
+  }];
+  let arguments = (ins Variadic<Kernel_Value>:$parts);
+  let results = (outs Kernel_Value:$result);
+  let assemblyFormat = "$parts attr-dict `:` functional-type($parts, $result)";
+  let hasVerifier = 1;
+}
+
+def Kernel_ExtractOp : Kernel_Op<"extract", [Pure, InferTypeOpAdaptor]> {
+  let summary = "Take a direct part of a composite";
+  let description = [{
+    To index by what is not a constant, store the composite in a variable.
+
+    ```mlir
+    %y = kernel.extract %point[1] : vector<2xf32>
+    ```
+  }];
+  let arguments = (ins Kernel_Value:$composite, I32Attr:$position);
+  let results = (outs Kernel_Value:$result);
+  let assemblyFormat =
+      "$composite `[` $position `]` attr-dict `:` type($composite)";
+}
+
+// `arith` leaves the edge cases of these undefined. They stay total until
+// `--kernel-expand-checks`, and work on vectors by component.
+class Kernel_TotalOp<string mnemonic> : Kernel_Op<mnemonic,
+    [Pure, SameOperandsAndResultType] # ElementwiseMappable.traits> {
+  let arguments = (ins ScalarOrVectorOf<[Kernel_Integer]>:$lhs,
+                       ScalarOrVectorOf<[Kernel_Integer]>:$rhs);
+  let results = (outs ScalarOrVectorOf<[Kernel_Integer]>:$result);
+  let assemblyFormat = "$lhs `,` $rhs attr-dict `:` type($result)";
+  let hasFolder = 1;
+}
+
+def Kernel_DivSIOp : Kernel_TotalOp<"divsi"> {
+  let summary = "Signed quotient, toward zero; 0 for a divisor of 0";
+  let description = [{ The least integer divided by -1 wraps to itself. }];
+}
+def Kernel_DivUIOp : Kernel_TotalOp<"divui"> {
+  let summary = "Unsigned quotient; 0 for a divisor of 0";
+}
+def Kernel_RemSIOp : Kernel_TotalOp<"remsi"> {
+  let summary = "Remainder with the dividend's sign; 0 for a divisor of 0";
+}
+def Kernel_RemUIOp : Kernel_TotalOp<"remui"> {
+  let summary = "Unsigned remainder; 0 for a divisor of 0";
+}
+def Kernel_ShLIOp : Kernel_TotalOp<"shli"> {
+  let summary = "Shift left by any unsigned count";
+}
+def Kernel_ShRSIOp : Kernel_TotalOp<"shrsi"> {
+  let summary = "Shift right by any unsigned count, copying the sign";
+}
+def Kernel_ShRUIOp : Kernel_TotalOp<"shrui"> {
+  let summary = "Shift right by any unsigned count, filling with zeros";
+}
+
+class Kernel_SaturatingOp<string mnemonic> : Kernel_Op<mnemonic,
+    [Pure, SameOperandsAndResultShape] # ElementwiseMappable.traits> {
+  let description = [{
+    Truncates, and stops at the integer type's bounds. NaN gives 0.
+  }];
+  let arguments = (ins ScalarOrVectorOf<[Kernel_Float]>:$in);
+  let results = (outs ScalarOrVectorOf<[Kernel_Integer]>:$out);
+  let assemblyFormat = "$in attr-dict `:` type($in) `to` type($out)";
+}
+
+def Kernel_FPToSIOp : Kernel_SaturatingOp<"fptosi"> {
+  let summary = "Float to signed integer";
+}
+def Kernel_FPToUIOp : Kernel_SaturatingOp<"fptoui"> {
+  let summary = "Float to unsigned integer";
+}

@@ -1,0 +1,9 @@
+add_kernel_library(KernelDialect
+  KernelDialect.cpp
+  KernelOps.cpp
+  KernelTypes.cpp
+  MemoryOps.cpp
+  Origin.cpp
+  StructureOps.cpp
+  SyncOps.cpp
+  ValueOps.cpp)

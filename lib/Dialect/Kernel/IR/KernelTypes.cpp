@@ -1,0 +1,208 @@
+//===- KernelTypes.cpp - Types of the kernel dialect ----------------------===//
+
+#include "kernel/Dialect/Kernel/IR/KernelTypes.h"
+#include "mlir/IR/Builders.h"
+#include "mlir/IR/DialectImplementation.h"
+#include "llvm/ADT/TypeSwitch.h"
+
+using namespace mlir;
+using namespace mlir::kernel;
+
+static ParseResult parseNestedType(AsmParser &parser, Type &type);
+static void printNestedType(AsmPrinter &printer, Type type);
+
+static ParseResult parseLength(AsmParser &parser, int64_t &length) {
+  length = ShapedType::kDynamic;
+  return success(succeeded(parser.parseOptionalQuestion()) ||
+                 succeeded(parser.parseInteger(length)));
+}
+
+static void printLength(AsmPrinter &printer, int64_t length) {
+  if (ShapedType::isDynamic(length))
+    printer << "?";
+  else
+    printer << length;
+}
+
+static ParseResult parseReadOnly(AsmParser &parser, bool &readOnly) {
+  readOnly = succeeded(parser.parseOptionalComma());
+  return readOnly ? parser.parseKeyword("read") : ParseResult(success());
+}
+
+static void printReadOnly(AsmPrinter &printer, bool readOnly) {
+  if (readOnly)
+    printer << ", read";
+}
+
+static ParseResult parseMembers(AsmParser &parser,
+                                SmallVector<StringAttr> &names,
+                                SmallVector<Type> &types) {
+  while (succeeded(parser.parseOptionalComma())) {
+    std::string name;
+    if (parser.parseString(&name) || parser.parseColon() ||
+        parseNestedType(parser, types.emplace_back()))
+      return failure();
+    names.push_back(parser.getBuilder().getStringAttr(name));
+  }
+  return success();
+}
+
+static void printMembers(AsmPrinter &printer, ArrayRef<StringAttr> names,
+                         ArrayRef<Type> types) {
+  for (auto [name, type] : llvm::zip_equal(names, types)) {
+    printer << ", " << name << ": ";
+    printNestedType(printer, type);
+  }
+}
+
+#define GET_TYPEDEF_CLASSES
+#include "kernel/Dialect/Kernel/IR/KernelTypes.cpp.inc"
+
+/// Inside one of our types, another needs no `!kernel.` prefix.
+static ParseResult parseNestedType(AsmParser &parser, Type &type) {
+  OptionalParseResult result = parser.parseOptionalType(type);
+  if (result.has_value())
+    return *result;
+  StringRef mnemonic;
+  result = generatedTypeParser(parser, &mnemonic, type);
+  if (result.has_value())
+    return *result;
+  return parser.emitError(parser.getCurrentLocation(), "expected a type");
+}
+
+static void printNestedType(AsmPrinter &printer, Type type) {
+  if (failed(generatedTypePrinter(type, printer)))
+    printer << type;
+}
+
+void KernelDialect::registerTypes() {
+  addTypes<
+#define GET_TYPEDEF_LIST
+#include "kernel/Dialect/Kernel/IR/KernelTypes.cpp.inc"
+      >();
+}
+
+static bool isScalarData(Type type) {
+  if (auto integer = dyn_cast<IntegerType>(type))
+    return type.isSignlessInteger(1) ||
+           (!integer.isSigned() && (type.isInteger(32) || type.isInteger(64)));
+  return type.isF16() || type.isF32() || type.isF64();
+}
+
+bool kernel::isDataType(Type type) {
+  if (auto vector = dyn_cast<VectorType>(type))
+    return vector.getRank() == 1 && !vector.isScalable() &&
+           vector.getNumElements() >= 2 && vector.getNumElements() <= 4 &&
+           isScalarData(vector.getElementType());
+  if (auto array = dyn_cast<ArrayType>(type))
+    return !array.hasRunTimeLength();
+  return isa<MatrixType, StructType>(type) || isScalarData(type);
+}
+
+bool kernel::isValueType(Type type) {
+  return isDataType(type) && getValueType(type) == type;
+}
+
+Type kernel::getValueType(Type type) {
+  if (auto vector = dyn_cast<VectorType>(type))
+    return vector.clone(getValueType(vector.getElementType()));
+  if (type.isUnsignedInteger())
+    return IntegerType::get(type.getContext(), type.getIntOrFloatBitWidth());
+  return type;
+}
+
+bool kernel::isComposite(Type type) {
+  return isa<VectorType, MatrixType, StructType, ArrayType>(type);
+}
+
+int64_t kernel::getPartCount(Type composite) {
+  return TypeSwitch<Type, int64_t>(composite)
+      .Case([](VectorType type) { return type.getNumElements(); })
+      .Case([](MatrixType type) { return type.getColumns(); })
+      .Case([](StructType type) { return type.getMemberTypes().size(); })
+      .Case([](ArrayType type) { return type.getLength(); });
+}
+
+Type kernel::getPartType(Type composite, int64_t position) {
+  return TypeSwitch<Type, Type>(composite)
+      .Case([](VectorType type) { return type.getElementType(); })
+      .Case([](MatrixType type) { return type.getColumn(); })
+      .Case([&](StructType type) { return type.getMemberTypes()[position]; })
+      .Case([](ArrayType type) { return type.getElement(); });
+}
+
+uint64_t kernel::getScalarCount(Type type) {
+  if (!isComposite(type))
+    return 1;
+  auto structure = dyn_cast<StructType>(type);
+  if (!structure)
+    return llvm::SaturatingMultiply<uint64_t>(
+        getPartCount(type), getScalarCount(getPartType(type)));
+  uint64_t count = 0;
+  for (Type member : structure.getMemberTypes())
+    count = llvm::SaturatingAdd(count, getScalarCount(member));
+  return count;
+}
+
+Spaces kernel::getSpaces(Space space) {
+  switch (space) {
+  case Space::Shared:
+    return Spaces::Shared;
+  case Space::Storage:
+    return Spaces::Storage;
+  case Space::Image:
+    return Spaces::Image;
+  default:
+    return Spaces::None;
+  }
+}
+
+LogicalResult ArrayType::verify(function_ref<InFlightDiagnostic()> emitError,
+                                int64_t length, Type element) {
+  if (!ShapedType::isDynamic(length) && (length < 0 || length > INT32_MAX))
+    return emitError() << "an array's length must be from 0 to 2^31 - 1";
+  if (!isDataType(element))
+    return emitError() << "an array cannot hold " << element;
+  return success();
+}
+
+LogicalResult MatrixType::verify(function_ref<InFlightDiagnostic()> emitError,
+                                 int64_t columns, VectorType column) {
+  if (columns < 2 || columns > 4 || !isDataType(column) ||
+      !column.getElementType().isF32())
+    return emitError() << "a matrix has 2 to 4 columns of 2 to 4 f32";
+  return success();
+}
+
+LogicalResult StructType::verify(function_ref<InFlightDiagnostic()> emitError,
+                                 StringRef name, ArrayRef<StringAttr> names,
+                                 ArrayRef<Type> types) {
+  if (types.empty() || names.size() != types.size())
+    return emitError() << "a struct needs members, each with a name";
+  for (Type type : types)
+    if (!isDataType(type))
+      return emitError() << "a struct cannot hold " << type;
+  return success();
+}
+
+Type ImageType::getComponentType() const {
+  if (getFormat() == ImageFormat::R32i || getFormat() == ImageFormat::R32ui)
+    return IntegerType::get(getContext(), 32);
+  return Float32Type::get(getContext());
+}
+
+LogicalResult RefType::verify(function_ref<InFlightDiagnostic()> emitError,
+                              Type element, Space space, bool readOnly) {
+  bool fits = space == Space::Image
+                  ? isa<ImageType>(element)
+                  : isDataType(element) ||
+                        (space == Space::Storage && isa<ArrayType>(element));
+  if (!fits)
+    return emitError() << "the " << stringifySpace(space)
+                       << " space cannot hold " << element;
+  if (space == Space::Uniform && !readOnly)
+    return emitError() << "a uniform reference must be 'read'";
+  if (readOnly && (space == Space::Private || space == Space::Shared))
+    return emitError() << "only a parameter's memory can be 'read'";
+  return success();
+}

@@ -1,0 +1,27 @@
+//===- SyncOps.cpp - Barriers, fences and subgroups -----------------------===//
+
+#include "kernel/Dialect/Kernel/IR/KernelOps.h"
+
+using namespace mlir;
+using namespace mlir::kernel;
+
+LogicalResult BarrierOp::verify() {
+  if (getScope() == Scope::Device)
+    return emitOpError("cannot wait for the whole device");
+  return success();
+}
+
+LogicalResult FenceOp::verify() {
+  if (getSpaces() == Spaces::None)
+    return emitOpError("must order some memory");
+  if (getScope() == Scope::Subgroup)
+    return emitOpError("needs the workgroup or the device scope");
+  return success();
+}
+
+LogicalResult CombineOp::verify() {
+  if (isa<FloatType>(getType()) &&
+      (getCombiner() == Combiner::MinU || getCombiner() == Combiner::MaxU))
+    return emitOpError("of floats takes 'add', 'mins' or 'maxs'");
+  return success();
+}

@@ -1,0 +1,4 @@
+add_kernel_library(KernelFrontendSupport
+  Geometry.cpp
+  Import.cpp
+  LINK KernelDialect)
