@@ -1,0 +1,122 @@
+//===- Layout.h - What a kernel takes, and how it is run --------*- C++ -*-===//
+//
+// The parsed form of the JSON that docs/layout.md describes, and of bundles.
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef KERNEL_RUNTIME_LAYOUT_H
+#define KERNEL_RUNTIME_LAYOUT_H
+
+#include "kernel-runtime/Status.h"
+
+#include <array>
+#include <optional>
+#include <vector>
+
+namespace kernel::runtime {
+
+using Extent = std::array<uint32_t, 3>;
+
+/// `U8` occurs only as a channel of an image.
+enum class ScalarKind { Bool, I32, U32, I64, U64, F16, F32, F64, U8 };
+
+unsigned getByteSize(ScalarKind kind);
+std::string_view getName(ScalarKind kind);
+
+/// A scalar, a sequence (vector, matrix or array) or a struct.
+struct DataType {
+  enum class Kind { Scalar, Sequence, Struct };
+  Kind kind = Kind::Scalar;
+  ScalarKind scalar = ScalarKind::U32;
+  /// Of a sequence; absent if the bound range decides it.
+  std::optional<uint64_t> length;
+  uint64_t stride = 0;
+  /// A sequence's one element type, or a struct's members.
+  std::vector<DataType> children;
+  /// Of a member, within its struct.
+  uint64_t offset = 0;
+  /// The bytes up to the end of the last scalar, and the number of scalars.
+  /// Both are 0 for a sequence without a length.
+  uint64_t extent = 0;
+  uint64_t scalarCount = 0;
+
+  bool isRuntimeSized() const { return kind == Kind::Sequence && !length; }
+};
+
+struct ImageFormatInfo {
+  std::string_view name;
+  ScalarKind channel;
+  unsigned channelCount;
+  unsigned texelBytes;
+};
+const ImageFormatInfo &getInfo(KernelImageFormat format);
+
+struct Parameter {
+  enum class Kind { Uniform, Buffer, Image };
+  std::string name;
+  Kind kind = Kind::Uniform;
+  uint32_t set = 0;
+  uint32_t binding = 0;
+  /// Of a uniform, within its block.
+  uint32_t offset = 0;
+  bool isWritable = false;
+  /// Of a uniform or a buffer.
+  DataType type;
+  KernelImageFormat format = KERNEL_IMAGE_RGBA32F;
+};
+
+struct UniformBlock {
+  uint32_t set = 0;
+  uint32_t binding = 0;
+  uint32_t size = 0;
+};
+
+struct Variant {
+  std::string name;
+  uint32_t module = 0;
+  std::string entryPoint;
+  Extent workgroupSize = {1, 1, 1};
+  uint64_t sharedBytes = 0;
+  /// A set of KernelFeature.
+  uint32_t features = 0;
+  /// A feature or assumption that this runtime does not know, if any.
+  std::string unknownRequirement;
+  std::optional<uint32_t> vendorId;
+  Extent minWorkgroups = {0, 0, 0};
+  Extent merge = {1, 1, 1};
+  std::optional<uint32_t> gridOffset;
+};
+
+struct KernelLayout {
+  std::string name;
+  std::string stage;
+  Extent workgroupSize = {1, 1, 1};
+  std::vector<UniformBlock> uniformBlocks;
+  std::vector<Parameter> parameters;
+  std::vector<Variant> variants;
+};
+
+struct Layout {
+  std::vector<KernelLayout> kernels;
+
+  /// Finds a kernel as kernelProgramFind does; an empty name stands for null.
+  Status find(std::string_view name, size_t &index) const;
+};
+
+Status parseLayout(std::string_view json, Layout &layout);
+
+/// Vulkan's names for a set of KernelFeature, with commas between.
+std::string getFeatureNames(uint32_t features);
+
+struct Bundle {
+  Layout layout;
+  std::vector<std::string> modules;
+};
+
+std::string packBundle(std::string_view layout,
+                       const std::vector<std::string_view> &modules);
+Status unpackBundle(std::string_view bytes, Bundle &bundle);
+
+} // namespace kernel::runtime
+
+#endif // KERNEL_RUNTIME_LAYOUT_H
