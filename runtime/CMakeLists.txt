@@ -1,0 +1,38 @@
+find_path(KERNEL_VULKAN_INCLUDE_DIR vulkan/vulkan_core.h
+  HINTS $ENV{VULKAN_SDK}/include REQUIRED)
+find_file(KERNEL_VOLK_SOURCE volk.c
+  HINTS $ENV{VULKAN_SDK}/include PATH_SUFFIXES volk Volk REQUIRED)
+cmake_path(GET KERNEL_VOLK_SOURCE PARENT_PATH volk_include_dir)
+
+add_library(KernelVolk INTERFACE)
+target_include_directories(KernelVolk SYSTEM INTERFACE
+  ${KERNEL_VULKAN_INCLUDE_DIR} ${volk_include_dir})
+
+add_library(KernelRuntime STATIC
+  lib/Core/Launch.cpp
+  lib/Core/Programs.cpp
+  lib/Core/Resources.cpp
+  lib/Launcher/Argument.cpp
+  lib/Launcher/Files.cpp
+  lib/Launcher/Launcher.cpp
+  lib/Launcher/NumPy.cpp
+  lib/Launcher/Options.cpp
+  lib/Launcher/Scalars.cpp
+  lib/Support/Bundle.cpp
+  lib/Support/Json.cpp
+  lib/Support/Layout.cpp
+  lib/Support/Numbers.cpp
+  lib/Support/Status.cpp
+  lib/Vulkan/Adapter.cpp
+  lib/Vulkan/Context.cpp
+  lib/Vulkan/Devices.cpp
+  lib/Vulkan/Instance.cpp
+  lib/Vulkan/Memory.cpp
+  lib/Vulkan/Pipeline.cpp
+  lib/Vulkan/Stream.cpp
+  lib/Vulkan/VulkanDevice.cpp
+  ${KERNEL_VOLK_SOURCE})
+target_include_directories(KernelRuntime PUBLIC include PRIVATE lib)
+target_compile_options(KernelRuntime PRIVATE $<$<CONFIG:Release>:-O2>)
+target_link_libraries(KernelRuntime
+  PRIVATE $<BUILD_INTERFACE:KernelVolk> ${CMAKE_DL_LIBS})

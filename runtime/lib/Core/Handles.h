@@ -1,0 +1,62 @@
+//===- Handles.h - What the C API's handles point to ------------*- C++ -*-===//
+
+#ifndef KERNEL_RUNTIME_LIB_CORE_HANDLES_H
+#define KERNEL_RUNTIME_LIB_CORE_HANDLES_H
+
+#include "kernel-runtime/Device.h"
+
+#include <unordered_map>
+
+struct KernelDeviceImpl {
+  std::unique_ptr<kernel::runtime::Device> device;
+  /// Declared last, so that they die before the device does.
+  std::unordered_map<kernel::runtime::Object *,
+                     std::unique_ptr<kernel::runtime::Object>>
+      objects;
+
+  template <typename T>
+  T *adopt(std::unique_ptr<T> object) {
+    T *handle = object.get();
+    handle->owner = this;
+    objects.emplace(handle, std::move(object));
+    return handle;
+  }
+};
+
+struct KernelFunctionImpl {
+  KernelProgram program;
+  const kernel::runtime::KernelLayout *layout;
+  /// One for each variant; null until that variant first runs.
+  std::vector<std::unique_ptr<kernel::runtime::Pipeline>> pipelines;
+};
+
+struct KernelProgramImpl : kernel::runtime::Object {
+  kernel::runtime::Bundle bundle;
+  std::vector<KernelFunctionImpl> functions;
+};
+
+namespace kernel::runtime {
+
+inline Device &getDevice(const Object &object) { return *object.owner->device; }
+
+inline void destroy(Object *object) {
+  if (object)
+    object->owner->objects.erase(object);
+}
+
+inline std::string_view asText(KernelBytes bytes) {
+  return {static_cast<const char *>(bytes.data), bytes.data ? bytes.size : 0};
+}
+
+} // namespace kernel::runtime
+
+/// Leaves a function of the C API if one of its pointers is null.
+#define KERNEL_REQUIRE(pointer)                                                \
+  do {                                                                         \
+    if (!(pointer))                                                            \
+      return ::kernel::runtime::usageError(__func__,                           \
+                                           ": '" #pointer "' is null")         \
+          .release();                                                          \
+  } while (false)
+
+#endif // KERNEL_RUNTIME_LIB_CORE_HANDLES_H

@@ -1,0 +1,209 @@
+//===- Launch.cpp - Check a launch, pick its variant, split it ------------===//
+
+#include "Core/Handles.h"
+#include "Support/Text.h"
+
+#include <algorithm>
+
+using namespace kernel::runtime;
+
+static Status checkLimit(std::string_view what, uint64_t needed,
+                         uint64_t limit) {
+  if (needed <= limit)
+    return {};
+  return runError("it needs ", needed, " ", what, ", and the device allows ",
+                  limit);
+}
+
+static Status checkBuffer(const Parameter &parameter, const Buffer &buffer) {
+  const DataType &type = parameter.type;
+  if (buffer.size < type.extent)
+    return usageError("its type needs ", type.extent,
+                      " bytes, and the buffer has ", buffer.size);
+  return checkLimit("bytes in one buffer", buffer.size,
+                    getDevice(buffer).getProperties().maxBufferBytes);
+}
+
+static Status checkArgument(KernelDevice device, const Parameter &parameter,
+                            const KernelArgument &argument) {
+  switch (parameter.kind) {
+  case Parameter::Kind::Uniform:
+    if (size_t size = asText(argument.value).size();
+        size < parameter.type.extent)
+      return usageError("expected a value of ", parameter.type.extent,
+                        " bytes, and got ", size);
+    return {};
+  case Parameter::Kind::Buffer:
+    if (!argument.buffer || argument.buffer->owner != device)
+      return usageError("expected a buffer of the kernel's device");
+    return checkBuffer(parameter, *argument.buffer);
+  case Parameter::Kind::Image:
+    if (!argument.image || argument.image->owner != device)
+      return usageError("expected an image of the kernel's device");
+    if (argument.image->format != parameter.format)
+      return usageError("expected the format ", getInfo(parameter.format).name,
+                        ", and got ", getInfo(argument.image->format).name);
+    return {};
+  }
+  return {};
+}
+
+/// The compiler takes it that nothing written has a second name.
+static Status checkDistinct(const std::vector<Parameter> &parameters,
+                            std::span<const KernelArgument> arguments) {
+  auto getObject = [&](size_t index) -> const Object * {
+    if (parameters[index].kind == Parameter::Kind::Buffer)
+      return arguments[index].buffer;
+    if (parameters[index].kind == Parameter::Kind::Image)
+      return arguments[index].image;
+    return nullptr;
+  };
+  for (size_t written = 0; written < parameters.size(); ++written) {
+    if (!parameters[written].isWritable)
+      continue;
+    for (size_t other = 0; other < parameters.size(); ++other)
+      if (other != written && getObject(other) == getObject(written))
+        return runError("'", parameters[written].name, "' and '",
+                        parameters[other].name,
+                        "' are the same memory, and the kernel writes it; pass "
+                        "a copy for one of them");
+  }
+  return {};
+}
+
+static Status checkArguments(KernelDevice device, const KernelLayout &kernel,
+                             std::span<const KernelArgument> arguments) {
+  const std::vector<Parameter> &parameters = kernel.parameters;
+  if (arguments.size() != parameters.size())
+    return usageError("it takes ", countOf(parameters.size(), "argument"),
+                      ", and got ", arguments.size());
+  for (size_t index = 0; index < parameters.size(); ++index)
+    KERNEL_TRY(checkArgument(device, parameters[index], arguments[index])
+                   .within("argument '", parameters[index].name, "'"));
+  return checkDistinct(parameters, arguments);
+}
+
+static Status checkResources(const KernelLayout &kernel,
+                             const KernelDeviceProperties &device) {
+  auto count = [&](Parameter::Kind kind) {
+    return std::ranges::count(kernel.parameters, kind, &Parameter::kind);
+  };
+  for (const UniformBlock &block : kernel.uniformBlocks)
+    KERNEL_TRY(
+        checkLimit("bytes of uniforms", block.size, device.maxUniformBytes));
+  KERNEL_TRY(
+      checkLimit("buffers", count(Parameter::Kind::Buffer), device.maxBuffers));
+  return checkLimit("images", count(Parameter::Kind::Image), device.maxImages);
+}
+
+static Extent getDispatchedCount(const Variant &variant, Extent count) {
+  for (size_t axis = 0; axis < count.size(); ++axis)
+    count[axis] =
+        (uint64_t{count[axis]} + variant.merge[axis] - 1) / variant.merge[axis];
+  return count;
+}
+
+static Status checkVariant(const Variant &variant, const Extent &count,
+                           const KernelDeviceProperties &device) {
+  static constexpr std::string_view sizeNames[] = {
+      "invocations along x", "invocations along y", "invocations along z"};
+  static constexpr std::string_view countNames[] = {
+      "workgroups along x", "workgroups along y", "workgroups along z"};
+  if (!variant.unknownRequirement.empty())
+    return runError("it needs '", variant.unknownRequirement,
+                    "', which this runtime does not know");
+  if (variant.vendorId && *variant.vendorId != device.vendorId)
+    return runError("it was compiled for vendor ", *variant.vendorId,
+                    ", and the device's is ", device.vendorId);
+  if (uint32_t missing = variant.features & ~device.features)
+    return runError("it needs ", getFeatureNames(missing), ", which ",
+                    device.name, " lacks");
+  KERNEL_TRY(checkLimit("bytes of shared memory", variant.sharedBytes,
+                        device.maxSharedBytes));
+  Extent dispatched = getDispatchedCount(variant, count);
+  uint64_t invocations = 1;
+  for (size_t axis = 0; axis < count.size(); ++axis) {
+    KERNEL_TRY(checkLimit(sizeNames[axis], variant.workgroupSize[axis],
+                          device.maxWorkgroupSize[axis]));
+    invocations *= variant.workgroupSize[axis];
+    if (count[axis] < variant.minWorkgroups[axis])
+      return runError("it was compiled for at least ",
+                      variant.minWorkgroups[axis], " ", countNames[axis],
+                      ", and got ", count[axis]);
+    if (!variant.gridOffset)
+      KERNEL_TRY(checkLimit(countNames[axis], dispatched[axis],
+                            device.maxWorkgroupCount[axis]));
+  }
+  return checkLimit("invocations in a workgroup", invocations,
+                    device.maxInvocations);
+}
+
+/// If none suits, gives the complaint of the last, which asks the least.
+static Status chooseVariant(const KernelLayout &kernel, const Extent &count,
+                            const KernelDeviceProperties &device,
+                            size_t &index) {
+  if (kernel.variants.empty())
+    return usageError("it has no variants");
+  for (index = 0;; ++index) {
+    Status status = checkVariant(kernel.variants[index], count, device);
+    if (!status.failed() || index + 1 == kernel.variants.size())
+      return status;
+  }
+}
+
+/// Cuts `dispatch` along `axis` and those below into pieces that the device
+/// accepts, and runs them.
+static Status dispatchPieces(Device &device, Pipeline &pipeline,
+                             Dispatch dispatch, int axis) {
+  if (axis < 0)
+    return device.dispatch(pipeline, dispatch);
+  uint32_t limit = device.getProperties().maxWorkgroupCount[axis];
+  for (uint32_t left = dispatch.count[axis]; left != 0;) {
+    dispatch.count[axis] = std::min(left, limit);
+    KERNEL_TRY(dispatchPieces(device, pipeline, dispatch, axis - 1));
+    dispatch.first[axis] += dispatch.count[axis];
+    left -= dispatch.count[axis];
+  }
+  return {};
+}
+
+static Status launch(KernelFunctionImpl &function, const Extent &count,
+                     std::span<const KernelArgument> arguments) {
+  const KernelLayout &kernel = *function.layout;
+  Device &device = getDevice(*function.program);
+  if (kernel.stage != "compute")
+    return usageError("it is a ", kernel.stage,
+                      " shader, and only a compute shader can be launched");
+  KERNEL_TRY(checkArguments(function.program->owner, kernel, arguments));
+  KERNEL_TRY(checkResources(kernel, device.getProperties()));
+  if (std::ranges::count(count, 0U))
+    return {};
+
+  size_t index = 0;
+  KERNEL_TRY(chooseVariant(kernel, count, device.getProperties(), index));
+  const Variant &variant = kernel.variants[index];
+  std::unique_ptr<Pipeline> &pipeline = function.pipelines[index];
+  if (!pipeline)
+    KERNEL_TRY(device.createPipeline(
+        kernel, variant, function.program->bundle.modules[variant.module],
+        pipeline));
+  return dispatchPieces(device, *pipeline,
+                        {kernel,
+                         variant,
+                         arguments,
+                         {0, 0, 0},
+                         getDispatchedCount(variant, count),
+                         count},
+                        /*axis=*/2);
+}
+
+KernelStatus kernelLaunch(KernelFunction function, uint32_t x, uint32_t y,
+                          uint32_t z, const KernelArgument *arguments,
+                          size_t argumentCount) {
+  KERNEL_REQUIRE(function);
+  if (argumentCount != 0)
+    KERNEL_REQUIRE(arguments);
+  return launch(*function, {x, y, z}, {arguments, argumentCount})
+      .within("launching '", function->layout->name, "'")
+      .release();
+}

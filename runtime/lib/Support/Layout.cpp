@@ -1,0 +1,348 @@
+//===- Layout.cpp - Read and check a layout -------------------------------===//
+//
+// A layout may come from anywhere, and the rest of the runtime indexes memory
+// by it, so every offset and size is checked here.
+//
+//===----------------------------------------------------------------------===//
+
+#include "kernel-runtime/Layout.h"
+
+#include "Support/Json.h"
+#include "Support/Text.h"
+
+#include <algorithm>
+#include <set>
+
+using namespace kernel;
+using namespace kernel::runtime;
+
+namespace {
+struct Named {
+  std::string_view name;
+};
+struct ScalarInfo {
+  std::string_view name;
+  unsigned bytes;
+};
+} // namespace
+
+static constexpr uint32_t layoutVersion = 1;
+
+// Each table is in the order of its enum.
+static constexpr std::array<ScalarInfo, 9> scalars = {{{"bool", 4},
+                                                       {"i32", 4},
+                                                       {"u32", 4},
+                                                       {"i64", 8},
+                                                       {"u64", 8},
+                                                       {"f16", 2},
+                                                       {"f32", 4},
+                                                       {"f64", 8},
+                                                       {"u8", 1}}};
+static constexpr std::array<ImageFormatInfo, 5> formats = {
+    {{"rgba32f", ScalarKind::F32, 4, 16},
+     {"r32f", ScalarKind::F32, 1, 4},
+     {"rgba8", ScalarKind::U8, 4, 4},
+     {"r32ui", ScalarKind::U32, 1, 4},
+     {"r32i", ScalarKind::I32, 1, 4}}};
+static constexpr std::array<Named, 3> parameterKinds = {
+    {{"uniform"}, {"storage_buffer"}, {"storage_image"}}};
+static constexpr std::array<Named, 2> accesses = {{{"read"}, {"read_write"}}};
+static constexpr std::array<Named, 14> featureNames = {
+    {{"shaderZeroInitializeWorkgroupMemory"},
+     {"shaderInt64"},
+     {"shaderFloat64"},
+     {"shaderFloat16"},
+     {"storageBuffer16BitAccess"},
+     {"uniformAndStorageBuffer16BitAccess"},
+     {"shaderSubgroupExtendedTypes"},
+     {"subgroupBasic"},
+     {"subgroupArithmetic"},
+     {"subgroupBallot"},
+     {"subgroupShuffle"},
+     {"subgroupShuffleRelative"},
+     {"shaderBufferInt64Atomics"},
+     {"shaderSharedInt64Atomics"}}};
+static_assert(KERNEL_FEATURE_ALL == (1 << featureNames.size()) - 1);
+
+unsigned runtime::getByteSize(ScalarKind kind) {
+  return scalars[static_cast<size_t>(kind)].bytes;
+}
+
+std::string_view runtime::getName(ScalarKind kind) {
+  return scalars[static_cast<size_t>(kind)].name;
+}
+
+const ImageFormatInfo &runtime::getInfo(KernelImageFormat format) {
+  return formats[format];
+}
+
+std::string runtime::getFeatureNames(uint32_t features) {
+  std::string names;
+  for (size_t bit = 0; bit < featureNames.size(); ++bit)
+    if (features >> bit & 1)
+      names += concat(names.empty() ? "" : ", ", featureNames[bit].name);
+  return names;
+}
+
+// One overload of `read` for each thing that a layout holds.
+static Status read(const Json &json, DataType &type);
+static Status read(const Json &json, Parameter &parameter);
+static Status read(const Json &json, UniformBlock &block);
+static Status read(const Json &json, Variant &variant);
+static Status read(const Json &json, KernelLayout &kernel);
+
+static Status read(const Json &json, std::string &text) {
+  if (json.kind != Json::Kind::String)
+    return usageError("expected a string");
+  text = json.text;
+  return {};
+}
+
+template <std::unsigned_integral Integer>
+static Status read(const Json &json, Integer &number) {
+  std::optional<Integer> parsed = parseInteger<Integer>(json.text);
+  if (json.kind != Json::Kind::Word || !parsed)
+    return usageError("expected a whole number of ", 8 * sizeof(Integer),
+                      " bits");
+  number = *parsed;
+  return {};
+}
+
+static Status read(const Json &json, Extent &extent) {
+  if (json.kind != Json::Kind::Array || json.children.size() != extent.size())
+    return usageError("expected three numbers");
+  for (size_t axis = 0; axis < extent.size(); ++axis)
+    KERNEL_TRY(read(json.children[axis], extent[axis]));
+  return {};
+}
+
+template <typename T>
+static Status read(const Json &json, std::optional<T> &value) {
+  return read(json, value.emplace());
+}
+
+template <typename T>
+static Status read(const Json &json, std::vector<T> &values) {
+  if (json.kind != Json::Kind::Array)
+    return usageError("expected an array");
+  for (const Json &child : json.children)
+    KERNEL_TRY(read(child, values.emplace_back()));
+  return {};
+}
+
+template <typename T>
+static Status readOptional(const Json &object, std::string_view key, T &value) {
+  const Json *member = object.find(key);
+  return member ? read(*member, value).within(key) : Status();
+}
+
+template <typename T>
+static Status readKey(const Json &object, std::string_view key, T &value) {
+  if (!object.find(key))
+    return usageError("the key \"", key, "\" is missing");
+  return readOptional(object, key, value);
+}
+
+/// Reads a name, and gives its position in `table`.
+template <typename Table, typename Enum>
+static Status readChoice(const Json &object, std::string_view key,
+                         const Table &table, Enum &choice) {
+  std::string name;
+  KERNEL_TRY(readKey(object, key, name));
+  std::optional<size_t> index = findByName(table, name);
+  if (!index)
+    return usageError("unknown ", key, " \"", name, "\"");
+  choice = static_cast<Enum>(*index);
+  return {};
+}
+
+/// Far beyond any device's buffers, and far from overflowing.
+static constexpr uint64_t maxTypeBytes = uint64_t{1} << 48;
+
+static Status readSequence(const Json &json, DataType &type) {
+  type.kind = DataType::Kind::Sequence;
+  DataType &element = type.children.emplace_back();
+  KERNEL_TRY(readKey(json, "element", element));
+  KERNEL_TRY(readKey(json, "stride", type.stride));
+  KERNEL_TRY(readOptional(json, "length", type.length));
+  if (element.isRuntimeSized())
+    return usageError("an element must have a length");
+  if (type.stride == 0 || type.stride < element.extent)
+    return usageError("a stride of ", type.stride,
+                      " cannot separate elements of ", element.extent,
+                      " bytes");
+  uint64_t length = type.length.value_or(0);
+  if (std::max<uint64_t>(length, 1) > maxTypeBytes / type.stride)
+    return usageError("the type is too large");
+  if (length != 0) {
+    type.extent = (length - 1) * type.stride + element.extent;
+    type.scalarCount = length * element.scalarCount;
+  }
+  return {};
+}
+
+static Status readStruct(const Json &json, DataType &type) {
+  type.kind = DataType::Kind::Struct;
+  const Json *members = json.find("members");
+  if (!members || members->children.empty())
+    return usageError("a struct must have members");
+  for (const Json &child : members->children) {
+    DataType &member = type.children.emplace_back();
+    KERNEL_TRY(readKey(child, "type", member));
+    KERNEL_TRY(readKey(child, "offset", member.offset));
+    if (member.isRuntimeSized())
+      return usageError("a member must have a length");
+    if (member.offset < type.extent || member.offset > maxTypeBytes)
+      return usageError("a member cannot be at offset ", member.offset);
+    type.extent = member.offset + member.extent;
+    type.scalarCount += member.scalarCount;
+  }
+  return {};
+}
+
+static Status read(const Json &json, DataType &type) {
+  std::string kind;
+  KERNEL_TRY(readKey(json, "kind", kind));
+  if (kind == "vector" || kind == "matrix" || kind == "array")
+    return readSequence(json, type);
+  if (kind == "struct")
+    return readStruct(json, type);
+  KERNEL_TRY(readChoice(json, "kind", scalars, type.scalar));
+  type.extent = getByteSize(type.scalar);
+  type.scalarCount = 1;
+  return {};
+}
+
+static Status read(const Json &json, Parameter &parameter) {
+  KERNEL_TRY(readKey(json, "name", parameter.name));
+  KERNEL_TRY(readChoice(json, "kind", parameterKinds, parameter.kind));
+  KERNEL_TRY(readKey(json, "set", parameter.set));
+  KERNEL_TRY(readKey(json, "binding", parameter.binding));
+  if (parameter.kind == Parameter::Kind::Uniform)
+    KERNEL_TRY(readKey(json, "offset", parameter.offset));
+  else
+    KERNEL_TRY(readChoice(json, "access", accesses, parameter.isWritable));
+  if (parameter.kind == Parameter::Kind::Image)
+    return readChoice(json, "format", formats, parameter.format);
+  return readKey(json, "type", parameter.type);
+}
+
+static Status read(const Json &json, UniformBlock &block) {
+  KERNEL_TRY(readKey(json, "set", block.set));
+  KERNEL_TRY(readKey(json, "binding", block.binding));
+  KERNEL_TRY(readKey(json, "size", block.size));
+  return block.size ? Status() : usageError("a block may not be empty");
+}
+
+static Status readRequirements(const Json &json, Variant &variant) {
+  std::vector<std::string> features;
+  KERNEL_TRY(readOptional(json, "features", features));
+  for (const std::string &feature : features) {
+    if (std::optional<size_t> bit = findByName(featureNames, feature))
+      variant.features |= 1U << *bit;
+    else
+      variant.unknownRequirement = feature;
+  }
+  const Json *assumptions = json.find("assumes");
+  if (!assumptions)
+    return {};
+  for (const Json &assumption : assumptions->children) {
+    if (assumption.key == "vendor_id")
+      KERNEL_TRY(read(assumption, variant.vendorId));
+    else if (assumption.key == "min_workgroups")
+      KERNEL_TRY(read(assumption, variant.minWorkgroups));
+    else
+      variant.unknownRequirement = assumption.key;
+  }
+  return {};
+}
+
+static Status read(const Json &json, Variant &variant) {
+  KERNEL_TRY(readKey(json, "name", variant.name));
+  KERNEL_TRY(readKey(json, "module", variant.module));
+  KERNEL_TRY(readKey(json, "entry_point", variant.entryPoint));
+  KERNEL_TRY(readOptional(json, "workgroup_size", variant.workgroupSize));
+  KERNEL_TRY(readOptional(json, "shared_bytes", variant.sharedBytes));
+  if (const Json *dispatch = json.find("dispatch")) {
+    KERNEL_TRY(readOptional(*dispatch, "merge", variant.merge));
+    KERNEL_TRY(readOptional(*dispatch, "grid_offset", variant.gridOffset));
+  }
+  if (std::ranges::count(variant.merge, 0U))
+    return usageError("\"merge\" may not hold 0");
+  // Every device has 128 bytes of push constants.
+  uint32_t gridOffset = variant.gridOffset.value_or(0);
+  if (gridOffset % 4 != 0 || gridOffset > 128 - 2 * sizeof(Extent))
+    return usageError("the grid cannot be at offset ", gridOffset);
+  return readRequirements(json, variant);
+}
+
+static bool liesInBlock(const Parameter &uniform, const UniformBlock &block) {
+  return block.set == uniform.set && block.binding == uniform.binding &&
+         !uniform.type.isRuntimeSized() &&
+         uniform.offset + uniform.type.extent <= block.size;
+}
+
+static Status checkBindings(const KernelLayout &kernel) {
+  std::set<std::pair<uint32_t, uint32_t>> taken;
+  auto take = [&](uint32_t set, uint32_t binding) -> Status {
+    if (taken.emplace(set, binding).second)
+      return {};
+    return usageError("set ", set, ", binding ", binding, " is used twice");
+  };
+  for (const UniformBlock &block : kernel.uniformBlocks)
+    KERNEL_TRY(take(block.set, block.binding));
+  for (const Parameter &parameter : kernel.parameters) {
+    auto holdsIt = [&](const UniformBlock &block) {
+      return liesInBlock(parameter, block);
+    };
+    if (parameter.kind != Parameter::Kind::Uniform)
+      KERNEL_TRY(take(parameter.set, parameter.binding));
+    else if (std::ranges::none_of(kernel.uniformBlocks, holdsIt))
+      return usageError("'", parameter.name, "' lies in no uniform block");
+  }
+  return {};
+}
+
+static Status read(const Json &json, KernelLayout &kernel) {
+  KERNEL_TRY(readKey(json, "name", kernel.name));
+  KERNEL_TRY(readKey(json, "stage", kernel.stage));
+  KERNEL_TRY(readOptional(json, "workgroup_size", kernel.workgroupSize));
+  KERNEL_TRY(readOptional(json, "uniform_blocks", kernel.uniformBlocks));
+  KERNEL_TRY(readKey(json, "parameters", kernel.parameters));
+  KERNEL_TRY(readKey(json, "variants", kernel.variants));
+  return checkBindings(kernel);
+}
+
+static Status readDocument(std::string_view text, Layout &layout) {
+  Json json;
+  KERNEL_TRY(parseJson(text, json));
+  std::string format;
+  KERNEL_TRY(readKey(json, "format", format));
+  if (format != "kernelc-layout")
+    return usageError("unknown format \"", format, "\"");
+  uint32_t version = 0;
+  KERNEL_TRY(readKey(json, "version", version));
+  if (version > layoutVersion)
+    return usageError("it has version ", version,
+                      ", and this runtime reads up to version ", layoutVersion);
+  return readKey(json, "kernels", layout.kernels);
+}
+
+Status runtime::parseLayout(std::string_view json, Layout &layout) {
+  layout = {};
+  return readDocument(json, layout).within("reading the layout");
+}
+
+Status Layout::find(std::string_view name, size_t &index) const {
+  if (kernels.empty())
+    return usageError("the program has no kernels");
+  if (name.empty() && kernels.size() > 1)
+    return usageError("the program has several kernels, so name one of ",
+                      listNames(kernels));
+  std::optional<size_t> found = name.empty() ? 0 : findByName(kernels, name);
+  if (!found)
+    return usageError("there is no kernel '", name, "'; the program has ",
+                      listNames(kernels));
+  index = *found;
+  return {};
+}

@@ -1,0 +1,45 @@
+//===- Context.cpp - Open and close a logical device ----------------------===//
+
+#include "Vulkan/Context.h"
+
+using namespace kernel::runtime;
+using namespace kernel::runtime::vulkan;
+
+Status Context::open() {
+  FeatureChain chain(adapter.hasNullDescriptor);
+  chain.forEachSwitch([&](KernelFeature feature, VkBool32 &isEnabled) {
+    isEnabled = (adapter.properties.features & feature) != 0;
+  });
+  chain.robustness2.nullDescriptor = VK_TRUE;
+  // Vulkan 1.3 promises both. The first keeps a kernel that has dropped its own
+  // bounds checks from faulting on a buffer.
+  chain.core.features.robustBufferAccess = VK_TRUE;
+  chain.vulkan13.maintenance4 = VK_TRUE;
+
+  float priority = 1;
+  VkDeviceQueueCreateInfo queueInfo = {
+      .sType = VK_STRUCTURE_TYPE_DEVICE_QUEUE_CREATE_INFO,
+      .queueFamilyIndex = adapter.queueFamily,
+      .queueCount = 1,
+      .pQueuePriorities = &priority};
+  const char *extension = VK_EXT_ROBUSTNESS_2_EXTENSION_NAME;
+  VkDeviceCreateInfo info = {.sType = VK_STRUCTURE_TYPE_DEVICE_CREATE_INFO,
+                             .pNext = &chain.core,
+                             .queueCreateInfoCount = 1,
+                             .pQueueCreateInfos = &queueInfo,
+                             .enabledExtensionCount =
+                                 adapter.hasNullDescriptor ? 1U : 0U,
+                             .ppEnabledExtensionNames = &extension};
+  VkDevice created = VK_NULL_HANDLE;
+  KERNEL_TRY(check(vkCreateDevice(adapter.handle, &info, nullptr, &created),
+                   "vkCreateDevice"));
+  device = created;
+  volkLoadDeviceTable(this, device);
+  vkGetDeviceQueue(device, adapter.queueFamily, 0, &queue);
+  return {};
+}
+
+Context::~Context() {
+  if (device)
+    vkDestroyDevice(device, nullptr);
+}

@@ -1,0 +1,261 @@
+//===- Pipeline.cpp - A compute pipeline, and its dispatches --------------===//
+
+#include "Vulkan/Pipeline.h"
+
+#include <algorithm>
+#include <cstring>
+
+using namespace kernel::runtime;
+using namespace kernel::runtime::vulkan;
+
+/// A driver may crash on a module that is cut short or lacks the entry point,
+/// which are the slips that a caller is likely to make.
+static Status checkModule(std::span<const uint32_t> words,
+                          const std::string &entryPoint) {
+  constexpr uint32_t magic = 0x07230203, headerWords = 5;
+  constexpr uint32_t opEntryPoint = 15, opFunctionEnd = 56, computeModel = 5;
+  if (words.size() <= headerWords || words[0] != magic)
+    return usageError("its module is not SPIR-V");
+  bool isFound = false;
+  uint32_t opcode = 0;
+  for (words = words.subspan(headerWords); !words.empty();) {
+    uint32_t length = words[0] >> 16;
+    opcode = words[0] & 0xffff;
+    if (length == 0 || length > words.size())
+      return usageError("its SPIR-V module is cut short");
+    if (opcode == opEntryPoint && length > 3 && words[1] == computeModel) {
+      std::string_view rest(reinterpret_cast<const char *>(&words[3]),
+                            4 * (length - 3));
+      isFound |= rest.substr(0, rest.find('\0')) == entryPoint;
+    }
+    words = words.subspan(length);
+  }
+  if (opcode != opFunctionEnd)
+    return usageError("its SPIR-V module is cut short");
+  if (!isFound)
+    return usageError("its SPIR-V module has no compute entry point '",
+                      entryPoint, "'");
+  return {};
+}
+
+static VkDescriptorType getDescriptorType(const Parameter &parameter) {
+  return parameter.kind == Parameter::Kind::Image
+             ? VK_DESCRIPTOR_TYPE_STORAGE_IMAGE
+             : VK_DESCRIPTOR_TYPE_STORAGE_BUFFER;
+}
+
+Status VulkanPipeline::createSetLayouts() {
+  std::map<uint32_t, std::vector<VkDescriptorSetLayoutBinding>> sets;
+  auto add = [&](uint32_t set, uint32_t binding, VkDescriptorType type) {
+    sets[set].push_back(
+        {binding, type, 1, VK_SHADER_STAGE_COMPUTE_BIT, nullptr});
+    ++needs.descriptors;
+  };
+  for (const UniformBlock &block : blocks)
+    add(block.set, block.binding, VK_DESCRIPTOR_TYPE_UNIFORM_BUFFER_DYNAMIC);
+  for (const Parameter &parameter : kernel.parameters)
+    if (parameter.kind != Parameter::Kind::Uniform)
+      add(parameter.set, parameter.binding, getDescriptorType(parameter));
+
+  const VkPhysicalDeviceLimits &limits = context.adapter.limits;
+  uint64_t setCount = sets.empty() ? 0 : sets.rbegin()->first + uint64_t{1};
+  if (setCount > limits.maxBoundDescriptorSets)
+    return runError("it needs ", setCount,
+                    " descriptor sets, and the device allows ",
+                    limits.maxBoundDescriptorSets);
+  if (uint32_t limit =
+          std::min(limits.maxDescriptorSetUniformBuffersDynamic, 16U);
+      blocks.size() > limit)
+    return runError("it needs ", blocks.size(),
+                    " uniform blocks, and the device allows ", limit);
+  needs.descriptors = std::max<uint32_t>(needs.descriptors, setCount);
+
+  for (uint32_t set = 0; set < setCount; ++set) {
+    VkDescriptorSetLayoutCreateInfo info = {
+        .sType = VK_STRUCTURE_TYPE_DESCRIPTOR_SET_LAYOUT_CREATE_INFO,
+        .bindingCount = static_cast<uint32_t>(sets[set].size()),
+        .pBindings = sets[set].data()};
+    KERNEL_TRY(KERNEL_VK_CREATE(context, DescriptorSetLayout, info,
+                                handles->setLayouts.emplace_back()));
+  }
+  return {};
+}
+
+Status VulkanPipeline::createLayout(const Variant &variant) {
+  blocks = kernel.uniformBlocks;
+  std::ranges::sort(blocks, {}, [](const UniformBlock &block) {
+    return std::pair(block.set, block.binding);
+  });
+  for (const UniformBlock &block : blocks)
+    needs.uniformBytes += alignUp(block.size, rangeAlignment);
+  KERNEL_TRY(createSetLayouts());
+
+  std::vector<VkDescriptorSetLayout> sets(handles->setLayouts.begin(),
+                                          handles->setLayouts.end());
+  VkPushConstantRange grid = {VK_SHADER_STAGE_COMPUTE_BIT,
+                              variant.gridOffset.value_or(0),
+                              2 * sizeof(Extent)};
+  VkPipelineLayoutCreateInfo info = {
+      .sType = VK_STRUCTURE_TYPE_PIPELINE_LAYOUT_CREATE_INFO,
+      .setLayoutCount = static_cast<uint32_t>(sets.size()),
+      .pSetLayouts = sets.data(),
+      .pushConstantRangeCount = variant.gridOffset ? 1U : 0U,
+      .pPushConstantRanges = &grid};
+  return KERNEL_VK_CREATE(context, PipelineLayout, info, handles->layout);
+}
+
+Status VulkanPipeline::create(const Variant &variant, const std::string &code) {
+  std::vector<uint32_t> words(code.size() / sizeof(uint32_t));
+  code.copy(reinterpret_cast<char *>(words.data()),
+            words.size() * sizeof(uint32_t));
+  KERNEL_TRY(checkModule(words, variant.entryPoint));
+  KERNEL_TRY(createLayout(variant));
+
+  VkShaderModuleCreateInfo moduleInfo = {
+      .sType = VK_STRUCTURE_TYPE_SHADER_MODULE_CREATE_INFO,
+      .codeSize = words.size() * sizeof(uint32_t),
+      .pCode = words.data()};
+  Owned<VkShaderModule> shader;
+  KERNEL_TRY(KERNEL_VK_CREATE(context, ShaderModule, moduleInfo, shader));
+
+  VkComputePipelineCreateInfo info = {
+      .sType = VK_STRUCTURE_TYPE_COMPUTE_PIPELINE_CREATE_INFO,
+      .stage = {.sType = VK_STRUCTURE_TYPE_PIPELINE_SHADER_STAGE_CREATE_INFO,
+                .stage = VK_SHADER_STAGE_COMPUTE_BIT,
+                .module = shader,
+                .pName = variant.entryPoint.c_str()},
+      .layout = handles->layout};
+  VkPipeline pipeline = VK_NULL_HANDLE;
+  KERNEL_TRY(KERNEL_VK(context, vkCreateComputePipelines, context.device,
+                       VK_NULL_HANDLE, 1, &info, nullptr, &pipeline));
+  handles->pipeline = {context.device, pipeline, context.vkDestroyPipeline};
+  return {};
+}
+
+void VulkanPipeline::describeResources(
+    std::span<const KernelArgument> arguments) {
+  key.clear();
+  accesses.assign({{&usage, /*writes=*/false}});
+  for (size_t index = 0; index < arguments.size(); ++index) {
+    const Parameter &parameter = kernel.parameters[index];
+    if (parameter.kind == Parameter::Kind::Buffer) {
+      auto &buffer = static_cast<VulkanBuffer &>(*arguments[index].buffer);
+      accesses.push_back({&buffer.usage, parameter.isWritable});
+      key.push_back(buffer.range.get());
+    } else if (parameter.kind == Parameter::Kind::Image) {
+      auto &image = static_cast<VulkanImage &>(*arguments[index].image);
+      accesses.push_back({&image.usage, parameter.isWritable});
+      key.push_back(image.handles.get());
+    }
+  }
+}
+
+void VulkanPipeline::writeUniforms(Batch &batch,
+                                   std::span<const KernelArgument> arguments) {
+  blockOffsets.clear();
+  for (const UniformBlock &block : blocks) {
+    blockOffsets.push_back(batch.uniforms.take(block.size));
+    char *bytes = batch.uniforms.block.mapped + blockOffsets.back();
+    for (size_t index = 0; index < arguments.size(); ++index) {
+      const Parameter &parameter = kernel.parameters[index];
+      if (parameter.set == block.set && parameter.binding == block.binding)
+        std::memcpy(bytes + parameter.offset, arguments[index].value.data,
+                    parameter.type.extent);
+    }
+  }
+}
+
+static VkDescriptorBufferInfo describe(const Context &context,
+                                       const VulkanBuffer &buffer) {
+  if (buffer.size == 0 && context.adapter.hasNullDescriptor)
+    return {VK_NULL_HANDLE, 0, VK_WHOLE_SIZE};
+  // A range may not be empty, but one byte holds no element either.
+  return {buffer.getHandle(), buffer.range->offset,
+          std::max<uint64_t>(buffer.size, 1)};
+}
+
+Status VulkanPipeline::createSets(Batch &batch,
+                                  std::span<const KernelArgument> arguments,
+                                  std::vector<VkDescriptorSet> &sets) {
+  std::vector<VkDescriptorSetLayout> layouts(handles->setLayouts.begin(),
+                                             handles->setLayouts.end());
+  sets.resize(layouts.size());
+  VkDescriptorSetAllocateInfo info = {
+      .sType = VK_STRUCTURE_TYPE_DESCRIPTOR_SET_ALLOCATE_INFO,
+      .descriptorPool = batch.descriptorPool,
+      .descriptorSetCount = static_cast<uint32_t>(layouts.size()),
+      .pSetLayouts = layouts.data()};
+  KERNEL_TRY(KERNEL_VK(context, vkAllocateDescriptorSets, context.device, &info,
+                       sets.data()));
+
+  auto write = [&](uint32_t set, uint32_t binding, VkDescriptorType type,
+                   VkDescriptorBufferInfo buffer, VkDescriptorImageInfo image) {
+    VkWriteDescriptorSet update = {.sType =
+                                       VK_STRUCTURE_TYPE_WRITE_DESCRIPTOR_SET,
+                                   .dstSet = sets[set],
+                                   .dstBinding = binding,
+                                   .descriptorCount = 1,
+                                   .descriptorType = type,
+                                   .pImageInfo = &image,
+                                   .pBufferInfo = &buffer};
+    context.vkUpdateDescriptorSets(context.device, 1, &update, 0, nullptr);
+  };
+  for (const UniformBlock &block : blocks)
+    write(block.set, block.binding, VK_DESCRIPTOR_TYPE_UNIFORM_BUFFER_DYNAMIC,
+          {batch.uniforms.block.buffer, 0, alignUp(block.size, 16)}, {});
+  for (size_t index = 0; index < arguments.size(); ++index) {
+    const Parameter &parameter = kernel.parameters[index];
+    if (parameter.kind == Parameter::Kind::Buffer) {
+      auto &buffer = static_cast<VulkanBuffer &>(*arguments[index].buffer);
+      write(parameter.set, parameter.binding, getDescriptorType(parameter),
+            describe(context, buffer), {});
+    } else if (parameter.kind == Parameter::Kind::Image) {
+      auto &image = static_cast<VulkanImage &>(*arguments[index].image);
+      write(parameter.set, parameter.binding, getDescriptorType(parameter), {},
+            {VK_NULL_HANDLE, image.handles->view, VK_IMAGE_LAYOUT_GENERAL});
+    }
+  }
+  return {};
+}
+
+Status VulkanPipeline::bindSets(Batch &batch,
+                                std::span<const KernelArgument> arguments) {
+  auto entry = setCache.find(key);
+  if (entry == setCache.end()) {
+    std::vector<VkDescriptorSet> sets;
+    KERNEL_TRY(createSets(batch, arguments, sets));
+    entry = setCache.emplace(key, std::move(sets)).first;
+  }
+  writeUniforms(batch, arguments);
+  context.vkCmdBindDescriptorSets(
+      batch.commands, VK_PIPELINE_BIND_POINT_COMPUTE, handles->layout, 0,
+      entry->second.size(), entry->second.data(), blockOffsets.size(),
+      blockOffsets.data());
+  return {};
+}
+
+Status VulkanPipeline::dispatch(const Dispatch &dispatch) {
+  describeResources(dispatch.arguments);
+  uint64_t cachedBatch = usage.batch;
+  Batch *batch = nullptr;
+  KERNEL_TRY(stream.record(needs, accesses, batch));
+  if (batch->number != cachedBatch)
+    setCache.clear();
+
+  if (batch->boundPipeline != handles->pipeline) {
+    batch->boundPipeline = handles->pipeline;
+    context.vkCmdBindPipeline(batch->commands, VK_PIPELINE_BIND_POINT_COMPUTE,
+                              handles->pipeline);
+  }
+  if (!handles->setLayouts.empty())
+    KERNEL_TRY(bindSets(*batch, dispatch.arguments));
+  if (dispatch.variant.gridOffset) {
+    Extent grid[] = {dispatch.first, dispatch.launchCount};
+    context.vkCmdPushConstants(
+        batch->commands, handles->layout, VK_SHADER_STAGE_COMPUTE_BIT,
+        *dispatch.variant.gridOffset, sizeof(grid), grid);
+  }
+  context.vkCmdDispatch(batch->commands, dispatch.count[0], dispatch.count[1],
+                        dispatch.count[2]);
+  return {};
+}

@@ -1,0 +1,60 @@
+//===- Pipeline.h - A compute pipeline, and its dispatches ------*- C++ -*-===//
+
+#ifndef KERNEL_RUNTIME_LIB_VULKAN_PIPELINE_H
+#define KERNEL_RUNTIME_LIB_VULKAN_PIPELINE_H
+
+#include "Vulkan/Resources.h"
+
+namespace kernel::runtime::vulkan {
+
+class VulkanPipeline final : public Pipeline {
+public:
+  VulkanPipeline(const Context &context, Stream &stream,
+                 const KernelLayout &kernel)
+      : context(context), stream(stream), kernel(kernel) {}
+  ~VulkanPipeline() override { stream.discard(usage, std::move(handles)); }
+
+  Status create(const Variant &variant, const std::string &code);
+  Status dispatch(const Dispatch &dispatch);
+
+private:
+  struct Handles {
+    std::vector<Owned<VkDescriptorSetLayout>> setLayouts;
+    Owned<VkPipelineLayout> layout;
+    Owned<VkPipeline> pipeline;
+  };
+
+  /// Names the resources of a launch by the addresses of their handles, which
+  /// live as long as the batch and so cannot come to mean something else.
+  using BindingKey = std::vector<const void *>;
+
+  Status createSetLayouts();
+  Status createLayout(const Variant &variant);
+  void describeResources(std::span<const KernelArgument> arguments);
+  void writeUniforms(Batch &batch, std::span<const KernelArgument> arguments);
+  Status createSets(Batch &batch, std::span<const KernelArgument> arguments,
+                    std::vector<VkDescriptorSet> &sets);
+  Status bindSets(Batch &batch, std::span<const KernelArgument> arguments);
+
+  const Context &context;
+  Stream &stream;
+  const KernelLayout &kernel;
+  std::unique_ptr<Handles> handles = std::make_unique<Handles>();
+  Usage usage;
+  Needs needs;
+  /// By set and binding, which is the order of dynamic offsets.
+  std::vector<UniformBlock> blocks;
+
+  /// Uniforms are bound at dynamic offsets, so launches that differ only in
+  /// them share their sets. The cache is of the batch that `usage` names.
+  std::map<BindingKey, std::vector<VkDescriptorSet>> setCache;
+
+  // Scratch space of one dispatch, kept to spare it the allocations.
+  BindingKey key;
+  std::vector<Access> accesses;
+  std::vector<uint32_t> blockOffsets;
+};
+
+} // namespace kernel::runtime::vulkan
+
+#endif // KERNEL_RUNTIME_LIB_VULKAN_PIPELINE_H
