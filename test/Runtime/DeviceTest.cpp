@@ -4,6 +4,7 @@
 
 #include <numeric>
 #include <set>
+#include <volk.h>
 
 using namespace kernel::runtime;
 using namespace kernel::runtime::test;
@@ -210,11 +211,14 @@ TEST_P(DeviceTest, IllFormedRequestsAreRefused) {
 }
 
 TEST_P(DeviceTest, AValidationMessageFailsTheNextWait) {
-  // The module reads push constants that this variant does not declare.
-  Status status =
-      launchVariants(R"({"name": "", "module": 0, "entry_point": "add"})");
-  EXPECT_TRUE(fails(kernelDeviceWait(device), KERNEL_STATUS_FAILURE,
-                    "validation layers"));
+  VkDebugUtilsMessengerCallbackDataEXT data = {
+      .sType = VK_STRUCTURE_TYPE_DEBUG_UTILS_MESSENGER_CALLBACK_DATA_EXT,
+      .pMessage = "a hazard"};
+  vkSubmitDebugUtilsMessageEXT(
+      volkGetLoadedInstance(), VK_DEBUG_UTILS_MESSAGE_SEVERITY_WARNING_BIT_EXT,
+      VK_DEBUG_UTILS_MESSAGE_TYPE_VALIDATION_BIT_EXT, &data);
+  EXPECT_TRUE(
+      fails(kernelDeviceWait(device), KERNEL_STATUS_FAILURE, "a hazard"));
 }
 
 using FaultTest = ValidatedTest;

@@ -30,7 +30,7 @@ struct VulkanBuffer final : Buffer {
   Usage usage;
 };
 
-/// Always in the general layout.
+/// In the general layout between commands.
 struct VulkanImage final : Image {
   struct Handles {
     Owned<VkDeviceMemory> memory;

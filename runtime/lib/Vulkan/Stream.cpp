@@ -118,21 +118,15 @@ Status Stream::record(const Needs &needs, std::span<const Access> accesses,
 
 static void recordBarrier(const Context &context, VkCommandBuffer commands,
                           bool includesHost) {
-  constexpr VkPipelineStageFlags stages =
-      VK_PIPELINE_STAGE_COMPUTE_SHADER_BIT | VK_PIPELINE_STAGE_TRANSFER_BIT;
-  constexpr VkAccessFlags writes =
-      VK_ACCESS_SHADER_WRITE_BIT | VK_ACCESS_TRANSFER_WRITE_BIT;
   VkMemoryBarrier barrier = {.sType = VK_STRUCTURE_TYPE_MEMORY_BARRIER,
-                             .srcAccessMask = writes,
-                             .dstAccessMask = writes |
-                                              VK_ACCESS_SHADER_READ_BIT |
-                                              VK_ACCESS_TRANSFER_READ_BIT};
-  VkPipelineStageFlags later = stages;
+                             .srcAccessMask = deviceWrites,
+                             .dstAccessMask = deviceReads | deviceWrites};
+  VkPipelineStageFlags later = deviceStages;
   if (includesHost) {
     later |= VK_PIPELINE_STAGE_HOST_BIT;
     barrier.dstAccessMask |= VK_ACCESS_HOST_READ_BIT | VK_ACCESS_HOST_WRITE_BIT;
   }
-  context.vkCmdPipelineBarrier(commands, stages, later, 0, 1, &barrier, 0,
+  context.vkCmdPipelineBarrier(commands, deviceStages, later, 0, 1, &barrier, 0,
                                nullptr, 0, nullptr);
 }
 

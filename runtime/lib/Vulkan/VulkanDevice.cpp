@@ -225,26 +225,44 @@ Status VulkanDevice::createHandles(VulkanImage::Handles &handles,
   return KERNEL_VK_CREATE(context, ImageView, view, handles.view);
 }
 
+/// Puts `image` in `layout` for the transfer that `record` adds, and then in
+/// the general layout.
+template <typename Record>
+static void useInLayout(const Context &context, VkCommandBuffer commands,
+                        VkImage image, VkImageLayout layout, Record record,
+                        VkImageLayout current = VK_IMAGE_LAYOUT_GENERAL) {
+  auto change = [&](VkImageLayout from, VkImageLayout to) {
+    VkImageMemoryBarrier barrier = {
+        .sType = VK_STRUCTURE_TYPE_IMAGE_MEMORY_BARRIER,
+        .srcAccessMask = deviceWrites,
+        .dstAccessMask = deviceReads | deviceWrites,
+        .oldLayout = from,
+        .newLayout = to,
+        .srcQueueFamilyIndex = VK_QUEUE_FAMILY_IGNORED,
+        .dstQueueFamilyIndex = VK_QUEUE_FAMILY_IGNORED,
+        .image = image,
+        .subresourceRange = wholeImage};
+    context.vkCmdPipelineBarrier(commands, deviceStages, deviceStages, 0, 0,
+                                 nullptr, 0, nullptr, 1, &barrier);
+  };
+  change(current, layout);
+  record(commands, image, layout);
+  change(layout, VK_IMAGE_LAYOUT_GENERAL);
+}
+
 Status VulkanDevice::clear(VulkanImage &image) {
   Access access = {&image.usage, /*writes=*/true};
   Batch *batch = nullptr;
   KERNEL_TRY(stream.record({}, {&access, 1}, batch));
-  VkImageMemoryBarrier transition = {
-      .sType = VK_STRUCTURE_TYPE_IMAGE_MEMORY_BARRIER,
-      .dstAccessMask = VK_ACCESS_TRANSFER_WRITE_BIT,
-      .oldLayout = VK_IMAGE_LAYOUT_UNDEFINED,
-      .newLayout = VK_IMAGE_LAYOUT_GENERAL,
-      .srcQueueFamilyIndex = VK_QUEUE_FAMILY_IGNORED,
-      .dstQueueFamilyIndex = VK_QUEUE_FAMILY_IGNORED,
-      .image = image.handles->image,
-      .subresourceRange = wholeImage};
-  context.vkCmdPipelineBarrier(batch->commands,
-                               VK_PIPELINE_STAGE_TOP_OF_PIPE_BIT,
-                               VK_PIPELINE_STAGE_TRANSFER_BIT, 0, 0, nullptr, 0,
-                               nullptr, 1, &transition);
   VkClearColorValue zeros = {};
-  context.vkCmdClearColorImage(batch->commands, image.handles->image,
-                               VK_IMAGE_LAYOUT_GENERAL, &zeros, 1, &wholeImage);
+  useInLayout(
+      context, batch->commands, image.handles->image,
+      VK_IMAGE_LAYOUT_TRANSFER_DST_OPTIMAL,
+      [&](VkCommandBuffer commands, VkImage handle, VkImageLayout layout) {
+        context.vkCmdClearColorImage(commands, handle, layout, &zeros, 1,
+                                     &wholeImage);
+      },
+      VK_IMAGE_LAYOUT_UNDEFINED);
   return {};
 }
 
@@ -283,9 +301,13 @@ Status VulkanDevice::write(Image &base, const void *texels) {
                 static_cast<const char *>(texels) + chunk.start, chunk.size);
     VkBufferImageCopy rows =
         getRows(image, chunk.stagingOffset, chunk.start, chunk.size);
-    context.vkCmdCopyBufferToImage(chunk.batch.commands, staging.buffer,
-                                   image.handles->image,
-                                   VK_IMAGE_LAYOUT_GENERAL, 1, &rows);
+    useInLayout(
+        context, chunk.batch.commands, image.handles->image,
+        VK_IMAGE_LAYOUT_TRANSFER_DST_OPTIMAL,
+        [&](VkCommandBuffer commands, VkImage handle, VkImageLayout layout) {
+          context.vkCmdCopyBufferToImage(commands, staging.buffer, handle,
+                                         layout, 1, &rows);
+        });
   };
   return transfer({&image.usage, /*writes=*/true}, image.getByteSize(),
                   image.getRowBytes(), record);
@@ -296,9 +318,14 @@ Status VulkanDevice::read(Image &base, void *texels) {
   auto record = [&](Chunk chunk) {
     VkBufferImageCopy rows =
         getRows(image, chunk.stagingOffset, chunk.start, chunk.size);
-    context.vkCmdCopyImageToBuffer(chunk.batch.commands, image.handles->image,
-                                   VK_IMAGE_LAYOUT_GENERAL,
-                                   chunk.batch.staging.block.buffer, 1, &rows);
+    useInLayout(
+        context, chunk.batch.commands, image.handles->image,
+        VK_IMAGE_LAYOUT_TRANSFER_SRC_OPTIMAL,
+        [&](VkCommandBuffer commands, VkImage handle, VkImageLayout layout) {
+          context.vkCmdCopyImageToBuffer(commands, handle, layout,
+                                         chunk.batch.staging.block.buffer, 1,
+                                         &rows);
+        });
     chunk.batch.readbacks.push_back(
         {chunk.stagingOffset, chunk.size,
          static_cast<char *>(texels) + chunk.start});
