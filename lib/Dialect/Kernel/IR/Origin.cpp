@@ -42,6 +42,18 @@ SmallVector<Location> kernel::getCallSites(Location location) {
   return sites;
 }
 
+constexpr StringLiteral exitTestName = "exit test";
+
+Location kernel::markAsExitTest(Location location) {
+  return NameLoc::get(StringAttr::get(location.getContext(), exitTestName),
+                      location);
+}
+
+bool kernel::isExitTest(Location location) {
+  auto named = dyn_cast<NameLoc>(location);
+  return named && named.getName() == exitTestName;
+}
+
 std::string kernel::describe(Operation *op) {
   if (OriginAttr origin = getOrigin(op->getLoc()))
     return origin.getForm().str();

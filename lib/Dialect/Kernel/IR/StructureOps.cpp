@@ -139,6 +139,8 @@ LogicalResult FuncOp::verify() {
       getInvocationCount() > maxInvocations)
     return emitError() << "a workgroup has at most " << maxInvocations
                        << " invocations, and devices allow about 1024";
+  if (getMerge() && !getGridConstants())
+    return emitOpError("with 'merge' needs 'grid_constants'");
   if (getNumResults() != 0)
     return emitOpError("cannot have results");
 

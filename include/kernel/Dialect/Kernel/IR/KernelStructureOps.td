@@ -16,6 +16,12 @@ def Kernel_FuncOp : Kernel_Op<"func", [
     A parameter that is not `read` overlaps no other. `launches` lists every
     launch that the program makes, if it makes any.
 
+    Two attributes say how a variant is dispatched. With `merge`, a workgroup
+    does the work of that many of the source's along each axis: `workgroup` ids
+    then count dispatched workgroups, and `workgroup_count` the source's. With
+    `grid_constants`, the first workgroup's id and the counts come from push
+    constants, so that a launch may be split. `merge` needs it.
+
     ```mlir
     kernel.func @double(%data: !kernel.ref<array<? x f32>, storage>)
         workgroup_size [64, 1, 1] {
@@ -31,6 +37,9 @@ def Kernel_FuncOp : Kernel_Op<"func", [
     ConfinedAttr<DenseI32ArrayAttr, [DenseArrayCount<3>,
         DenseArrayStrictlyPositive<DenseI32ArrayAttr>]>:$workgroup_size,
     OptionalAttr<TypedArrayAttrBase<Kernel_LaunchAttr, "launches">>:$launches,
+    OptionalAttr<ConfinedAttr<DenseI32ArrayAttr, [DenseArrayCount<3>,
+        DenseArrayStrictlyPositive<DenseI32ArrayAttr>]>>:$merge,
+    UnitAttr:$grid_constants,
     OptionalAttr<DictArrayAttr>:$arg_attrs,
     OptionalAttr<DictArrayAttr>:$res_attrs);
   let regions = (region SizedRegion<1>:$body);

@@ -22,6 +22,11 @@ unsigned getLine(Location location);
 /// The calls that were inlined to get `location`, innermost first.
 SmallVector<Location> getCallSites(Location location);
 
+/// `location`, for a test that the user did not write: it asks whether an early
+/// exit was taken.
+Location markAsExitTest(Location location);
+bool isExitTest(Location location);
+
 /// What the user wrote for `op`; in hand-written IR, its name.
 std::string describe(Operation *op);
 
