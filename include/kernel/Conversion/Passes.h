@@ -1,0 +1,25 @@
+//===- Passes.h - Conversions of device code --------------------*- C++ -*-===//
+
+#ifndef KERNEL_CONVERSION_PASSES_H
+#define KERNEL_CONVERSION_PASSES_H
+
+#include "kernel/Dialect/Kernel/IR/KernelOps.h"
+#include "mlir/Dialect/GPU/IR/GPUDialect.h"
+#include "mlir/Dialect/Math/IR/Math.h"
+#include "mlir/Dialect/SPIRV/IR/SPIRVDialect.h"
+#include "mlir/Pass/Pass.h"
+
+namespace mlir::kernel {
+
+/// What a `gpu.func` keeps of a `kernel.func` that `gpu` cannot say.
+constexpr StringLiteral stageAttrName = "kernel.stage";
+constexpr StringLiteral mergeAttrName = "kernel.merge";
+constexpr StringLiteral gridConstantsAttrName = "kernel.grid_constants";
+
+#define GEN_PASS_DECL
+#define GEN_PASS_REGISTRATION
+#include "kernel/Conversion/Passes.h.inc"
+
+} // namespace mlir::kernel
+
+#endif // KERNEL_CONVERSION_PASSES_H

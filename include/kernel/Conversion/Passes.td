@@ -1,0 +1,38 @@
+//===- Passes.td - Conversions of device code --------------*- tablegen -*-===//
+
+#ifndef KERNEL_CONVERSION_PASSES_TD
+#define KERNEL_CONVERSION_PASSES_TD
+
+include "mlir/Pass/PassBase.td"
+
+def ConvertKernelToGPUPass : Pass<"convert-kernel-to-gpu", "::mlir::ModuleOp"> {
+  let summary = "Put the kernels in a `gpu.module`, and drop host code";
+  let description = [{
+    Ids and barriers become `gpu` ops wherever those mean exactly the same.
+    Accesses, fences, atomics, shared memory and subgroup ops stay as they are.
+  }];
+  let dependentDialects = ["::mlir::gpu::GPUDialect"];
+}
+
+def ConvertGPUToKernelPass : Pass<"convert-gpu-to-kernel", "::mlir::ModuleOp"> {
+  let summary = "Undo `--convert-kernel-to-gpu`";
+  let description = [{
+    Lets the checks and the interpreter judge what a pass did at the gpu stage.
+  }];
+  let dependentDialects = ["::mlir::kernel::KernelDialect"];
+}
+
+def ConvertKernelGPUToSPIRVPass
+    : Pass<"convert-kernel-gpu-to-spirv", "::mlir::ModuleOp"> {
+  let summary = "Lower the gpu stage to one `spirv.module`";
+  let description = [{
+    Two things have no op in the spirv dialect, and are marked for the
+    serialiser: `kernel.zeroed` on what starts as zeros, and
+    `kernel.array_length` on a function that stands for `OpArrayLength`.
+  }];
+  let dependentDialects = [
+    "::mlir::spirv::SPIRVDialect", "::mlir::math::MathDialect"
+  ];
+}
+
+#endif // KERNEL_CONVERSION_PASSES_TD

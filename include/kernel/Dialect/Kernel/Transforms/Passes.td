@@ -1,0 +1,87 @@
+//===- Passes.td - Passes on the kernel dialect ------------*- tablegen -*-===//
+
+#ifndef KERNEL_DIALECT_KERNEL_TRANSFORMS_PASSES_TD
+#define KERNEL_DIALECT_KERNEL_TRANSFORMS_PASSES_TD
+
+include "mlir/Pass/PassBase.td"
+
+class KernelPass<string name> : Pass<name, "::mlir::kernel::FuncOp">;
+
+//===----------------------------------------------------------------------===//
+// Legalisation
+//===----------------------------------------------------------------------===//
+
+def InlinePass : Pass<"kernel-inline", "::mlir::ModuleOp"> {
+  let summary = "Inline every call in a kernel, and fold nothing";
+  let description = [{
+    Joins each `kernel.view` to the accesses through it. Refuses recursion, and
+    a kernel that would grow past 500,000 ops.
+  }];
+}
+
+def CheckOpsPass : KernelPass<"kernel-check-ops"> {
+  let summary = "Refuse ops and types that no device can run";
+  let description = [{ Also turns `index` into i32. }];
+}
+
+def SplitCompositesPass : KernelPass<"kernel-split-composites"> {
+  let summary = "Make every value and access a scalar";
+}
+
+def BuildSSAPass : KernelPass<"kernel-build-ssa"> {
+  let summary = "Turn variables into values, and exits into `scf`";
+}
+
+//===----------------------------------------------------------------------===//
+// Checks
+//===----------------------------------------------------------------------===//
+
+def CheckUniformityPass : KernelPass<"kernel-check-uniformity"> {
+  let summary = "Refuse a barrier that some invocations may not reach";
+  let description = [{
+    The error is at the barrier, with notes at the branch and at the value that
+    differs. A `uniform` load needs uniform indices too.
+  }];
+}
+
+def PrintUniformityPass : KernelPass<"kernel-print-uniformity"> {
+  let summary = "Remark on each value and block that may differ by invocation";
+}
+
+//===----------------------------------------------------------------------===//
+// Optimisation
+//===----------------------------------------------------------------------===//
+
+def SimplifyPass : KernelPass<"kernel-simplify"> {
+  let summary = "Canonicalise, fold and merge common subexpressions";
+  let description = [{
+    Unlike `--canonicalize`, it leaves alone what a device may round otherwise
+    than the compiler would, such as a quotient or a sine of constants.
+  }];
+}
+
+//===----------------------------------------------------------------------===//
+// Preparation for lowering
+//===----------------------------------------------------------------------===//
+
+def StoreZerosPass : KernelPass<"kernel-store-zeros"> {
+  let summary = "Clear shared memory with stores and a barrier";
+  let description = [{
+    For a device without `shaderZeroInitializeWorkgroupMemory`.
+  }];
+}
+
+def CompleteBarriersPass : KernelPass<"kernel-complete-barriers"> {
+  let summary = "Say all that Vulkan needs to hear for data to pass";
+  let description = [{
+    A barrier gains the spaces of each fence that can reach it, since Vulkan
+    wants an acquire that names them. A writable parameter in an ordered space
+    becomes `kernel.coherent`, unless it is `kernel.unshared`.
+  }];
+}
+
+def ExpandChecksPass : KernelPass<"kernel-expand-checks"> {
+  let summary = "Spell out bounds checks and the edge cases of arithmetic";
+}
+
+#endif // KERNEL_DIALECT_KERNEL_TRANSFORMS_PASSES_TD

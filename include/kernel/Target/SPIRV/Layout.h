@@ -1,0 +1,44 @@
+//===- Layout.h - Describe kernels to a host --------------------*- C++ -*-===//
+//
+// Writes the JSON of docs/layout.md.
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef KERNEL_TARGET_SPIRV_LAYOUT_H
+#define KERNEL_TARGET_SPIRV_LAYOUT_H
+
+#include "kernel/Dialect/Kernel/IR/KernelOps.h"
+#include "mlir/Dialect/SPIRV/IR/SPIRVOps.h"
+
+namespace mlir::kernel {
+
+/// One way to run a kernel.
+struct VariantLayout {
+  /// Takes what it can from the variant's code, before that is lowered.
+  VariantLayout(StringRef name, FuncOp code);
+
+  std::string name;
+  unsigned module = 0;
+  std::array<int32_t, 3> workgroupSize;
+  std::array<int32_t, 3> merge = {1, 1, 1};
+  uint64_t sharedBytes;
+  bool hasGridConstants;
+  SmallVector<StringRef> features;
+  std::optional<uint32_t> vendorId;
+  std::optional<std::array<int64_t, 3>> minWorkgroups;
+};
+
+struct KernelLayout {
+  /// Gives the name, the stage and the parameters.
+  FuncOp source;
+  SmallVector<VariantLayout, 2> variants;
+};
+
+/// The names of the Vulkan features that `module` needs.
+SmallVector<StringRef> getFeatures(spirv::ModuleOp module);
+
+std::string writeLayout(ArrayRef<KernelLayout> kernels);
+
+} // namespace mlir::kernel
+
+#endif // KERNEL_TARGET_SPIRV_LAYOUT_H

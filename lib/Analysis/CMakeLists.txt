@@ -1,0 +1,3 @@
+add_kernel_library(KernelAnalysis
+  Uniformity.cpp
+  LINK KernelDialect)

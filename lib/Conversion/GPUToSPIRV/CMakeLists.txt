@@ -1,0 +1,7 @@
+add_kernel_library(KernelGPUToSPIRV
+  Arithmetic.cpp
+  ControlFlow.cpp
+  GPUToSPIRV.cpp
+  Globals.cpp
+  KernelOps.cpp
+  LINK KernelDialect)

@@ -1,0 +1,142 @@
+//===- GPUToSPIRV.cpp - Lower the gpu stage to spirv ----------------------===//
+//
+// Memory and control flow are rewritten first, by direct walks: a reference has
+// no one SPIR-V type, since that depends on its binding. One dialect conversion
+// then takes the arithmetic and the `gpu` ops.
+//
+//===----------------------------------------------------------------------===//
+
+#include "Lowering.h"
+#include "kernel/Conversion/Passes.h"
+#include "mlir/Conversion/GPUToSPIRV/GPUToSPIRV.h"
+#include "mlir/Conversion/UBToSPIRV/UBToSPIRV.h"
+#include "mlir/Dialect/SPIRV/IR/TargetAndABI.h"
+
+namespace mlir::kernel {
+#define GEN_PASS_DEF_CONVERTKERNELGPUTOSPIRVPASS
+#include "kernel/Conversion/Passes.h.inc"
+} // namespace mlir::kernel
+
+using namespace mlir;
+using namespace mlir::kernel;
+
+/// Whether `op` is in the form that `--kernel-expand-checks` leaves.
+static bool isReady(Operation *op) {
+  if (auto access = dyn_cast<AccessOpInterface>(op))
+    return access.getInBounds() &&
+           !llvm::any_of(op->getResultTypes(), isComposite) &&
+           !llvm::any_of(op->getOperandTypes(), isComposite);
+  return isa<LengthOp>(op) ||
+         (!isa<ScopeOp, LoopOp>(op) &&
+          llvm::none_of(op->getOperandTypes(), llvm::IsaPred<RefType>));
+}
+
+static LogicalResult checkReady(gpu::GPUFuncOp function) {
+  if (!function.isKernel() || !function.getKnownBlockSize() ||
+      !llvm::all_of(function.front().getArgumentTypes(), llvm::IsaPred<RefType>))
+    return function.emitOpError(
+        "must be a kernel of references, with a known block size");
+  WalkResult result = function.walk([](Operation *op) -> WalkResult {
+    if (isReady(op))
+      return success();
+    return op->emitOpError("is not ready for SPIR-V; use --kernel-to-spirv");
+  });
+  return failure(result.wasInterrupted());
+}
+
+static void lowerBody(gpu::GPUFuncOp source, spirv::FuncOp function,
+                      Globals &globals) {
+  globals.declareParameters(source);
+  function.addEntryBlock()->getOperations().splice(
+      function.front().end(), source.front().getOperations());
+  lowerKernelOps(function, source, globals);
+  lowerControlFlow(function);
+}
+
+static LogicalResult convertArithmetic(spirv::ModuleOp module) {
+  MLIRContext *context = module.getContext();
+  // The module declares what it turns out to use, so nothing is emulated.
+  using spirv::Capability;
+  auto environment = spirv::TargetEnvAttr::get(
+      spirv::VerCapExtAttr::get(spirv::Version::V_1_3,
+                                {Capability::Shader, Capability::Int64,
+                                 Capability::Float16, Capability::Float64},
+                                {}, context),
+      spirv::getDefaultResourceLimits(context));
+  SPIRVTypeConverter converter(environment);
+  RewritePatternSet patterns(context);
+  populateArithmeticPatterns(converter, patterns);
+  populateGPUToSPIRVPatterns(converter, patterns);
+  ub::populateUBToSPIRVConversionPatterns(converter, patterns);
+  ConversionTarget target(*context);
+  // Upstream offers each math op in OpenCL's set too.
+  target.addDynamicallyLegalDialect<spirv::SPIRVDialect>([](Operation *op) {
+    return !op->getName().getStringRef().starts_with("spirv.CL.");
+  });
+  ConversionConfig config;
+  config.foldingMode = DialectConversionFoldingMode::Never;
+  return applyFullConversion(module, target, std::move(patterns), config);
+}
+
+static void declareEntryPoint(gpu::GPUFuncOp source, spirv::FuncOp function) {
+  llvm::SetVector<Attribute> inputs;
+  function.walk([&](spirv::AddressOfOp address) {
+    if (cast<spirv::PointerType>(address.getType()).getStorageClass() ==
+        spirv::StorageClass::Input)
+      inputs.insert(address.getVariableAttr());
+  });
+  auto stageAttr = source->getAttrOfType<StageAttr>(stageAttrName);
+  Stage stage = stageAttr ? stageAttr.getValue() : Stage::Compute;
+  auto model = stage == Stage::Compute  ? spirv::ExecutionModel::GLCompute
+               : stage == Stage::Vertex ? spirv::ExecutionModel::Vertex
+                                        : spirv::ExecutionModel::Fragment;
+  auto builder =
+      ImplicitLocOpBuilder::atBlockEnd(function.getLoc(), function->getBlock());
+  spirv::EntryPointOp::create(builder, model, function, inputs.getArrayRef());
+  if (stage == Stage::Compute)
+    spirv::ExecutionModeOp::create(builder, function,
+                                   spirv::ExecutionMode::LocalSize,
+                                   *source.getKnownBlockSize());
+  if (stage == Stage::Fragment)
+    spirv::ExecutionModeOp::create(builder, function,
+                                   spirv::ExecutionMode::OriginUpperLeft,
+                                   ArrayRef<int32_t>());
+}
+
+static LogicalResult convertModule(gpu::GPUModuleOp device) {
+  ImplicitLocOpBuilder builder(device.getLoc(), device);
+  auto module = spirv::ModuleOp::create(
+      builder, spirv::AddressingModel::Logical, spirv::MemoryModel::GLSL450);
+  builder.setInsertionPointToEnd(module.getBody());
+  SmallVector<std::pair<gpu::GPUFuncOp, spirv::FuncOp>> kernels;
+  for (gpu::GPUFuncOp source : device.getOps<gpu::GPUFuncOp>()) {
+    if (failed(checkReady(source)))
+      return failure();
+    kernels.emplace_back(source, spirv::FuncOp::create(
+                                     builder, source.getLoc(), source.getName(),
+                                     builder.getFunctionType({}, {})));
+  }
+  Globals globals(module);
+  for (auto [source, function] : kernels)
+    lowerBody(source, function, globals);
+  if (failed(convertArithmetic(module)))
+    return failure();
+  for (auto [source, function] : kernels)
+    declareEntryPoint(source, function);
+  globals.finish();
+  device.erase();
+  return success();
+}
+
+namespace {
+struct ConvertKernelGPUToSPIRVPass
+    : kernel::impl::ConvertKernelGPUToSPIRVPassBase<
+          ConvertKernelGPUToSPIRVPass> {
+  void runOnOperation() override {
+    for (auto device :
+         llvm::to_vector(getOperation().getOps<gpu::GPUModuleOp>()))
+      if (failed(convertModule(device)))
+        return signalPassFailure();
+  }
+};
+} // namespace

@@ -1,0 +1,240 @@
+//===- Globals.cpp - The variables of a SPIR-V module ---------------------===//
+
+#include "Globals.h"
+#include "kernel/Target/SPIRV/Markers.h"
+
+using namespace mlir;
+using namespace mlir::kernel;
+using spirv::Capability;
+using spirv::StorageClass;
+
+constexpr unsigned gridConstantCount = 6;
+
+Value kernel::createLocal(spirv::FuncOp function, Location location,
+                          Type type) {
+  auto builder = OpBuilder::atBlockBegin(&function.front());
+  return spirv::VariableOp::create(
+      builder, location, spirv::PointerType::get(type, StorageClass::Function),
+      StorageClass::Function, /*initializer=*/nullptr);
+}
+
+static Value createIndex(ImplicitLocOpBuilder &builder, unsigned value) {
+  return spirv::ConstantOp::create(builder, builder.getI32Type(),
+                                   builder.getI32IntegerAttr(value));
+}
+
+static Type getBlock(ArrayRef<Type> members, ArrayRef<uint32_t> offsets) {
+  return spirv::StructType::get(
+      members, offsets, {},
+      {{spirv::Decoration::Block, UnitAttr::get(members[0].getContext())}});
+}
+
+static Type convertImage(ImageType image) {
+  Type component = image.getComponentType();
+  if (image.getFormat() == ImageFormat::R32i)
+    component = IntegerType::get(image.getContext(), 32, IntegerType::Signed);
+  // In the order of our own formats.
+  constexpr spirv::ImageFormat formats[] = {
+      spirv::ImageFormat::Rgba32f, spirv::ImageFormat::R32f,
+      spirv::ImageFormat::Rgba8, spirv::ImageFormat::R32ui,
+      spirv::ImageFormat::R32i};
+  return spirv::ImageType::get(
+      component, spirv::Dim::Dim2D, spirv::ImageDepthInfo::NoDepth,
+      spirv::ImageArrayedInfo::NonArrayed,
+      spirv::ImageSamplingInfo::SingleSampled,
+      spirv::ImageSamplerUseInfo::NoSampler,
+      formats[static_cast<unsigned>(image.getFormat())]);
+}
+
+/// Only memory that the host sees may have offsets and strides.
+Type Globals::convert(Type type, Space space) {
+  if (type.isInteger(1))
+    return IntegerType::get(type.getContext(), 32);
+  if (!isComposite(type)) {
+    if (type.isF16() && space == Space::Storage)
+      require(Capability::StorageBuffer16BitAccess);
+    if (type.isF16() && space == Space::Uniform)
+      require(Capability::StorageUniform16);
+    if (type.isF16() || type.isF64())
+      require(type.isF16() ? Capability::Float16 : Capability::Float64);
+    if (type.isInteger(64))
+      require(Capability::Int64);
+    return getValueType(type);
+  }
+  bool isLaidOut = space == Space::Storage || space == Space::Uniform;
+  TypeLayout layout(type, space);
+  if (auto record = dyn_cast<StructType>(type)) {
+    SmallVector<uint32_t> offsets;
+    if (isLaidOut)
+      llvm::append_range(offsets, layout.offsets);
+    return spirv::StructType::get(
+        llvm::map_to_vector(record.getMemberTypes(),
+                            [&](Type member) { return convert(member, space); }),
+        offsets);
+  }
+  Type element = convert(getPartType(type), space);
+  int64_t count = getPartCount(type);
+  unsigned stride = isLaidOut ? layout.stride : 0;
+  if (isa<VectorType>(type))
+    return VectorType::get(count, element);
+  if (ShapedType::isDynamic(count))
+    return spirv::RuntimeArrayType::get(element, stride);
+  // SPIR-V has no empty array. No access to one survives its bounds check.
+  return spirv::ArrayType::get(element, std::max<int64_t>(count, 1), stride);
+}
+
+spirv::GlobalVariableOp Globals::declare(const Twine &name, Type type,
+                                         StorageClass storage) {
+  OpBuilder builder(module.getContext());
+  auto global = spirv::GlobalVariableOp::create(
+      builder, module.getLoc(), spirv::PointerType::get(type, storage),
+      name.str(), FlatSymbolRefAttr());
+  // An entry point's name is part of the interface, so globals give way to it.
+  auto functions = module.getOps<spirv::FuncOp>();
+  symbols.insert(global, (*functions.begin())->getIterator());
+  return global;
+}
+
+spirv::GlobalVariableOp Globals::declareResource(StringRef name, RefType type) {
+  if (auto image = dyn_cast<ImageType>(type.getElement())) {
+    require(Capability::ImageQuery);
+    return declare(name, convertImage(image), StorageClass::UniformConstant);
+  }
+  return declare(name, getBlock(convert(type.getElement(), Space::Storage), 0),
+                 StorageClass::StorageBuffer);
+}
+
+void Globals::declareParameters(FunctionOpInterface kernel) {
+  auto unit = UnitAttr::get(kernel.getContext());
+  Bindings bindings(kernel);
+  std::map<unsigned, SmallVector<BlockArgument>> uniforms;
+  for (auto [index, parameter, binding] :
+       llvm::enumerate(kernel.getArguments(), bindings.parameters)) {
+    auto type = cast<RefType>(parameter.getType());
+    if (type.getSpace() == Space::Uniform) {
+      uniforms[binding.set].push_back(parameter);
+      continue;
+    }
+    auto name = kernel.getArgAttrOfType<StringAttr>(index, FuncOp::nameAttrName);
+    auto global = declareResource(name ? name.getValue() : "parameter", type);
+    global.setDescriptorSet(binding.set);
+    global.setBinding(binding.binding);
+    if (type.getReadOnly())
+      global->setAttr("non_writable", unit);
+    if (kernel.getArgAttr(index, FuncOp::coherentAttrName))
+      global->setAttr("coherent", unit);
+    places[parameter] = {global};
+    if (type.getSpace() == Space::Storage)
+      places[parameter].member = 0;
+  }
+  for (auto &[set, members] : uniforms) {
+    SmallVector<Type> types;
+    SmallVector<uint32_t> offsets;
+    for (BlockArgument member : members) {
+      types.push_back(
+          convert(cast<RefType>(member.getType()).getElement(), Space::Uniform));
+      offsets.push_back(bindings.parameters[member.getArgNumber()].offset);
+    }
+    auto global =
+        declare("uniforms", getBlock(types, offsets), StorageClass::Uniform);
+    global.setDescriptorSet(set);
+    global.setBinding(0);
+    for (auto [position, member] : llvm::enumerate(members))
+      places[member] = {global, position};
+  }
+}
+
+void Globals::declareShared(SharedOp shared) {
+  auto global = declare(shared.getName().empty() ? "shared" : shared.getName(),
+                        convert(shared.getType().getElement(), Space::Shared),
+                        StorageClass::Workgroup);
+  if (!shared.getUninitialized())
+    global->setAttr(zeroedAttrName, UnitAttr::get(shared.getContext()));
+  places[shared] = {global};
+}
+
+void Globals::declarePrivate(VariableOp variable, spirv::FuncOp function) {
+  Type type = convert(variable.getType().getElement(), Space::Private);
+  Value local = createLocal(function, variable.getLoc(), type);
+  ImplicitLocOpBuilder builder(variable.getLoc(), variable);
+  auto zeros = spirv::UndefOp::create(builder, type);
+  zeros->setAttr(zeroedAttrName, builder.getUnitAttr());
+  spirv::StoreOp::create(builder, local, zeros);
+  places[variable] = {local.getDefiningOp()};
+}
+
+Value Globals::getAddress(ImplicitLocOpBuilder &builder, Value root) {
+  Operation *variable = places[root].variable;
+  if (auto global = dyn_cast<spirv::GlobalVariableOp>(variable))
+    return spirv::AddressOfOp::create(builder, global);
+  return variable->getResult(0);
+}
+
+Value Globals::getAddress(ImplicitLocOpBuilder &builder, Value root,
+                          ValueRange path) {
+  SmallVector<Value> indices;
+  if (std::optional<unsigned> member = places[root].member)
+    indices.push_back(createIndex(builder, *member));
+  llvm::append_range(indices, path);
+  Value whole = getAddress(builder, root);
+  if (indices.empty())
+    return whole;
+  return spirv::AccessChainOp::create(builder, whole, indices);
+}
+
+Value Globals::loadBuiltIn(ImplicitLocOpBuilder &builder,
+                           spirv::BuiltIn builtIn, Type type) {
+  spirv::GlobalVariableOp &global = builtIns[builtIn];
+  if (!global) {
+    StringRef name = spirv::stringifyBuiltIn(builtIn);
+    global = declare(name, type, StorageClass::Input);
+    global->setAttr("built_in", builder.getStringAttr(name));
+  }
+  return spirv::LoadOp::create(builder,
+                               spirv::AddressOfOp::create(builder, global));
+}
+
+Value Globals::loadGridConstant(ImplicitLocOpBuilder &builder,
+                                unsigned position) {
+  if (!gridConstants) {
+    Type words =
+        spirv::ArrayType::get(builder.getI32Type(), gridConstantCount, 4);
+    gridConstants =
+        declare("grid", getBlock(words, 0), StorageClass::PushConstant);
+  }
+  Value whole = spirv::AddressOfOp::create(builder, gridConstants);
+  Value path[] = {createIndex(builder, 0), createIndex(builder, position)};
+  return spirv::LoadOp::create(
+      builder, spirv::AccessChainOp::create(builder, whole, path));
+}
+
+Value Globals::createArrayLength(ImplicitLocOpBuilder &builder, Value root) {
+  Value buffer = getAddress(builder, root);
+  Type word = builder.getI32Type();
+  spirv::FuncOp &function = lengthFunctions[buffer.getType()];
+  if (!function) {
+    ImplicitLocOpBuilder body(module.getLoc(), module.getContext());
+    function = spirv::FuncOp::create(
+        body, "array_length", body.getFunctionType(buffer.getType(), word));
+    function->setAttr(arrayLengthAttrName, body.getUnitAttr());
+    body.setInsertionPointToEnd(function.addEntryBlock());
+    spirv::ReturnValueOp::create(body, spirv::UndefOp::create(body, word));
+    symbols.insert(function);
+  }
+  return spirv::FunctionCallOp::create(builder, TypeRange(word),
+                                       SymbolRefAttr::get(function),
+                                       ValueRange(buffer))
+      .getResult(0);
+}
+
+void Globals::finish() {
+  require(Capability::Shader);
+  module.walk([&](Operation *op) {
+    for (Type type : op->getResultTypes())
+      if (type.isIntOrFloat())
+        convert(type, Space::Private);
+  });
+  module.setVceTripleAttr(spirv::VerCapExtAttr::get(
+      spirv::Version::V_1_3, capabilities.getArrayRef(), {},
+      module.getContext()));
+}

@@ -1,0 +1,62 @@
+//===- Globals.h - The variables of a SPIR-V module -------------*- C++ -*-===//
+
+#ifndef KERNEL_LIB_CONVERSION_GPUTOSPIRV_GLOBALS_H
+#define KERNEL_LIB_CONVERSION_GPUTOSPIRV_GLOBALS_H
+
+#include "kernel/Dialect/Kernel/IR/DataLayout.h"
+#include "mlir/Dialect/SPIRV/IR/SPIRVOps.h"
+
+namespace mlir::kernel {
+
+/// Declares what the entry points of one module refer to, and the capabilities
+/// that they need.
+class Globals {
+public:
+  explicit Globals(spirv::ModuleOp module) : module(module), symbols(module) {}
+
+  void declareParameters(FunctionOpInterface kernel);
+  void declareShared(SharedOp shared);
+  void declarePrivate(VariableOp variable, spirv::FuncOp function);
+
+  /// A pointer to the whole variable that holds `root`, and to a part of it.
+  Value getAddress(ImplicitLocOpBuilder &builder, Value root);
+  Value getAddress(ImplicitLocOpBuilder &builder, Value root, ValueRange path);
+
+  Value loadBuiltIn(ImplicitLocOpBuilder &builder, spirv::BuiltIn builtIn,
+                    Type type);
+  /// One of the six push constants that docs/layout.md describes.
+  Value loadGridConstant(ImplicitLocOpBuilder &builder, unsigned position);
+  Value createArrayLength(ImplicitLocOpBuilder &builder, Value root);
+
+  void require(spirv::Capability capability) { capabilities.insert(capability); }
+  /// Gives the module its version, capabilities and extensions.
+  void finish();
+
+private:
+  struct Place {
+    /// A global or a local variable.
+    Operation *variable;
+    /// Which member of the variable's block holds the data, if it is a block.
+    std::optional<unsigned> member;
+  };
+
+  Type convert(Type type, Space space);
+  spirv::GlobalVariableOp declare(const Twine &name, Type type,
+                                  spirv::StorageClass storage);
+  spirv::GlobalVariableOp declareResource(StringRef name, RefType type);
+
+  spirv::ModuleOp module;
+  SymbolTable symbols;
+  DenseMap<Value, Place> places;
+  DenseMap<spirv::BuiltIn, spirv::GlobalVariableOp> builtIns;
+  DenseMap<Type, spirv::FuncOp> lengthFunctions;
+  spirv::GlobalVariableOp gridConstants;
+  llvm::SetVector<spirv::Capability> capabilities;
+};
+
+/// Makes a local variable, in the entry block of `function` as SPIR-V demands.
+Value createLocal(spirv::FuncOp function, Location location, Type type);
+
+} // namespace mlir::kernel
+
+#endif // KERNEL_LIB_CONVERSION_GPUTOSPIRV_GLOBALS_H

@@ -1,0 +1,4 @@
+add_kernel_library(KernelToGPU
+  GPUToKernel.cpp
+  KernelToGPU.cpp
+  LINK KernelDialect)

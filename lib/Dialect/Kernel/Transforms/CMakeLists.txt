@@ -1,0 +1,14 @@
+add_kernel_library(KernelTransforms
+  BuildSSA.cpp
+  CheckOps.cpp
+  CheckUniformity.cpp
+  CompleteBarriers.cpp
+  Demote.cpp
+  ExpandChecks.cpp
+  Inline.cpp
+  PrintUniformity.cpp
+  Simplify.cpp
+  Slots.cpp
+  SplitComposites.cpp
+  StoreZeros.cpp
+  LINK KernelAnalysis KernelDialect)

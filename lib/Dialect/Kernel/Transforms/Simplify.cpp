@@ -1,0 +1,80 @@
+//===- Simplify.cpp - Canonicalise without changing a bit -----------------===//
+
+#include "kernel/Dialect/Kernel/Transforms/Passes.h"
+#include "kernel/Dialect/Kernel/Transforms/Utils.h"
+#include "mlir/Dialect/Math/IR/Math.h"
+#include "mlir/IR/Dominance.h"
+#include "mlir/IR/Matchers.h"
+#include "mlir/Transforms/CSE.h"
+#include "mlir/Transforms/GreedyPatternRewriteDriver.h"
+
+namespace mlir::kernel {
+#define GEN_PASS_DEF_SIMPLIFYPASS
+#include "kernel/Dialect/Kernel/Transforms/Passes.h.inc"
+} // namespace mlir::kernel
+
+using namespace mlir;
+using namespace mlir::kernel;
+
+/// Whether Vulkan lets a device give other bits than the folder would.
+static bool isInexact(Operation *op) {
+  if (isa<math::MathDialect>(op->getDialect()))
+    return isa<FloatType>(op->getResult(0).getType()) &&
+           !isa<math::AbsFOp, math::FloorOp, math::CeilOp>(op);
+  return isa<arith::DivFOp, arith::RemFOp, arith::TruncFOp>(op);
+}
+
+namespace {
+struct FoldExactOps : RewritePattern {
+  explicit FoldExactOps(MLIRContext *context)
+      : RewritePattern(MatchAnyOpTypeTag(), /*benefit=*/10, context) {}
+
+  LogicalResult matchAndRewrite(Operation *op,
+                                PatternRewriter &rewriter) const override {
+    SmallVector<Value> results;
+    if (isInexact(op) || failed(rewriter.tryFold(op, results)))
+      return failure();
+    if (results.empty())
+      rewriter.modifyOpInPlace(op, [] {});
+    else
+      rewriter.replaceOp(op, results);
+    return success();
+  }
+};
+
+struct SimplifyPass : kernel::impl::SimplifyPassBase<SimplifyPass> {
+  LogicalResult initialize(MLIRContext *context) override {
+    patterns = getSimplifications(context);
+    return success();
+  }
+  void runOnOperation() override { simplify(getOperation(), patterns); }
+
+  FrozenRewritePatternSet patterns;
+};
+} // namespace
+
+FrozenRewritePatternSet kernel::getSimplifications(MLIRContext *context) {
+  RewritePatternSet patterns(context);
+  patterns.add<FoldExactOps>(context);
+  for (StringRef dialect : {"arith", "scf", "kernel"})
+    for (RegisteredOperationName op :
+         context->getRegisteredOperationsByDialect(dialect))
+      if (op.getTypeID() != TypeID::get<arith::DivFOp>())
+        op.getCanonicalizationPatterns(patterns, context);
+  return std::move(patterns);
+}
+
+void kernel::simplify(FuncOp kernel, const FrozenRewritePatternSet &patterns) {
+  GreedyRewriteConfig config;
+  config.setUseTopDownTraversal().enableFolding(false);
+  config.setRegionSimplificationLevel(GreedySimplifyRegionLevel::Disabled);
+  IRRewriter rewriter(kernel.getContext());
+  // Each of the two opens chances for the other, but seldom more than twice.
+  bool changed = true;
+  for (unsigned round = 0; changed && round < 3; ++round) {
+    (void)applyPatternsGreedily(kernel, patterns, config);
+    DominanceInfo dominance;
+    changed = false;
+    eliminateCommonSubExpressions(rewriter, dominance, kernel, &changed);
+  }
+}

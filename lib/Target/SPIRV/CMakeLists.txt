@@ -1,0 +1,4 @@
+add_kernel_library(KernelTargetSPIRV
+  Layout.cpp
+  Serialize.cpp
+  LINK KernelDialect)

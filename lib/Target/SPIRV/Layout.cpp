@@ -1,0 +1,198 @@
+//===- Layout.cpp - Describe kernels to a host ----------------------------===//
+
+#include "kernel/Target/SPIRV/Layout.h"
+#include "kernel/Dialect/Kernel/IR/DataLayout.h"
+#include "kernel/Target/SPIRV/Markers.h"
+#include "llvm/Support/JSON.h"
+
+using namespace mlir;
+using namespace mlir::kernel;
+using llvm::json::OStream;
+
+constexpr int layoutVersion = 1;
+
+VariantLayout::VariantLayout(StringRef name, FuncOp code)
+    : name(name), sharedBytes(getSharedBytes(code)),
+      hasGridConstants(code.getGridConstants()) {
+  llvm::copy(code.getWorkgroupSize(), workgroupSize.begin());
+  if (code.getMerge())
+    llvm::copy(*code.getMerge(), merge.begin());
+}
+
+static StringRef getFeature(spirv::Capability capability) {
+  using enum spirv::Capability;
+  switch (capability) {
+  case Int64:
+    return "shaderInt64";
+  case Float64:
+    return "shaderFloat64";
+  case Float16:
+    return "shaderFloat16";
+  case StorageBuffer16BitAccess:
+    return "storageBuffer16BitAccess";
+  case StorageUniform16:
+    return "uniformAndStorageBuffer16BitAccess";
+  case GroupNonUniform:
+    return "subgroupBasic";
+  case GroupNonUniformArithmetic:
+    return "subgroupArithmetic";
+  case GroupNonUniformBallot:
+    return "subgroupBallot";
+  case GroupNonUniformShuffle:
+    return "subgroupShuffle";
+  case GroupNonUniformShuffleRelative:
+    return "subgroupShuffleRelative";
+  default:
+    return "";
+  }
+}
+
+static bool isSubgroupOpOnExtendedType(Operation *op) {
+  return op->getName().stripDialect().starts_with("GroupNonUniform") &&
+         llvm::any_of(op->getResultTypes(), [](Type type) {
+           return type.isF16() || type.isInteger(64);
+         });
+}
+
+static bool writesStorage(spirv::ModuleOp module) {
+  return llvm::any_of(module.getOps<spirv::GlobalVariableOp>(), [](auto global) {
+    return global.getBinding().value_or(0) != 0 &&
+           !global->hasAttr("non_writable");
+  });
+}
+
+SmallVector<StringRef> kernel::getFeatures(spirv::ModuleOp module) {
+  llvm::SetVector<StringRef> features;
+  for (spirv::Capability capability : module.getVceTriple()->getCapabilities())
+    if (StringRef feature = getFeature(capability); !feature.empty())
+      features.insert(feature);
+  module.walk([&](Operation *op) {
+    if (isa<spirv::GlobalVariableOp>(op) && op->hasAttr(zeroedAttrName))
+      features.insert("shaderZeroInitializeWorkgroupMemory");
+    if (isSubgroupOpOnExtendedType(op))
+      features.insert("shaderSubgroupExtendedTypes");
+    auto entry = dyn_cast<spirv::EntryPointOp>(op);
+    if (entry && entry.getExecutionModel() != spirv::ExecutionModel::GLCompute &&
+        writesStorage(module))
+      features.insert(entry.getExecutionModel() == spirv::ExecutionModel::Vertex
+                          ? "vertexPipelineStoresAndAtomics"
+                          : "fragmentStoresAndAtomics");
+  });
+  return llvm::to_vector(features);
+}
+
+static std::string getScalarName(Type type) {
+  if (type.isInteger(1))
+    return "bool";
+  const char *kind = isa<FloatType>(type)        ? "f"
+                     : type.isUnsignedInteger() ? "u"
+                                                 : "i";
+  return kind + std::to_string(type.getIntOrFloatBitWidth());
+}
+
+static void writeType(OStream &json, StringRef key, Type type, Space space) {
+  json.attributeObject(key, [&] {
+    if (!isComposite(type))
+      return json.attribute("kind", getScalarName(type));
+    TypeLayout layout(type, space);
+    if (auto record = dyn_cast<StructType>(type)) {
+      json.attribute("kind", "struct");
+      json.attribute("name", record.getName());
+      return json.attributeArray("members", [&] {
+        for (size_t member : llvm::seq(layout.offsets.size()))
+          json.object([&] {
+            json.attribute("name", record.getMemberNames()[member].getValue());
+            json.attribute("offset", layout.offsets[member]);
+            writeType(json, "type", record.getMemberTypes()[member], space);
+          });
+      });
+    }
+    json.attribute("kind", isa<VectorType>(type)   ? "vector"
+                           : isa<MatrixType>(type) ? "matrix"
+                                                   : "array");
+    if (!ShapedType::isDynamic(getPartCount(type)))
+      json.attribute("length", getPartCount(type));
+    json.attribute("stride", layout.stride);
+    writeType(json, "element", getPartType(type), space);
+  });
+}
+
+static void writeParameter(OStream &json, StringRef name, RefType type,
+                           const Binding &binding) {
+  Space space = type.getSpace();
+  json.attribute("name", name);
+  json.attribute("kind", space == Space::Uniform   ? "uniform"
+                         : space == Space::Storage ? "storage_buffer"
+                                                   : "storage_image");
+  json.attribute("set", binding.set);
+  json.attribute("binding", binding.binding);
+  if (space == Space::Uniform)
+    json.attribute("offset", binding.offset);
+  else
+    json.attribute("access", type.getReadOnly() ? "read" : "read_write");
+  if (auto image = dyn_cast<ImageType>(type.getElement()))
+    json.attribute("format", stringifyImageFormat(image.getFormat()));
+  else
+    writeType(json, "type", type.getElement(), space);
+}
+
+static void writeVariant(OStream &json, StringRef entryPoint,
+                         const VariantLayout &variant) {
+  json.attribute("name", variant.name);
+  json.attribute("module", variant.module);
+  json.attribute("entry_point", entryPoint);
+  json.attribute("workgroup_size", llvm::json::Array(variant.workgroupSize));
+  json.attribute("shared_bytes", variant.sharedBytes);
+  json.attribute("features", llvm::json::Array(variant.features));
+  json.attributeObject("assumes", [&] {
+    if (variant.vendorId)
+      json.attribute("vendor_id", *variant.vendorId);
+    if (variant.minWorkgroups)
+      json.attribute("min_workgroups", llvm::json::Array(*variant.minWorkgroups));
+  });
+  json.attributeObject("dispatch", [&] {
+    json.attribute("merge", llvm::json::Array(variant.merge));
+    if (variant.hasGridConstants)
+      json.attribute("grid_offset", 0);
+  });
+}
+
+static void writeKernel(OStream &json, const KernelLayout &kernel) {
+  FuncOp source = kernel.source;
+  Bindings bindings(source);
+  json.attribute("name", source.getName());
+  json.attribute("stage", stringifyStage(source.getStage()));
+  json.attribute("workgroup_size", llvm::json::Array(source.getWorkgroupSize()));
+  json.attributeArray("uniform_blocks", [&] {
+    for (auto [set, size] : bindings.blockSizes)
+      json.value(llvm::json::Object{{"set", set}, {"binding", 0}, {"size", size}});
+  });
+  json.attributeArray("parameters", [&] {
+    for (unsigned index : llvm::seq(source.getNumArguments()))
+      json.object([&] {
+        writeParameter(json, source.getParameterName(index),
+                       cast<RefType>(source.getArgumentTypes()[index]),
+                       bindings.parameters[index]);
+      });
+  });
+  json.attributeArray("variants", [&] {
+    for (const VariantLayout &variant : kernel.variants)
+      json.object([&] { writeVariant(json, source.getName(), variant); });
+  });
+}
+
+std::string kernel::writeLayout(ArrayRef<KernelLayout> kernels) {
+  std::string text;
+  llvm::raw_string_ostream stream(text);
+  OStream json(stream, /*IndentSize=*/2);
+  json.object([&] {
+    json.attribute("format", "kernelc-layout");
+    json.attribute("version", layoutVersion);
+    json.attributeArray("kernels", [&] {
+      for (const KernelLayout &kernel : kernels)
+        json.object([&] { writeKernel(json, kernel); });
+    });
+  });
+  stream << '\n';
+  return text;
+}
