@@ -1,2 +1,7 @@
+add_subdirectory(Analysis)
+add_subdirectory(Conversion/GPUToSPIRV)
+add_subdirectory(Conversion/KernelToGPU)
 add_subdirectory(Dialect/Kernel/IR)
+add_subdirectory(Dialect/Kernel/Transforms)
 add_subdirectory(Frontend/Support)
+add_subdirectory(Target/SPIRV)

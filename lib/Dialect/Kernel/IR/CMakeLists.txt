@@ -1,4 +1,5 @@
 add_kernel_library(KernelDialect
+  DataLayout.cpp
   KernelDialect.cpp
   KernelOps.cpp
   KernelTypes.cpp

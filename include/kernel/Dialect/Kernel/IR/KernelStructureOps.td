@@ -12,6 +12,7 @@ def Kernel_FuncOp : Kernel_Op<"func", [
     - `kernel.set`: its descriptor set; 0 by default. In each set, binding 0 is
       the block of the uniforms, and the others count from 1 in order.
     - `kernel.coherent`: invocations pass data to each other through it.
+    - `kernel.unshared`: they never do, whatever the barriers order.
 
     A parameter that is not `read` overlaps no other. `launches` lists every
     launch that the program makes, if it makes any.
@@ -56,6 +57,7 @@ def Kernel_FuncOp : Kernel_Op<"func", [
     static constexpr StringLiteral nameAttrName = "kernel.name";
     static constexpr StringLiteral setAttrName = "kernel.set";
     static constexpr StringLiteral coherentAttrName = "kernel.coherent";
+    static constexpr StringLiteral unsharedAttrName = "kernel.unshared";
 
     BlockArgument addParameter(StringRef name, RefType type, Location location,
                                unsigned set = 0);
