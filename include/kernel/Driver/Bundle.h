@@ -1,0 +1,39 @@
+//===- Bundle.h - From checked kernels to code ------------------*- C++ -*-===//
+//
+// All of these take kernels that are legal and checked, and leave them as they
+// are.
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef KERNEL_DRIVER_BUNDLE_H
+#define KERNEL_DRIVER_BUNDLE_H
+
+#include "kernel/Dialect/Kernel/IR/KernelOps.h"
+#include "kernel/Driver/Options.h"
+
+namespace mlir::kernel {
+
+enum class DeviceStage { Kernel, GPU, SPIRV };
+
+/// Copies `kernels` into a module of their own, and takes that to `stage`.
+/// Gives null on failure.
+OwningOpRef<ModuleOp> compileToStage(ArrayRef<FuncOp> kernels,
+                                     DeviceStage stage,
+                                     const CompileOptions &options);
+
+struct SPIRVModule {
+  std::string binary;
+  std::string layout;
+};
+
+/// One module with an entry point for each kernel.
+FailureOr<SPIRVModule> compileSPIRV(ArrayRef<FuncOp> kernels,
+                                    const CompileOptions &options);
+
+/// What the runtime loads: every variant of each kernel, and their layout.
+FailureOr<std::string> compileBundle(ArrayRef<FuncOp> kernels,
+                                     const CompileOptions &options);
+
+} // namespace mlir::kernel
+
+#endif // KERNEL_DRIVER_BUNDLE_H

@@ -1,0 +1,24 @@
+//===- Languages.h - Which front end reads a file ---------------*- C++ -*-===//
+
+#ifndef KERNEL_DRIVER_LANGUAGES_H
+#define KERNEL_DRIVER_LANGUAGES_H
+
+#include "kernel/Frontend/Import.h"
+
+namespace mlir::kernel {
+
+struct Language {
+  StringRef name;
+  /// In lower case, with their dots.
+  SmallVector<StringRef, 2> extensions;
+  ImportFunction import;
+};
+
+ArrayRef<Language> getLanguages();
+/// The language that the extension of `path` names, in any letter case, or
+/// null.
+const Language *findLanguage(StringRef path);
+
+} // namespace mlir::kernel
+
+#endif // KERNEL_DRIVER_LANGUAGES_H

@@ -1,0 +1,30 @@
+//===- Options.h - How to compile -------------------------------*- C++ -*-===//
+
+#ifndef KERNEL_DRIVER_OPTIONS_H
+#define KERNEL_DRIVER_OPTIONS_H
+
+#include "kernel/Frontend/Import.h"
+
+namespace mlir::kernel {
+
+struct CompileOptions {
+  ImportOptions import;
+  bool optimize = true;
+  bool fastMath = false;
+  bool fixBarriers = false;
+  bool keepDebugInfo = false;
+  bool warningsAreErrors = false;
+  /// Bundles hold the text of kernel IR, for the interpreter, and not SPIR-V.
+  bool interpret = false;
+  /// `portable` or the name of a profile. If it is empty, a bundle for Vulkan
+  /// is tuned for each device that has a profile, and all else is portable.
+  std::string target;
+  /// How many workgroups to merge in x and y, whatever the cost model thinks.
+  std::optional<std::array<int32_t, 2>> merge;
+  /// Pipeline text that replaces the optimisations.
+  std::optional<std::string> passes;
+};
+
+} // namespace mlir::kernel
+
+#endif // KERNEL_DRIVER_OPTIONS_H

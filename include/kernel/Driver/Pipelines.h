@@ -1,0 +1,32 @@
+//===- Pipelines.h - The stages of compilation ------------------*- C++ -*-===//
+
+#ifndef KERNEL_DRIVER_PIPELINES_H
+#define KERNEL_DRIVER_PIPELINES_H
+
+#include "kernel/Driver/Options.h"
+#include "mlir/Pass/PassManager.h"
+
+namespace mlir::kernel {
+
+/// From what a front end or a person wrote to the legal form.
+void buildLegalizePipeline(OpPassManager &module);
+/// Legalises, and refuses what is wrong. No later stage refuses a program.
+void buildCheckPipeline(OpPassManager &module, bool fixBarriers = false);
+/// Takes checked kernels, and leaves them dispatched as they were written.
+void buildOptimizePipeline(OpPassManager &module);
+/// From the legal form to the gpu stage, and from there to the spirv dialect.
+void buildKernelToGPUPipeline(OpPassManager &module);
+void buildGPUToSPIRVPipeline(OpPassManager &module);
+
+/// Runs the passes that `build` adds, under MLIR's flags for printing, timing
+/// and reproducers if the program registered those.
+LogicalResult runPipeline(ModuleOp module,
+                          function_ref<LogicalResult(OpPassManager &)> build);
+LogicalResult runPipeline(ModuleOp module, void (*build)(OpPassManager &));
+
+/// The optimisation stage, as `options` choose it.
+LogicalResult optimize(ModuleOp module, const CompileOptions &options);
+
+} // namespace mlir::kernel
+
+#endif // KERNEL_DRIVER_PIPELINES_H

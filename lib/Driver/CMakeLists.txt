@@ -1,0 +1,14 @@
+add_kernel_library(KernelDriver
+  Bundle.cpp
+  Compilation.cpp
+  Diagnostics.cpp
+  Languages.cpp
+  Pipelines.cpp
+  Registration.cpp
+  LINK
+  KernelGPUToSPIRV
+  KernelRuntime
+  KernelTargetSPIRV
+  KernelToGPU
+  KernelTransforms
+  KernelFrontendSupport)

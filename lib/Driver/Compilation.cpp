@@ -1,0 +1,69 @@
+//===- Compilation.cpp - One source file on its way -----------------------===//
+
+#include "kernel/Driver/Compilation.h"
+#include "kernel/Driver/Pipelines.h"
+#include "kernel/Driver/Registration.h"
+#include "mlir/IR/Verifier.h"
+#include "llvm/Support/thread.h"
+
+using namespace mlir;
+using namespace mlir::kernel;
+
+static std::unique_ptr<llvm::MemoryBuffer>
+dropByteOrderMark(std::unique_ptr<llvm::MemoryBuffer> text) {
+  StringRef rest = text->getBuffer();
+  if (!rest.consume_front("\xEF\xBB\xBF"))
+    return text;
+  return llvm::MemoryBuffer::getMemBufferCopy(rest,
+                                              text->getBufferIdentifier());
+}
+
+Compilation::Compilation(std::unique_ptr<llvm::MemoryBuffer> text,
+                         CompileOptions options, raw_ostream &diagnostics)
+    : options(std::move(options)), context(MLIRContext::Threading::DISABLED),
+      printer(&context, source, diagnostics, this->options.warningsAreErrors) {
+  source.AddNewSourceBuffer(dropByteOrderMark(std::move(text)), SMLoc());
+  DialectRegistry registry;
+  registerDialects(registry);
+  context.appendDialectRegistry(registry);
+  context.printOpOnDiagnostic(false);
+}
+
+static bool isUTF16(StringRef text) {
+  return text.starts_with("\xFF\xFE") || text.starts_with("\xFE\xFF") ||
+         text.take_front(2).contains('\0');
+}
+
+LogicalResult Compilation::import(const Language &language) {
+  if (isUTF16(source.getMemoryBuffer(1)->getBuffer()))
+    return emitError(UnknownLoc::get(&context),
+                     "this file looks like UTF-16; save it as UTF-8");
+  module = language.import(source, &context, options.import);
+  return success(module && succeeded(verify(*module)) && !printer.hasErrors());
+}
+
+LogicalResult Compilation::check() {
+  LogicalResult result = runPipeline(*module, [&](OpPassManager &manager) {
+    buildCheckPipeline(manager, options.fixBarriers);
+    return success();
+  });
+  return success(succeeded(result) && !printer.hasErrors());
+}
+
+SmallVector<FuncOp> Compilation::getKernels() {
+  return llvm::to_vector(module->getOps<FuncOp>());
+}
+
+FuncOp Compilation::findKernel(StringRef name) {
+  if (auto exact = module->lookupSymbol<FuncOp>(name))
+    return exact;
+  for (FuncOp kernel : getKernels())
+    if (kernel.getName().equals_insensitive(name))
+      return kernel;
+  return {};
+}
+
+void kernel::runOnLargeStack(function_ref<void()> work) {
+  constexpr unsigned stackBytes = 256 << 20;
+  llvm::thread(std::optional(stackBytes), work).join();
+}

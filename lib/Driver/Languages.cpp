@@ -1,0 +1,57 @@
+//===- Languages.cpp - Which front end reads a file -----------------------===//
+
+#include "kernel/Driver/Languages.h"
+#include "mlir/Parser/Parser.h"
+#include "llvm/Support/Path.h"
+
+using namespace mlir;
+using namespace mlir::kernel;
+
+/// Where brackets first nest so deep that MLIR's recursive parser could run out
+/// of stack. Those in strings and comments count too, which errs to refusal.
+static size_t findDeepNesting(StringRef text, size_t limit) {
+  size_t depth = 0;
+  for (auto [offset, character] : llvm::enumerate(text)) {
+    bool isArrow = character == '>' && offset != 0 && text[offset - 1] == '-';
+    if (StringRef("([{<").contains(character) && ++depth > limit)
+      return offset;
+    if (StringRef(")]}>").contains(character) && !isArrow && depth != 0)
+      --depth;
+  }
+  return StringRef::npos;
+}
+
+static OwningOpRef<ModuleOp> importIR(llvm::SourceMgr &source,
+                                      MLIRContext *context,
+                                      const ImportOptions &options) {
+  constexpr size_t maxNesting = 2000;
+  StringRef text = source.getMemoryBuffer(1)->getBuffer();
+  if (size_t deep = findDeepNesting(text, maxNesting);
+      deep != StringRef::npos) {
+    emitError(locate(source, context, text.substr(deep, 1)))
+        << "brackets nest more than " << maxNesting << " deep here";
+    return {};
+  }
+  if (!options.definitions.empty()) {
+    emitError(locate(source, context, text.take_front(0)))
+        << "IR has no top-level constant '" << options.definitions[0].first
+        << "' for -D to override";
+    return {};
+  }
+  return parseSourceFile<ModuleOp>(source, context);
+}
+
+ArrayRef<Language> kernel::getLanguages() {
+  static const Language languages[] = {
+      {"mlir", {".mlir"}, importIR},
+  };
+  return languages;
+}
+
+const Language *kernel::findLanguage(StringRef path) {
+  std::string extension = llvm::sys::path::extension(path).lower();
+  for (const Language &language : getLanguages())
+    if (llvm::is_contained(language.extensions, extension))
+      return &language;
+  return nullptr;
+}

@@ -1,0 +1,78 @@
+//===- Pipelines.cpp - The stages of compilation --------------------------===//
+
+#include "kernel/Driver/Pipelines.h"
+#include "kernel/Conversion/Passes.h"
+#include "kernel/Dialect/Kernel/Transforms/Passes.h"
+#include "kernel/Driver/Registration.h"
+#include "mlir/IR/Verifier.h"
+#include "mlir/Pass/PassRegistry.h"
+
+using namespace mlir;
+using namespace mlir::kernel;
+
+void kernel::buildLegalizePipeline(OpPassManager &module) {
+  module.addPass(createConvertGPUToKernelPass());
+  module.addPass(createInlinePass());
+  OpPassManager &kernel = module.nest<FuncOp>();
+  kernel.addPass(createCheckOpsPass());
+  kernel.addPass(createSplitCompositesPass());
+  kernel.addPass(createBuildSSAPass());
+}
+
+void kernel::buildCheckPipeline(OpPassManager &module, bool fixBarriers) {
+  buildLegalizePipeline(module);
+  OpPassManager &kernel = module.nest<FuncOp>();
+  kernel.addPass(createCheckUniformityPass());
+}
+
+void kernel::buildOptimizePipeline(OpPassManager &module) {
+  OpPassManager &kernel = module.nest<FuncOp>();
+  kernel.addPass(createSimplifyPass());
+}
+
+void kernel::buildKernelToGPUPipeline(OpPassManager &module) {
+  OpPassManager &kernel = module.nest<FuncOp>();
+  kernel.addPass(createCompleteBarriersPass());
+  kernel.addPass(createExpandChecksPass());
+  module.addPass(createConvertKernelToGPUPass());
+}
+
+void kernel::buildGPUToSPIRVPipeline(OpPassManager &module) {
+  module.addPass(createConvertKernelGPUToSPIRVPass());
+}
+
+LogicalResult
+kernel::runPipeline(ModuleOp module,
+                    function_ref<LogicalResult(OpPassManager &)> build) {
+  PassManager manager(module.getContext(), ModuleOp::getOperationName(),
+                      PassManager::Nesting::Implicit);
+  // This fails only to say that the flags are not registered.
+  (void)applyPassManagerCLOptions(manager);
+  applyDefaultTimingPassManagerCLOptions(manager);
+  // Verifying after each pass takes longer than the passes do.
+  manager.enableVerifier(false);
+  return failure(failed(build(manager)) || failed(manager.run(module)) ||
+                 failed(verify(module)));
+}
+
+LogicalResult kernel::runPipeline(ModuleOp module,
+                                  void (*build)(OpPassManager &)) {
+  return runPipeline(module, [&](OpPassManager &manager) {
+    build(manager);
+    return success();
+  });
+}
+
+LogicalResult kernel::optimize(ModuleOp module, const CompileOptions &options) {
+  if (!options.passes)
+    return options.optimize ? runPipeline(module, buildOptimizePipeline)
+                            : success();
+  registerPasses();
+  return runPipeline(module, [&](OpPassManager &manager) {
+    if (failed(parsePassPipeline(*options.passes, manager)))
+      return failure();
+    // The passes may have left the legal form, or gone on to the gpu stage.
+    buildLegalizePipeline(manager);
+    return success();
+  });
+}

@@ -1,0 +1,62 @@
+//===- Registration.cpp - Make the project known to MLIR ------------------===//
+
+#include "kernel/Driver/Registration.h"
+#include "kernel/Conversion/Passes.h"
+#include "kernel/Dialect/Kernel/Transforms/Passes.h"
+#include "kernel/Driver/Pipelines.h"
+#include "mlir/Dialect/ControlFlow/IR/ControlFlow.h"
+#include "mlir/Dialect/Func/IR/FuncOps.h"
+#include "mlir/Dialect/LLVMIR/LLVMDialect.h"
+#include "mlir/Dialect/UB/IR/UBOps.h"
+#include "mlir/Dialect/Vector/IR/VectorOps.h"
+#include "mlir/Pass/PassRegistry.h"
+#include "mlir/Transforms/Passes.h"
+
+#include <mutex>
+
+using namespace mlir;
+using namespace mlir::kernel;
+
+void kernel::registerDialects(DialectRegistry &registry) {
+  registry.insert<KernelDialect>();
+  registry.insert<arith::ArithDialect, cf::ControlFlowDialect,
+                  func::FuncDialect, gpu::GPUDialect, LLVM::LLVMDialect,
+                  math::MathDialect, scf::SCFDialect, spirv::SPIRVDialect,
+                  ub::UBDialect, vector::VectorDialect>();
+}
+
+static void registerPipelines() {
+  PassPipelineRegistration<>("kernel-legalize",
+                             "Inline, split composites and build SSA",
+                             buildLegalizePipeline);
+  PassPipelineRegistration<>(
+      "kernel-check", "Legalise, and refuse what is wrong",
+      [](OpPassManager &module) { buildCheckPipeline(module); });
+  PassPipelineRegistration<>("kernel-optimize", "Check, and do all of -O2",
+                             [](OpPassManager &module) {
+                               buildCheckPipeline(module);
+                               buildOptimizePipeline(module);
+                             });
+  PassPipelineRegistration<>("kernel-to-gpu", "Lower kernels to the gpu stage",
+                             [](OpPassManager &module) {
+                               buildLegalizePipeline(module);
+                               buildKernelToGPUPipeline(module);
+                             });
+  PassPipelineRegistration<>("kernel-to-spirv",
+                             "Lower kernels, or the gpu stage, to spirv",
+                             [](OpPassManager &module) {
+                               buildLegalizePipeline(module);
+                               buildKernelToGPUPipeline(module);
+                               buildGPUToSPIRVPipeline(module);
+                             });
+}
+
+void kernel::registerPasses() {
+  static std::once_flag once;
+  std::call_once(once, [] {
+    registerKernelPasses();
+    registerKernelConversionPasses();
+    registerPipelines();
+    registerTransformsPasses();
+  });
+}

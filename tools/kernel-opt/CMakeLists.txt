@@ -1,0 +1,1 @@
+add_kernel_tool(kernel-opt kernel-opt.cpp PLUGINS LINK KernelDriver)

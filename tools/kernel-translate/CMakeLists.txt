@@ -1,0 +1,1 @@
+add_kernel_tool(kernel-translate kernel-translate.cpp PLUGINS LINK KernelDriver)

@@ -1,0 +1,8 @@
+add_kernel_tool(kernelc
+  Build.cpp
+  Check.cpp
+  CommandLine.cpp
+  Files.cpp
+  Run.cpp
+  kernelc.cpp
+  LINK KernelDriver)

@@ -1,0 +1,242 @@
+//===- CommandLine.cpp - What kernelc was asked to do ---------------------===//
+
+#include "CommandLine.h"
+#include "kernel/Driver/Registration.h"
+#include "mlir/Pass/PassManager.h"
+#include "mlir/Pass/PassRegistry.h"
+
+using namespace kernelc;
+using llvm::ArrayRef;
+
+namespace {
+struct Flag {
+  StringRef name;
+  /// What the value looks like; empty if there is none.
+  StringRef value;
+  /// The verbs that take it; empty for all.
+  StringRef verbs;
+  StringRef help;
+  Status (*apply)(CommandLine &line, StringRef value);
+};
+} // namespace
+
+static const StringRef verbs[] = {"check", "run", "build", "explain",
+                                  "devices"};
+
+static std::string suggest(StringRef word, ArrayRef<StringRef> choices) {
+  std::optional<StringRef> near = mlir::kernel::findNearMiss(word, choices);
+  return near ? ("; did you mean '" + *near + "'?").str()
+              : "; see 'kernelc --help'";
+}
+
+static Status choose(std::string &field, StringRef flag, StringRef value,
+                     ArrayRef<StringRef> choices) {
+  if (!llvm::is_contained(choices, value))
+    return usageError(flag.str(), " takes one of ", llvm::join(choices, ", "),
+                      "; not '", value.str(), "'");
+  field = value;
+  return {};
+}
+
+static Status define(CommandLine &line, StringRef definition) {
+  auto [name, value] = definition.split('=');
+  if (name.empty() || value.empty())
+    return usageError("-D takes NAME=VALUE, not '", definition.str(), "'");
+  line.compile.import.definitions.emplace_back(name, value);
+  return {};
+}
+
+static Status setMerge(CommandLine &line, StringRef value) {
+  constexpr int32_t maxMerged = 1024;
+  auto [x, y] = value.split(',');
+  std::array<int32_t, 2> merge = {1, 1};
+  if (x.getAsInteger(10, merge[0]) ||
+      (!y.empty() && y.getAsInteger(10, merge[1])) || merge[0] < 1 ||
+      merge[1] < 1 || merge[0] > maxMerged / merge[1])
+    return usageError("--merge takes X[,Y], whose product is from 1 to ",
+                      maxMerged, "; not '", value.str(), "'");
+  line.compile.merge = merge;
+  return {};
+}
+
+static Status setPasses(CommandLine &line, StringRef value) {
+  mlir::kernel::registerPasses();
+  // kernel-opt's form of a pipeline, with its anchor, is taken too.
+  if (value.consume_front("builtin.module("))
+    value.consume_back(")");
+  mlir::OpPassManager trial("builtin.module",
+                            mlir::OpPassManager::Nesting::Implicit);
+  std::string problem;
+  llvm::raw_string_ostream stream(problem);
+  if (mlir::failed(mlir::parsePassPipeline(value, trial, stream)))
+    return usageError("--passes: ", StringRef(problem).trim().str());
+  line.compile.passes = value;
+  return {};
+}
+
+template <bool mlir::kernel::CompileOptions::*Field, bool Value = true>
+static Status set(CommandLine &line, StringRef) {
+  line.compile.*Field = Value;
+  return {};
+}
+
+using Options = mlir::kernel::CompileOptions;
+
+static const Flag flags[] = {
+    {"-O0", "", "", "no optimisation: barriers stay as written",
+     set<&Options::optimize, false>},
+    {"-O2", "", "", "optimise; the default", set<&Options::optimize>},
+    {"--fast-math", "", "", "let floating-point arithmetic be reassociated",
+     set<&Options::fastMath>},
+    {"--fix-barriers", "", "", "insert the barriers that a racy kernel lacks",
+     set<&Options::fixBarriers>},
+    {"--target", "T", "", "what to assume of the device: portable or nvidia",
+     [](CommandLine &line, StringRef value) {
+       return choose(line.compile.target, "--target", value,
+                     {"portable", "nvidia"});
+     }},
+    {"--merge", "X[,Y]", "", "merge this many workgroups into one", setMerge},
+    {"--passes", "PIPELINE", "", "run these in place of the optimisations",
+     setPasses},
+    {"-D", "NAME=VALUE", "", "override a top-level constant", define},
+    {"-g", "", "", "keep names and source lines in the SPIR-V",
+     set<&Options::keepDebugInfo>},
+    {"--Werror", "", "", "make warnings errors",
+     set<&Options::warningsAreErrors>},
+    {"--races", "", "check", "print each kernel's verdict",
+     [](CommandLine &line, StringRef) {
+       line.races = true;
+       return Status();
+     }},
+    {"-o", "OUT", "build explain", "where to write; - is stdout",
+     [](CommandLine &line, StringRef value) {
+       line.output = value;
+       return Status();
+     }},
+    {"--emit", "KIND", "build",
+     "kernel, gpu, spirv-dialect, spirv, llvm or layout",
+     [](CommandLine &line, StringRef value) {
+       return choose(
+           line.emit, "--emit", value,
+           {"kernel", "gpu", "spirv-dialect", "spirv", "llvm", "layout"});
+     }},
+    {"--format", "F", "explain", "text, json or html",
+     [](CommandLine &line, StringRef value) {
+       return choose(line.format, "--format", value, {"text", "json", "html"});
+     }},
+    {"--interpret", "", "run", "use the interpreter, which detects races",
+     set<&Options::interpret>},
+};
+
+void kernelc::printHelp() {
+  llvm::outs() << R"(Usage: kernelc VERB FILE [FLAG]...
+
+FILE is Miri (.mi), clsl (.lisp, .clsl) or the kernel dialect (.mlir).
+
+  kernelc check FILE                  diagnostics only
+  kernelc check --races FILE          race-free, race or unknown, by kernel
+  kernelc run FILE                    compile and run a program
+  kernelc run FILE --kernel scan --groups 4 --arg data=iota:1024 --print data
+  kernelc build FILE -o OUT           a native executable
+  kernelc build FILE --emit=spirv -o OUT.spv
+  kernelc explain FILE                what became of each barrier, and why
+  kernelc devices                     the Vulkan devices
+
+Flags:
+)";
+  for (const Flag &flag : flags)
+    llvm::outs() << llvm::formatv(
+        "  {0,-24}{1}{2}\n", (flag.name + " " + flag.value).str(),
+        flag.verbs.empty() ? "" : "(" + flag.verbs.str() + ") ", flag.help);
+  llvm::outs() << llvm::formatv("  {0,-24}{1}\n", "--mlir-...",
+                                "MLIR's flags, as --mlir-print-ir-after-all")
+               << "\nRunning one kernel:\n"
+               << kernel::runtime::getLaunchHelp() << R"(
+Exit status: 0 success, 1 the program was refused, 2 wrong usage or an unreadable
+file, 3 a failure at run time, 4 the interpreter met a race.
+)";
+}
+
+/// Splits `--flag=value`, and `-DNAME=VALUE`.
+static std::pair<StringRef, std::optional<StringRef>>
+splitFlag(StringRef word) {
+  if (word.starts_with("-D") && word.size() > 2 && word[2] != '=')
+    return {"-D", word.drop_front(2)};
+  auto [name, value] = word.split('=');
+  return {name, name == word ? std::nullopt : std::optional(value)};
+}
+
+/// Takes the flag that `words` start with, and its value.
+static Status takeFlag(CommandLine &line, ArrayRef<const char *> &words,
+                       std::vector<const Flag *> &given) {
+  auto [name, value] = splitFlag(words.consume_front());
+  const Flag *flag = llvm::find_if(
+      flags, [&, name = name](const Flag &flag) { return flag.name == name; });
+  bool isLaunchFlag = name.starts_with("--") &&
+                      kernel::runtime::LaunchOptions::isFlag(name.substr(2));
+  if (flag == std::end(flags) && !isLaunchFlag) {
+    auto names =
+        llvm::map_to_vector(flags, [](auto &flag) { return flag.name; });
+    names.append({"--kernel", "--device", "--groups", "--threads", "--arg",
+                  "--print", "--save", "--benchmark"});
+    return usageError("unknown flag '", name.str(), "'", suggest(name, names));
+  }
+  bool takesValue = isLaunchFlag || !flag->value.empty();
+  if (takesValue && !value && !words.empty())
+    value = words.consume_front();
+  if (takesValue != value.has_value())
+    return usageError(name.str(),
+                      takesValue ? " needs a value" : " takes no value");
+  if (isLaunchFlag)
+    return line.launch.set(name.substr(2), *value);
+  given.push_back(flag);
+  return flag->apply(line, value.value_or(""));
+}
+
+static Status checkVerb(CommandLine &line, ArrayRef<StringRef> operands,
+                        ArrayRef<const Flag *> given) {
+  if (operands.empty())
+    return usageError("say what to do; see 'kernelc --help'");
+  line.verb = operands.consume_front();
+  if (!llvm::is_contained(verbs, line.verb))
+    return usageError("unknown verb '", line.verb, "'",
+                      suggest(line.verb, verbs));
+  if (line.verb != "devices") {
+    if (operands.empty())
+      return usageError("'", line.verb, "' needs a file");
+    line.file = operands.consume_front();
+  }
+  if (!operands.empty())
+    return usageError("'", operands[0].str(), "' is one word too many");
+  for (const Flag *flag : given)
+    if (!flag->verbs.empty() && !flag->verbs.contains(line.verb))
+      return usageError(flag->name.str(), " is for '",
+                        flag->verbs.split(' ').first.str(), "', not '",
+                        line.verb, "'");
+  return {};
+}
+
+Status CommandLine::parse(ArrayRef<const char *> words) {
+  std::vector<StringRef> operands;
+  std::vector<const Flag *> given;
+  while (!words.empty()) {
+    StringRef word = words.front();
+    if (word == "--help" || word == "-h" || word == "--version" ||
+        (word == "help" && operands.empty())) {
+      verb = word == "--version" ? "version" : "help";
+      return {};
+    }
+    if (word.starts_with("--mlir-"))
+      mlirFlags.push_back(words.consume_front());
+    else if (word.starts_with("-"))
+      KERNEL_TRY(takeFlag(*this, words, given));
+    else
+      operands.emplace_back(words.consume_front());
+  }
+  if (launch.threads) {
+    auto &threads = compile.import.threads.emplace();
+    for (auto [size, wanted] : llvm::zip_equal(threads, *launch.threads))
+      size = std::min<uint32_t>(wanted, INT32_MAX);
+  }
+  return checkVerb(*this, operands, given);
+}

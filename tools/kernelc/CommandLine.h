@@ -1,0 +1,35 @@
+//===- CommandLine.h - What kernelc was asked to do -------------*- C++ -*-===//
+
+#ifndef KERNEL_TOOLS_KERNELC_COMMANDLINE_H
+#define KERNEL_TOOLS_KERNELC_COMMANDLINE_H
+
+#include "kernel-runtime/Launcher.h"
+#include "kernel/Driver/Options.h"
+
+namespace kernelc {
+
+using kernel::runtime::Status;
+using kernel::runtime::usageError;
+using llvm::StringRef;
+
+struct CommandLine {
+  Status parse(llvm::ArrayRef<const char *> words);
+
+  /// Also `help` or `version`.
+  std::string verb;
+  std::string file;
+  mlir::kernel::CompileOptions compile;
+  kernel::runtime::LaunchOptions launch;
+  std::string output;
+  std::string emit;
+  std::string format = "text";
+  bool races = false;
+  /// MLIR's own flags, which go to LLVM's parser.
+  std::vector<const char *> mlirFlags;
+};
+
+void printHelp();
+
+} // namespace kernelc
+
+#endif // KERNEL_TOOLS_KERNELC_COMMANDLINE_H

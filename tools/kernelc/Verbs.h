@@ -1,0 +1,39 @@
+//===- Verbs.h - What kernelc can do ----------------------------*- C++ -*-===//
+
+#ifndef KERNEL_TOOLS_KERNELC_VERBS_H
+#define KERNEL_TOOLS_KERNELC_VERBS_H
+
+#include "CommandLine.h"
+#include "kernel/Driver/Compilation.h"
+
+namespace kernelc {
+
+using mlir::kernel::Compilation;
+using mlir::kernel::FuncOp;
+
+/// The exit status of a program that was refused.
+constexpr int refused = 1;
+
+/// Each takes an imported program, and gives the exit status.
+int check(const CommandLine &line, Compilation &compilation);
+int run(const CommandLine &line, Compilation &compilation);
+int build(const CommandLine &line, Compilation &compilation);
+
+/// Prints `status` if it failed, and gives the exit status.
+inline int report(Status status) {
+  return kernelStatusReport(status.release());
+}
+
+/// The kernel that `--kernel` names, or else all.
+Status selectKernels(const CommandLine &line, Compilation &compilation,
+                     llvm::SmallVector<FuncOp> &kernels);
+
+Status readSource(StringRef path, std::unique_ptr<llvm::MemoryBuffer> &text);
+/// Replaces the file `path` whole or not at all. `-` is stdout.
+Status writeOutput(StringRef path, StringRef bytes);
+/// Reports a failure to write stdout, as on a full disk or a closed pipe.
+Status flushStandardOutput();
+
+} // namespace kernelc
+
+#endif // KERNEL_TOOLS_KERNELC_VERBS_H

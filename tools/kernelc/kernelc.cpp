@@ -1,0 +1,101 @@
+//===- kernelc.cpp - The compiler's command -------------------------------===//
+
+#include "Verbs.h"
+#include "mlir/IR/AsmState.h"
+#include "mlir/Pass/PassManager.h"
+#include "mlir/Support/Timing.h"
+#include "llvm/Support/CommandLine.h"
+#include "llvm/Support/FileSystem.h"
+
+#include <csignal>
+
+using namespace kernelc;
+
+Status kernelc::selectKernels(const CommandLine &line, Compilation &compilation,
+                              llvm::SmallVector<FuncOp> &kernels) {
+  kernels = compilation.getKernels();
+  if (line.launch.kernel.empty())
+    return {};
+  if (FuncOp named = compilation.findKernel(line.launch.kernel)) {
+    kernels = {named};
+    return {};
+  }
+  auto names = llvm::map_to_vector(
+      kernels, [](FuncOp kernel) { return kernel.getName(); });
+  return usageError("'", line.file, "' has no kernel '", line.launch.kernel,
+                    "'; it has ",
+                    names.empty() ? "none" : llvm::join(names, ", "));
+}
+
+static Status applyMLIRFlags(std::vector<const char *> flags) {
+  if (flags.empty())
+    return {};
+  mlir::registerAsmPrinterCLOptions();
+  mlir::registerPassManagerCLOptions();
+  mlir::registerDefaultTimingManagerCLOptions();
+  flags.insert(flags.begin(), "kernelc");
+  std::string problem;
+  llvm::raw_string_ostream stream(problem);
+  if (!llvm::cl::ParseCommandLineOptions(flags.size(), flags.data(), "",
+                                         &stream))
+    return usageError(StringRef(problem).trim().str());
+  return {};
+}
+
+static Status checkOutputs(const CommandLine &line) {
+  std::vector<std::string> outputs = {line.output};
+  for (const kernel::runtime::NamedText &save : line.launch.saves)
+    outputs.push_back(save.text);
+  for (const std::string &output : outputs)
+    if (llvm::sys::fs::equivalent(output, line.file))
+      return usageError("'", output, "' is the source; write to another file");
+  return {};
+}
+
+static int compile(const CommandLine &line) {
+  const mlir::kernel::Language *language =
+      mlir::kernel::findLanguage(line.file);
+  std::unique_ptr<llvm::MemoryBuffer> text;
+  if (Status status = readSource(line.file, text); status.failed())
+    return report(std::move(status));
+  if (!language)
+    return report(usageError("the name '", line.file,
+                             "' must end in .mi, "
+                             ".lisp, .clsl or .mlir, to tell its language"));
+  Compilation compilation(std::move(text), line.compile, llvm::errs());
+  if (mlir::failed(compilation.import(*language)))
+    return refused;
+  auto *verb = line.verb == "check" ? check : line.verb == "run" ? run : build;
+  return verb(line, compilation);
+}
+
+static Status prepare(CommandLine &line, llvm::ArrayRef<const char *> words) {
+  KERNEL_TRY(line.parse(words));
+  KERNEL_TRY(applyMLIRFlags(line.mlirFlags));
+  return checkOutputs(line);
+}
+
+static int perform(const CommandLine &line) {
+  if (line.verb == "devices")
+    return kernelStatusReport(kernelPrintDevices());
+  int status = 0;
+  if (line.verb == "help")
+    printHelp();
+  else if (line.verb == "version")
+    llvm::outs() << "kernelc " KERNEL_VERSION "\n";
+  else
+    mlir::kernel::runOnLargeStack([&] { status = compile(line); });
+  return status;
+}
+
+int main(int argc, const char **argv) {
+  // A closed pipe and a file size limit are then errors, which get reported.
+  std::signal(SIGPIPE, SIG_IGN);
+  std::signal(SIGXFSZ, SIG_IGN);
+  CommandLine line;
+  if (Status status = prepare(line, {argv + 1, argv + argc}); status.failed())
+    return report(std::move(status));
+  int status = perform(line);
+  int flushStatus = report(flushStandardOutput());
+  return status != 0 ? status : flushStatus;
+}
