@@ -221,7 +221,7 @@ Value Globals::createArrayLength(ImplicitLocOpBuilder &builder, Value root) {
     spirv::ReturnValueOp::create(body, spirv::UndefOp::create(body, word));
     symbols.insert(function);
   }
-  return spirv::FunctionCallOp::create(builder, TypeRange(word),
+  return spirv::FunctionCallOp::create(builder, word,
                                        SymbolRefAttr::get(function),
                                        ValueRange(buffer))
       .getResult(0);

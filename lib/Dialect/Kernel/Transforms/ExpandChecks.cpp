@@ -7,6 +7,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "kernel/Dialect/Kernel/Transforms/Passes.h"
+#include "mlir/IR/Iterators.h"
 #include "mlir/IR/Matchers.h"
 #include "llvm/ADT/TypeSwitch.h"
 

@@ -1,0 +1,116 @@
+//===- Trace.h - What one invocation does, in order -------------*- C++ -*-===//
+//
+// A trace is a kernel evaluated for an invocation whose ids are symbols. Small
+// loops of constant length are unrolled, and every other has a symbol for its
+// trip. Control flow stays only around barriers. Elsewhere invocations need not
+// keep step, so both arms of a branch follow each other, each under its guard.
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef KERNEL_ANALYSIS_TRACE_H
+#define KERNEL_ANALYSIS_TRACE_H
+
+#include "kernel/Analysis/Term.h"
+#include "kernel/Dialect/Kernel/IR/KernelOps.h"
+
+namespace mlir::kernel {
+
+struct TraceOptions {
+  /// Take for granted what a verdict may, and an optimisation may not: at most
+  /// 65,535 workgroups along an axis, and one along those above all it reads.
+  bool assumeUsualLaunch = false;
+  /// What is known of the launch, if anything.
+  LaunchAttr launch;
+  /// Trace private and unwritten memory too.
+  bool allAccesses = false;
+  /// Trace the places where a barrier could be put.
+  bool places = false;
+  /// Take it that all invocations read the same value from one place, by these.
+  const DenseSet<Operation *> *stableLoads = nullptr;
+};
+
+struct Step;
+
+struct Sequence {
+  std::vector<Step *> steps;
+  /// The branch or loop that this is part of, if any.
+  Step *owner = nullptr;
+};
+
+struct Step {
+  enum class Kind { Access, Barrier, Fence, Place, Branch, Loop };
+
+  AccessOpInterface getAccess() const { return cast<AccessOpInterface>(op); }
+  Value getRoot() const { return getAccess().getRoot(); }
+
+  Kind kind;
+  /// For a place, the op that a barrier would stand before.
+  Operation *op;
+  Sequence *parent;
+  /// Within its sequence.
+  unsigned position;
+
+  /// Holds whenever an invocation gets here.
+  TermRef reach = nullptr;
+  /// The part of `reach` that comes from within its own sequence.
+  TermRef ownReach = nullptr;
+
+  // Of an access.
+  SmallVector<TermRef, 2> indices;
+  /// Holds if no index is out of range.
+  TermRef inRange = nullptr;
+  /// `reach`, and `inRange` as far as lengths are known.
+  TermRef guard = nullptr;
+  /// What a store writes.
+  TermRef stored = nullptr;
+  /// Whether it stands for any number of trips of a loop with no barrier.
+  bool repeats = false;
+
+  // Of a branch or a loop.
+  /// The two arms; or what runs up to a loop's test, and what runs after it.
+  Sequence parts[2];
+  TermRef test = nullptr;
+
+  // Of a loop.
+  /// Counts trips from 0. If `isBounded` it never wraps.
+  TermRef counter = nullptr;
+  bool isBounded = false;
+  /// The number of trips, if that is constant; and whether there may be none.
+  std::optional<uint64_t> trips;
+  bool mayBeSkipped = true;
+  /// The numbers of the symbols that each trip has for its own.
+  unsigned firstSymbol = 0, symbolLimit = 0;
+};
+
+/// Takes a kernel in the legal form, which must not change while this lives.
+class Trace {
+public:
+  explicit Trace(FuncOp kernel, const TraceOptions &options = {});
+  Trace(const Trace &) = delete;
+
+  FuncOp kernel;
+  Terms terms;
+  Sequence body;
+  /// Every step, in the order of the program.
+  std::deque<Step> steps;
+
+  std::array<TermRef, 3> localIds, workgroupIds, workgroupCounts;
+  TermRef localIndex, subgroup, lane;
+  /// Symbols from this one on are not ids or lengths.
+  unsigned firstDataSymbol = 0;
+};
+
+/// Guesses for what a kernel leaves open.
+struct Scenario {
+  double trips = 8;
+  /// How often a branch takes its first arm.
+  double firstArm = 0.5;
+};
+
+/// How often an invocation is expected to pass the op of each step.
+DenseMap<Operation *, double> countPasses(const Trace &trace,
+                                          Scenario scenario = {});
+
+} // namespace mlir::kernel
+
+#endif // KERNEL_ANALYSIS_TRACE_H

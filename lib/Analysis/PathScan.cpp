@@ -1,0 +1,297 @@
+//===- PathScan.cpp - Follow the ways on from each access -----------------===//
+
+#include "PathScan.h"
+
+using namespace mlir;
+using namespace mlir::kernel;
+using llvm::BitVector;
+
+/// More ways than this, through a row of branches, are not told apart.
+constexpr size_t maxWays = 32;
+
+PathScan::PathScan(HazardAnalysis &analysis, Goal goal, Parties parties)
+    : analysis(analysis), goal(goal), parties(parties) {
+  for (const Step &step : analysis.trace.steps)
+    if ((step.kind == Step::Kind::Barrier || step.kind == Step::Kind::Place) &&
+        points.insert(step.op))
+      pointNumbers[step.op] = points.size() - 1;
+  if (goal == Goal::Written && mayHandOver(analysis.trace.kernel))
+    analysis.trace.kernel.walk([&](AtomicOp atomic) {
+      if (!atomic.use_empty())
+        signalRoots.insert(atomic.getRoot());
+    });
+}
+
+//===----------------------------------------------------------------------===//
+// Sets of points
+//===----------------------------------------------------------------------===//
+
+static bool includes(const BitVector &set, const BitVector &part) {
+  return !part.test(set);
+}
+
+bool PathScan::isImplied(const BitVector &set) {
+  for (unsigned point : set.set_bits()) {
+    budget.spend(1);
+    auto found = known.find({spaces, point});
+    if (found != known.end() &&
+        llvm::any_of(found->second,
+                     [&](const BitVector &part) { return includes(set, part); }))
+      return true;
+  }
+  return false;
+}
+
+void PathScan::add(Ways &ways, BitVector set) {
+  if (isImplied(set) || llvm::any_of(ways.sets, [&](const BitVector &other) {
+        return includes(set, other);
+      }))
+    return;
+  llvm::erase_if(ways.sets, [&](auto &other) { return includes(other, set); });
+  ways.sets.push_back(std::move(set));
+  if (ways.sets.size() <= maxWays)
+    return;
+  // Asking for each point alone asks for more than any of the ways does.
+  BitVector all;
+  for (const BitVector &other : std::exchange(ways.sets, {}))
+    all |= other;
+  for (unsigned point : all.set_bits())
+    record(*first, BitVector(points.size()).set(point));
+}
+
+void PathScan::join(Ways &ways, const Ways &other) {
+  if (other.isEmpty())
+    return;
+  ways.isReleased = other.isReleased && (ways.isReleased || ways.isEmpty());
+  ways.hasBare |= other.hasBare;
+  for (const BitVector &set : other.sets)
+    add(ways, set);
+}
+
+void PathScan::passPoint(Operation *point, Ways &ways) {
+  SmallVector<BitVector, 1> sets = std::exchange(ways.sets, {});
+  if (std::exchange(ways.hasBare, false))
+    sets.emplace_back(points.size());
+  for (BitVector &set : sets)
+    add(ways, std::move(set.set(pointNumbers[point])));
+}
+
+void PathScan::passBarrier(BarrierOp barrier, Ways &ways) {
+  bool orders = bitEnumContainsAll(barrier.getSpaces(), spaces);
+  if (goal == Goal::Written) {
+    if (orders)
+      passPoint(barrier, ways);
+  } else if (orders || ways.isReleased) {
+    ways = {};
+  } else if (goal == Goal::Missing) {
+    passPoint(barrier, ways);
+  }
+}
+
+//===----------------------------------------------------------------------===//
+// Pairs
+//===----------------------------------------------------------------------===//
+
+/// Whether the order of two atomics on one element cannot be seen.
+static bool commute(AtomicOp first, AtomicOp second) {
+  auto getFamily = [](AtomicOp op) {
+    return op.getKind() == AtomicKind::Sub ? AtomicKind::Add : op.getKind();
+  };
+  return first.use_empty() && second.use_empty() &&
+         getFamily(first) == getFamily(second) &&
+         first.getKind() != AtomicKind::Exchange &&
+         first.getKind() != AtomicKind::CompareExchange;
+}
+
+bool PathScan::isSignal(const Step &step) const {
+  return !signalRoots.empty() &&
+         (step.kind == Step::Kind::Fence ||
+          (isa<AtomicOp>(step.op) && signalRoots.contains(step.getRoot())));
+}
+
+bool PathScan::mustStayInOrder(const Step &second) {
+  // One invocation may signal for its whole workgroup, and take a signal for it.
+  if (isSignal(*first))
+    return spaces == Spaces::None || isSignal(second) ||
+           getSpaces(second.getAccess().getSpace()) == spaces;
+  if (isSignal(second))
+    return true;
+  if (second.kind != Step::Kind::Access || first->getRoot() != second.getRoot() ||
+      (!first->getAccess().writes() && !second.getAccess().writes()))
+    return false;
+  if (!shift)
+    shift = &analysis.conflicts.getShift(trips);
+  if (goal != Goal::Written)
+    return analysis.mayRace(*first, second, *shift, parties);
+  auto lhs = dyn_cast<AtomicOp>(first->op), rhs = dyn_cast<AtomicOp>(second.op);
+  return !(lhs && rhs && commute(lhs, rhs)) &&
+         analysis.conflicts.mayMeet(*first, second, *shift, parties);
+}
+
+void PathScan::record(const Step &second, const BitVector &set) {
+  Hazard hazard{first->op, second.op, spaces};
+  for (unsigned point : set.set_bits())
+    hazard.points.push_back(points[point]);
+  hazard.isInLaterTrip = llvm::any_of(trips.loops, [](auto loop) {
+    return loop.second >= Trips::Kind::Next;
+  });
+  // In an unrolled loop, the second access then stands no later in the text.
+  if (first != &second && first->op->getBlock() == second.op->getBlock())
+    hazard.isInLaterTrip |= !first->op->isBeforeInBlock(second.op);
+  hazards.push_back(std::move(hazard));
+  if (set.any())
+    known[{spaces, set.find_first()}].push_back(set);
+}
+
+void PathScan::meet(const Step &second, Ways &ways) {
+  bool asksBare = ways.hasBare && goal != Goal::Written &&
+                  !barePairs.contains({first->op, second.op});
+  if ((!asksBare && ways.sets.empty()) || !mustStayInOrder(second))
+    return;
+  if (asksBare) {
+    barePairs.insert({first->op, second.op});
+    record(second, BitVector());
+  }
+  for (const BitVector &set : std::exchange(ways.sets, {}))
+    if (!isImplied(set))
+      record(second, set);
+}
+
+//===----------------------------------------------------------------------===//
+// Control flow
+//===----------------------------------------------------------------------===//
+
+PathScan::Ways PathScan::scanBranch(const Step &branch, const Ways &ways) {
+  Terms &terms = analysis.trace.terms;
+  TermRef test = analysis.conflicts.getShift(trips).apply(branch.test);
+  Ways after;
+  for (unsigned side : {0, 1}) {
+    TermRef skipped = side == 0 ? terms.negate(test) : test;
+    if (!skipped->is(1) && (skipped->variance == Variance::Invocation ||
+                            !llvm::is_contained(firstConjuncts, skipped)))
+      join(after, scan(branch.parts[side].steps, ways));
+  }
+  return after;
+}
+
+/// Takes `ways` through one trip, and gives those that leave at its test.
+PathScan::Ways PathScan::scanTrip(const Step &loop, Trips::Kind trip, Ways &ways) {
+  trips.loops.emplace_back(&loop, trip);
+  shift = nullptr;
+  Ways leaving = scan(loop.parts[0].steps, ways);
+  ways = scan(loop.parts[1].steps, leaving);
+  trips.loops.pop_back();
+  shift = nullptr;
+  return leaving;
+}
+
+/// A third trip passes no point that a way through two can avoid. But ways
+/// through the second stand for all later ones, so they may leave too.
+PathScan::Ways PathScan::scanLoop(const Step &loop, Ways ways) {
+  Ways leaving = scanTrip(loop, Trips::Kind::First, ways);
+  if (!loop.mayBeSkipped)
+    leaving = {};
+  for (unsigned round = 0; round < 2; ++round)
+    join(leaving, scanTrip(loop, Trips::Kind::NotFirst, ways));
+  return leaving;
+}
+
+PathScan::Ways PathScan::scan(ArrayRef<Step *> steps, Ways ways) {
+  for (const Step *step : steps) {
+    if (ways.isEmpty() || !budget.spend(1))
+      break;
+    switch (step->kind) {
+    case Step::Kind::Fence:
+      // It must run whenever the first access has.
+      if (bitEnumContainsAny(cast<FenceOp>(step->op).getSpaces(), spaces) &&
+          (step->ownReach->is(1) ||
+           (step->parent == first->parent && trips.loops.empty() &&
+            llvm::all_of(getConjuncts(step->ownReach), [&](TermRef test) {
+              return llvm::is_contained(firstConjuncts, test);
+            }))))
+        ways.isReleased = true;
+      if (isSignal(*step))
+        meet(*step, ways);
+      break;
+    case Step::Kind::Access:
+      meet(*step, ways);
+      break;
+    case Step::Kind::Barrier:
+      passBarrier(cast<BarrierOp>(step->op), ways);
+      break;
+    case Step::Kind::Place:
+      if (goal != Goal::Races)
+        passPoint(step->op, ways);
+      break;
+    case Step::Kind::Branch:
+      ways = scanBranch(*step, ways);
+      break;
+    case Step::Kind::Loop:
+      ways = scanLoop(*step, std::move(ways));
+      break;
+    }
+  }
+  return ways;
+}
+
+/// Goes on from the end of a part of the trip that holds the first access, and
+/// gives the ways that leave the loop.
+PathScan::Ways PathScan::goRound(const Step &loop, unsigned part, Ways ways) {
+  Ways leaving;
+  if (part == 0) {
+    leaving = ways;
+    ways = scan(loop.parts[1].steps, std::move(ways));
+  }
+  for (Trips::Kind trip :
+       {Trips::Kind::Next, Trips::Kind::AfterNext, Trips::Kind::AfterNext})
+    join(leaving, scanTrip(loop, trip, ways));
+  return leaving;
+}
+
+void PathScan::leave(const Step &from, Ways ways) {
+  const Sequence &sequence = *from.parent;
+  ways = scan(ArrayRef(sequence.steps).drop_front(from.position + 1),
+              std::move(ways));
+  const Step *owner = sequence.owner;
+  if (!owner || ways.isEmpty())
+    return;
+  if (owner->kind == Step::Kind::Loop)
+    ways = goRound(*owner, &sequence - owner->parts, std::move(ways));
+  leave(*owner, std::move(ways));
+}
+
+void PathScan::scanFrom(const Step &step, Spaces wanted) {
+  first = &step;
+  firstConjuncts = getConjuncts(step.reach);
+  spaces = wanted;
+  shift = nullptr;
+  Ways ways{/*hasBare=*/true, {}, /*isReleased=*/false};
+  if (goal != Goal::Written)
+    meet(step, ways);
+  leave(step, std::move(ways));
+}
+
+std::optional<SmallVector<Hazard>> PathScan::run() {
+  if (goal == Goal::Written && points.empty())
+    return hazards;
+  // From the end, so that the hazards which cut a scan short are known by then.
+  for (const Step &step : llvm::reverse(analysis.trace.steps)) {
+    bool isAccess = step.kind == Step::Kind::Access;
+    if (!isAccess && (step.kind != Step::Kind::Fence || !isSignal(step)))
+      continue;
+    if (isSignal(step)) {
+      for (Spaces each : {Spaces::Shared, Spaces::Storage, Spaces::Image})
+        scanFrom(step, each);
+    } else {
+      scanFrom(step, getSpaces(step.getAccess().getSpace()));
+    }
+    // A barrier that orders shared memory alone promises nothing of a buffer,
+    // yet programs lean on it and devices oblige. So one of those stays too.
+    if (goal == Goal::Written &&
+        (isSignal(step) || step.getAccess().getSpace() != Space::Shared))
+      scanFrom(step, Spaces::None);
+  }
+  if (budget.isSpent())
+    return std::nullopt;
+  return std::move(hazards);
+}

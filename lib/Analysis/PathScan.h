@@ -1,0 +1,84 @@
+//===- PathScan.h - Follow the ways on from each access ---------*- C++ -*-===//
+
+#ifndef KERNEL_LIB_ANALYSIS_PATHSCAN_H
+#define KERNEL_LIB_ANALYSIS_PATHSCAN_H
+
+#include "kernel/Analysis/Hazards.h"
+#include "llvm/ADT/BitVector.h"
+
+namespace mlir::kernel {
+
+/// Goes forward from each access, and records a hazard at each access that
+/// conflicts with it. A way is dropped once it has passed all the points of a
+/// known hazard, so a scan seldom goes further than the next barrier.
+class PathScan {
+public:
+  enum class Goal {
+    /// The barriers between accesses that must stay in order.
+    Written,
+    /// The pairs that may race with no barrier between.
+    Races,
+    /// Those pairs, with the places between.
+    Missing
+  };
+
+  PathScan(HazardAnalysis &analysis, Goal goal, Parties parties);
+  std::optional<SmallVector<Hazard>> run();
+
+private:
+  /// The ways from the first access to a step.
+  struct Ways {
+    bool isEmpty() const { return !hasBare && sets.empty(); }
+
+    /// Whether one has passed no point.
+    bool hasBare = false;
+    /// The points of the others; none includes another. The bare way does not
+    /// stand in for these, since it may be one that never runs.
+    SmallVector<llvm::BitVector, 1> sets;
+    /// Whether each has passed a fence on the space.
+    bool isReleased = true;
+  };
+
+  void scanFrom(const Step &step, Spaces wanted);
+  void leave(const Step &from, Ways ways);
+  Ways goRound(const Step &loop, unsigned part, Ways ways);
+  Ways scan(ArrayRef<Step *> steps, Ways ways);
+  Ways scanBranch(const Step &branch, const Ways &ways);
+  Ways scanTrip(const Step &loop, Trips::Kind trip, Ways &ways);
+  Ways scanLoop(const Step &loop, Ways ways);
+
+  void passPoint(Operation *point, Ways &ways);
+  void passBarrier(BarrierOp barrier, Ways &ways);
+  void add(Ways &ways, llvm::BitVector set);
+  void join(Ways &ways, const Ways &other);
+  bool isImplied(const llvm::BitVector &set);
+
+  bool isSignal(const Step &step) const;
+  bool mustStayInOrder(const Step &second);
+  void meet(const Step &second, Ways &ways);
+  void record(const Step &second, const llvm::BitVector &set);
+
+  HazardAnalysis &analysis;
+  Goal goal;
+  Parties parties;
+  Budget budget{20'000'000};
+  llvm::SetVector<Operation *> points;
+  DenseMap<Operation *, unsigned> pointNumbers;
+  /// The memories whose atomics may signal in a hand-over.
+  DenseSet<Value> signalRoots;
+
+  const Step *first = nullptr;
+  SmallVector<TermRef> firstConjuncts;
+  Spaces spaces = Spaces::None;
+  Trips trips;
+  TripShift *shift = nullptr;
+
+  SmallVector<Hazard> hazards;
+  /// The sets of the hazards so far, by their spaces and lowest point.
+  DenseMap<std::pair<Spaces, unsigned>, SmallVector<llvm::BitVector, 1>> known;
+  DenseSet<std::pair<Operation *, Operation *>> barePairs;
+};
+
+} // namespace mlir::kernel
+
+#endif // KERNEL_LIB_ANALYSIS_PATHSCAN_H
