@@ -55,22 +55,23 @@ static OwningOpRef<ModuleOp> createOptimized(ArrayRef<FuncOp> kernels,
   return module;
 }
 
-OwningOpRef<ModuleOp> kernel::compileToStage(ArrayRef<FuncOp> kernels,
-                                             DeviceStage stage,
-                                             const CompileOptions &options) {
+OwningOpRef<ModuleOp>
+mlir::kernel::compileToStage(ArrayRef<FuncOp> kernels, DeviceStage stage,
+                             const CompileOptions &options) {
   OwningOpRef<ModuleOp> module = createOptimized(kernels, options);
   if (!module || failed(lower(*module, stage)))
     return {};
   return module;
 }
 
-FailureOr<SPIRVModule> kernel::compileSPIRV(ArrayRef<FuncOp> kernels,
-                                            const CompileOptions &options) {
+FailureOr<SPIRVModule>
+mlir::kernel::compileSPIRV(ArrayRef<FuncOp> kernels,
+                           const CompileOptions &options) {
   OwningOpRef<ModuleOp> module =
       compileToStage(kernels, DeviceStage::Kernel, options);
   if (!module)
     return failure();
-  SmallVector<KernelLayout> layouts;
+  std::vector<KernelLayout> layouts;
   for (auto [source, code] : llvm::zip_equal(kernels, module->getOps<FuncOp>()))
     layouts.push_back(
         {source,
@@ -103,7 +104,7 @@ private:
   LogicalResult addGeneralVariant(ModuleOp code);
 
   const CompileOptions &options;
-  SmallVector<KernelLayout> layouts;
+  std::vector<KernelLayout> layouts;
   SmallVector<std::string> modules;
 };
 } // namespace
@@ -147,8 +148,9 @@ LogicalResult BundleBuilder::addKernel(FuncOp source) {
   return addGeneralVariant(*general);
 }
 
-FailureOr<std::string> kernel::compileBundle(ArrayRef<FuncOp> kernels,
-                                             const CompileOptions &options) {
+FailureOr<std::string>
+mlir::kernel::compileBundle(ArrayRef<FuncOp> kernels,
+                            const CompileOptions &options) {
   BundleBuilder builder(options);
   for (FuncOp kernel : kernels)
     if (failed(builder.addKernel(kernel)))

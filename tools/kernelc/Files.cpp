@@ -65,9 +65,10 @@ Status kernelc::writeOutput(StringRef path, StringRef bytes) {
     llvm::outs() << bytes;
     return flushStandardOutput();
   }
-  std::error_code error = llvm::sys::fs::is_other(path)
-                              ? writeInPlace(path, bytes)
-                              : replaceFile(path, bytes);
+  bool isSpecial = false;
+  (void)llvm::sys::fs::is_other(path, isSpecial);
+  std::error_code error =
+      isSpecial ? writeInPlace(path, bytes) : replaceFile(path, bytes);
   if (!error)
     return {};
   std::string message = "cannot write '" + path.str() + "': " + error.message();
