@@ -128,24 +128,23 @@ struct Node {
     Atomic,  ///< The element, then the values.
 
     // In host code.
-    Format,      ///< The pieces.
-    Print,       ///< The string.
-    PrintError,  ///< The string.
-    Panic,       ///< The string.
-    Query,       ///< None; a `question`.
-    Reset,       ///< None.
-    Slice,       ///< The sequence or buffer, the start and the end.
-    Upload,      ///< A host value; gives a new buffer.
-    Download,    ///< A buffer.
-    Move,        ///< None; takes the buffer of `variable`.
-    Overwrite,   ///< A buffer, and a buffer or host value.
-    Reduce,      ///< A buffer and the start; gives a new buffer.
-    Bind,        ///< The arguments of the `gpu fn` in `function`.
-    Launch,      ///< A `Bind`, the grid and the block.
-    Forall,      ///< Ranges; the body is in `function`.
-    Range,       ///< The start and the end; an `op`.
-    Callee,      ///< None; `syntax`, and for a lambda its `function`.
-    CheckedOnly, ///< What to evaluate first; `string` says what cannot run.
+    Format,     ///< The pieces.
+    Print,      ///< The string.
+    PrintError, ///< The string.
+    Panic,      ///< The string.
+    Query,      ///< None; a `question`.
+    Reset,      ///< None.
+    Slice,      ///< The sequence or buffer, the start and the end.
+    Upload,     ///< A host value; gives a new buffer.
+    Download,   ///< A buffer.
+    Move,       ///< None; takes the buffer of `variable`.
+    Overwrite,  ///< A buffer, and a buffer or host value.
+    Reduce,     ///< A buffer and the start; gives a new buffer.
+    Bind,       ///< The arguments of the `gpu fn` in `function`.
+    Launch,     ///< A `Bind`, the grid and the block.
+    Forall,     ///< Ranges; the body is in `function`.
+    Range,      ///< The start and the end; an `op`.
+    Callee,     ///< None; `syntax`, and for a lambda its `function`.
   };
 
   Kind kind = Invalid;
