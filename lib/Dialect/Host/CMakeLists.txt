@@ -1,0 +1,1 @@
+add_kernel_library(KernelHostDialect HostDialect.cpp LINK KernelDialect)

@@ -1,0 +1,31 @@
+add_kernel_library(KernelMiri
+  Arithmetic.cpp
+  CheckCalls.cpp
+  CheckDeclarations.cpp
+  CheckExpressions.cpp
+  CheckKernels.cpp
+  CheckLibrary.cpp
+  CheckLoops.cpp
+  CheckMethods.cpp
+  CheckOperators.cpp
+  CheckResidency.cpp
+  CheckStatements.cpp
+  CheckTypes.cpp
+  Checker.cpp
+  DeviceEmitter.cpp
+  EmitLaunches.cpp
+  Emitter.cpp
+  Folding.cpp
+  HostEmitter.cpp
+  ImportMiri.cpp
+  Lexer.cpp
+  Mathematics.cpp
+  ModuleEmitter.cpp
+  ParseExpressions.cpp
+  ParseStatements.cpp
+  Parser.cpp
+  Reporter.cpp
+  Syntax.cpp
+  Tree.cpp
+  Types.cpp
+  LINK KernelFrontendSupport KernelHostDialect)
