@@ -7,6 +7,7 @@ add_kernel_library(KernelDriver
   Registration.cpp
   LINK
   KernelGPUToSPIRV
+  KernelMiri
   KernelRuntime
   KernelTargetSPIRV
   KernelToGPU

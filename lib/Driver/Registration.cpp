@@ -2,6 +2,7 @@
 
 #include "kernel/Driver/Registration.h"
 #include "kernel/Conversion/Passes.h"
+#include "kernel/Dialect/Host/HostOps.h"
 #include "kernel/Dialect/Kernel/Transforms/Passes.h"
 #include "kernel/Driver/Pipelines.h"
 #include "mlir/Dialect/ControlFlow/IR/ControlFlow.h"
@@ -18,7 +19,7 @@ using namespace mlir;
 using namespace mlir::kernel;
 
 void kernel::registerDialects(DialectRegistry &registry) {
-  registry.insert<KernelDialect>();
+  registry.insert<KernelDialect, host::HostDialect>();
   registry.insert<arith::ArithDialect, cf::ControlFlowDialect,
                   func::FuncDialect, gpu::GPUDialect, LLVM::LLVMDialect,
                   math::MathDialect, scf::SCFDialect, spirv::SPIRVDialect,
