@@ -135,7 +135,7 @@ Node *Checker::finishCall(Arguments arguments, Node *call) {
 
 Node *Checker::checkArgument(const Expression &argument,
                              const ParameterSyntax &parameter, TypeRef type) {
-  std::string what = format("the parameter '{}'", parameter.name);
+  std::string what = phrase("the parameter '{}'", parameter.name);
   const Variable *resident = findResident(argument);
   bool isMarkedGpu = parameter.mark == ParameterSyntax::Gpu;
   if (type == types.invalid)
@@ -194,11 +194,11 @@ bool Checker::admitDeviceCall(const FunctionSyntax &callee, StringRef text) {
   for (auto [parameter, type] :
        llvm::zip(callee.parameters, signature.parameters)) {
     if (parameter.isOut)
-      return refuseCall(format("whose parameter '{}' is 'out'; return the "
+      return refuseCall(phrase("whose parameter '{}' is 'out'; return the "
                                "value instead",
                                parameter.name));
     if (isUnfit(type))
-      return refuseCall(format("whose parameter '{}' is {}; it passes only "
+      return refuseCall(phrase("whose parameter '{}' is {}; it passes only "
                                "numbers, bools and vectors",
                                parameter.name, type));
     if (!admitOnDevice(type, text))
@@ -208,7 +208,7 @@ bool Checker::admitDeviceCall(const FunctionSyntax &callee, StringRef text) {
     return refuseCall("which has no result; a function for the device gives a "
                       "number, a bool or a vector");
   if (isUnfit(signature.result))
-    return refuseCall(format("whose result is {}; it takes only numbers, bools "
+    return refuseCall(phrase("whose result is {}; it takes only numbers, bools "
                              "and vectors",
                              signature.result));
   return true;
@@ -307,7 +307,7 @@ Node *Checker::checkConstruction(const Expression &call, TypeRef type) {
   auto arguments =
       checkArguments(call, slots, [&](size_t, const Expression &value) {
         return checkAs(value, type->getElement(),
-                       format("each part of {}", type));
+                       phrase("each part of {}", type));
       });
   return arguments ? finishCall(std::move(*arguments),
                                 make(Node::Compose, type, call.text))
@@ -331,7 +331,7 @@ Node *Checker::checkRecordConstruction(const Expression &call, TypeRef type) {
   auto arguments =
       checkArguments(call, slots, [&](size_t index, const Expression &value) {
         return checkAs(value, type->fields[index],
-                       format("the field '{}'", slots[index].name));
+                       phrase("the field '{}'", slots[index].name));
       });
   return arguments ? finishCall(std::move(*arguments), record) : makeInvalid();
 }

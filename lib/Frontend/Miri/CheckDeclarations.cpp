@@ -22,17 +22,15 @@ void Checker::checkProgram() {
   checkPending();
 
   // Callers come first, as they say how their callees are to be checked.
-  SmallVector<const FunctionSyntax *> unused(file.functions);
   llvm::StringMap<bool> isCalled;
-  for (const FunctionSyntax *function : unused)
+  for (const FunctionSyntax *function : file.functions)
     for (const Mention &mention : findMentions(function->body))
       isCalled[mention.name] = true;
-  std::stable_partition(unused.begin(), unused.end(), [&](auto *function) {
-    return !isCalled.lookup(function->name);
-  });
-  for (const FunctionSyntax *function : unused)
-    if (!usedFunctions.contains(function))
-      checkUnused(*function);
+  for (bool takesCalled : {false, true})
+    for (const FunctionSyntax *function : file.functions)
+      if (isCalled.lookup(function->name) == takesCalled &&
+          !usedFunctions.contains(function))
+        checkUnused(*function);
 }
 
 void Checker::collectDeclarations() {
@@ -40,7 +38,7 @@ void Checker::collectDeclarations() {
   auto isNew = [&](StringRef name) {
     auto [first, isFirst] = declared.try_emplace(name, name);
     if (!isFirst && name != "_")
-      report(name, format("'{}' is declared twice; rename one", name),
+      report(name, phrase("'{}' is declared twice; rename one", name),
              {{first->second, "the other is here"}});
     return isFirst;
   };
@@ -162,7 +160,7 @@ Variable *Checker::checkConstantDeclaration(const Statement &statement,
   StringRef name = statement.names.front();
   TypeRef type = statement.type ? resolveData(*statement.type) : nullptr;
   Node *value =
-      checkConstant(initializer, type, format("the value of '{}'", name));
+      checkConstant(initializer, type, phrase("the value of '{}'", name));
   Variable *variable = makeVariable(name, value->type, Variable::Constant);
   variable->value = value;
   return variable;
@@ -277,7 +275,7 @@ void Checker::checkFunction(Function &function) {
              parameter.name, part);
     if (parameter.defaultValue)
       checkAs(*parameter.defaultValue, variable->type,
-              format("the parameter '{}'", parameter.name));
+              phrase("the parameter '{}'", parameter.name));
   }
   checkBody(function, syntax.body);
 }

@@ -57,7 +57,7 @@ Node *Checker::checkForall(const Statement &statement) {
     for (const Mention &mention : findMentions(statement.body, statement.names))
       if (const Variable *variable = findLocal(mention.name);
           variable && variable->type->is(DataType::Array))
-        mend = format("'{}' is a host array, so declare it with 'gpu let' or "
+        mend = phrase("'{}' is a host array, so declare it with 'gpu let' or "
                       "'gpu var'",
                       mention.name);
     return refuse(
@@ -161,7 +161,7 @@ Node *Checker::checkPass(const Statement &statement) {
     writes = writes || uses.mayChange();
     if (!uses.read.empty() && !uses.write.empty() && uses.atomic.empty())
       report(uses.read,
-             format("this pass of a 'gpu frame' both reads and writes '{}'; "
+             phrase("this pass of a 'gpu frame' both reads and writes '{}'; "
                     "write to a second buffer",
                     buffer->name),
              {{uses.write, "it is written here"}});
@@ -188,7 +188,8 @@ Node *Checker::checkFrameInput(const Expression &member) {
   if (type)
     return make(Node::Zero, type, member.text);
   return refuse(name, "'frame' has no input '{}'; it has index, {} and {}",
-                name, llvm::join(floats, ", "), llvm::join(bools, ", "));
+                name, llvm::join(ArrayRef(floats), ", "),
+                llvm::join(ArrayRef(bools), ", "));
 }
 
 //===----------------------------------------------------------------------===//
@@ -347,7 +348,7 @@ Node *Checker::checkBind(const Expression &call, const FunctionSyntax &callee) {
       checkArguments(call, callee, [&](size_t index, const Expression &value) {
         TypeRef type = signature.parameters[index];
         std::string what =
-            format("the parameter '{}'", callee.parameters[index].name);
+            phrase("the parameter '{}'", callee.parameters[index].name);
         if (!type->is(DataType::Array) && type != types.invalid)
           return checkAs(value, type, what);
         // All that a buffer needs is asked at the launch.

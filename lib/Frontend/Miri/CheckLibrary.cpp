@@ -243,7 +243,7 @@ Node *Checker::checkMath(const Expression &call, MathFunction function) {
     type = types.f32;
   for (auto [value, argument] : llvm::zip(arguments, call.getArguments())) {
     value = fit(value ? value : checkData(*argument, type), type,
-                format("each argument of '{}'", name));
+                phrase("each argument of '{}'", name));
     if (value->isInvalid())
       return value;
   }
@@ -273,7 +273,7 @@ Node *Checker::checkGeometry(const Expression &call, MathFunction function,
   Nodes arguments = {first};
   if (call.getArguments().size() > 1)
     arguments.push_back(checkAs(*call.operands[2], type,
-                                format("each vector of this '{}'", name)));
+                                phrase("each vector of this '{}'", name)));
   if (function == MathFunction::Mix)
     arguments.push_back(
         checkAs(*call.operands[3], type->getElement(), "the amount of 'mix'"));
@@ -314,7 +314,7 @@ Node *Checker::checkAtomic(const Expression &call, AtomicKind kind) {
   Node *atomic = make(Node::Atomic, element->type, call.text, {element});
   for (const Expression *value : call.getArguments().drop_front(2))
     atomic->operands.push_back(checkAs(
-        *value, element->type, format("an element of '{}'", array->text)));
+        *value, element->type, phrase("an element of '{}'", array->text)));
   atomic->atomic = kind;
   if (!element->type->isSigned && kind == AtomicKind::MinS)
     atomic->atomic = AtomicKind::MinU;

@@ -237,7 +237,7 @@ Node *Checker::checkDeviceReduce(const Expression &call, Node *buffer,
   StringRef where = call.operands[2]->text;
   TypeRef type = buffer->type->getElement();
   Node *start = checkAs(*call.operands[1], type,
-                        format("an element of '{}'", buffer->text));
+                        phrase("an element of '{}'", buffer->text));
   Operator op = getFoldOperator(fold);
   if (op == Operator::None || type == types.dim3)
     return refuse(where,

@@ -93,7 +93,7 @@ std::pair<Node *, Node *> Checker::checkOperands(const Expression &left,
 }
 
 Node *Checker::checkLogic(const Expression &expression) {
-  std::string what = format("each side of '{}'", expression.name);
+  std::string what = phrase("each side of '{}'", expression.name);
   Node *left = checkAs(*expression.operands[0], types.boolean, what);
   Node *right = checkAs(*expression.operands[1], types.boolean, what);
   if (left->isInvalid() || right->isInvalid())
@@ -160,7 +160,7 @@ bool Checker::admitOperands(const Node &left, const Node &right,
          "an integer meets a float: '{}' is {} and '{}' is {}; write '{}'",
          left.text, left.type, right.text, right.type,
          isLiteral ? whole.text.str() + ".0"
-                   : format(whole.is(Node::Binary) && !whole.text.ends_with(")")
+                   : phrase(whole.is(Node::Binary) && !whole.text.ends_with(")")
                                 ? "({}) as {}"
                                 : "{} as {}",
                             whole.text, isLeftWhole ? second : first));
@@ -197,7 +197,7 @@ Node *Checker::combineVectors(Operator op, Node *left, Node *right,
   if (left->type->isNumber())
     left = fit(left, type->getElement(), "the vector's component");
   else if (!right->type->isNumber())
-    right = fit(right, type, format("'{}'", left->text));
+    right = fit(right, type, phrase("'{}'", left->text));
   if (left->isInvalid() || right->isInvalid() ||
       !admitOperands(*left, *right, text))
     return makeInvalid();

@@ -26,7 +26,7 @@ Node *Checker::use(Variable *variable, StringRef text) {
   }
   if (auto *move = context.moves.find(variable); move != context.moves.end())
     return report(text,
-                  format("'{}' is used after its buffer was moved; use the new "
+                  phrase("'{}' is used after its buffer was moved; use the new "
                          "name, or copy it with '=' instead",
                          variable->name),
                   {{move->second, "it is moved here"}});
@@ -39,7 +39,7 @@ Node *Checker::capture(Variable *variable, StringRef text) {
   TypeRef type = variable->type;
   if (type->is(DataType::Array) && !variable->isResident)
     return report(text,
-                  format("a 'forall' on the device cannot use the host array "
+                  phrase("a 'forall' on the device cannot use the host array "
                          "'{}'; make it resident with 'gpu let' or 'gpu var'",
                          variable->name),
                   {{variable->name, "it is declared here"}});
@@ -133,7 +133,7 @@ Node *Checker::checkResidentValue(const Expression &expression, TypeRef type,
     value = copyBack(value);
   }
   if (type)
-    value = fit(value, type, format("'{}'", name));
+    value = fit(value, type, phrase("'{}'", name));
   if (const Node *wide = findWideConstant(*value))
     return refuse(wide->text,
                   "{} is beyond the 32 bits that an int has in the resident "
@@ -198,7 +198,7 @@ Node *Checker::checkUpload(Node *target, const Statement &statement) {
   else if (findResident(source))
     value = fit(combine(statement.op, readValue(target), checkData(source),
                         statement.text),
-                target->type, format("'{}'", target->text));
+                target->type, phrase("'{}'", target->text));
   else
     value = refuse(statement.text,
                    "this mixes the resident '{}' with a host value; copy it to "
@@ -234,7 +234,7 @@ bool Checker::admitBuffer(const FunctionSyntax &callee, const Node &argument,
   std::optional<Mention> touch = findHostTouch(callee);
   if (touch)
     report(touch->name,
-           format("'{}' uses its array '{}' on the host, so it cannot be given "
+           phrase("'{}' uses its array '{}' on the host, so it cannot be given "
                   "the buffer '{}'; copy that back first, or mark the "
                   "parameter 'gpu'",
                   callee.name, touch->name, argument.text),

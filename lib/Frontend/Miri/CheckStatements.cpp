@@ -79,7 +79,7 @@ void Checker::checkBinding(const Statement &statement, Nodes &out) {
   if (type || value->type == types.none)
     value = requireData(value);
   if (type)
-    value = fit(value, type, format("'{}'", name));
+    value = fit(value, type, phrase("'{}'", name));
 
   Variable *variable = makeVariable(
       name, type ? type : value->type,
@@ -155,7 +155,7 @@ bool Checker::admitStore(const Node &place) {
            root->name);
   else if (!root->isMutable() && !(isSelf && !isWhole))
     report(place.text,
-           format("cannot change '{}', which is immutable: {}", root->name,
+           phrase("cannot change '{}', which is immutable: {}", root->name,
                   explainImmutable(*root)),
            {{root->name, "it is declared here"}});
   else if (isOnDevice() && isWhole &&
@@ -196,7 +196,7 @@ Node *Checker::assign(Node *place, Operator op, const Expression &value,
     stored = admitDivisor(op, value) ? combine(op, current, operand, text)
                                      : makeInvalid();
   }
-  stored = fit(stored, place->type, format("'{}'", place->text));
+  stored = fit(stored, place->type, phrase("'{}'", place->text));
   if (stored->isInvalid())
     return stored;
 
@@ -254,7 +254,7 @@ Node *Checker::makeReturn(Node *value, StringRef text) {
   if (!function.result)
     function.result = value->type;
   value =
-      fit(value, function.result, format("the result of '{}'", function.name));
+      fit(value, function.result, phrase("the result of '{}'", function.name));
   return make(Node::Return, types.none, text, {value});
 }
 

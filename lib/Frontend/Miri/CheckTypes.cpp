@@ -231,7 +231,7 @@ Node *Checker::fit(Node *value, TypeRef type, StringRef what) {
   return refuse(value->text, "{} is {}, and a value of {} does not fit it{}",
                 what, type, value->type,
                 type->isNumber() && value->type->isNumber()
-                    ? format("; convert it with 'as {}'", type)
+                    ? phrase("; convert it with 'as {}'", type)
                     : "");
 }
 

@@ -86,7 +86,7 @@ Node *Checker::report(StringRef where, const std::string &message,
        function && !function->callSite.empty() && all.size() < maxNotes;
        function = function->caller)
     all.push_back({function->callSite,
-                   format(function->side == Side::Device
+                   phrase(function->side == Side::Device
                               ? "'{}' is device code, since it is called here"
                               : "in '{}', as it is called here",
                           function->name)});
@@ -133,7 +133,7 @@ void Checker::declare(Variable *variable) {
   if (slot && name != "_" &&
       (slot->role != Variable::Let || variable->role != Variable::Let))
     report(name,
-           format("'{}' is already declared in this block, where only a 'let' "
+           phrase("'{}' is already declared in this block, where only a 'let' "
                   "may follow a 'let'; choose another name",
                   name),
            {{slot->name, "it is declared here"}});
@@ -155,7 +155,7 @@ void Checker::declare(Variable *variable) {
 
 std::string Checker::suggest(StringRef name, ArrayRef<StringRef> candidates) {
   std::optional<StringRef> near = findNearMiss(name, candidates);
-  return near ? format("; did you mean '{}'?", *near) : "";
+  return near ? phrase("; did you mean '{}'?", *near) : "";
 }
 
 Node *Checker::refuseName(StringRef name) {
@@ -178,7 +178,7 @@ Node *Checker::refuseName(StringRef name) {
     for (const Statement *statement : file.statements)
       if (statement->body.empty() && llvm::is_contained(statement->names, name))
         return report(name,
-                      format("unknown name '{}': functions and constants do "
+                      phrase("unknown name '{}': functions and constants do "
                              "not see the variables of the top level; pass it "
                              "as an argument, or make it a 'const'",
                              name),

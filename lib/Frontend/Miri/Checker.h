@@ -102,7 +102,7 @@ private:
                ArrayRef<Note> notes = {});
   template <typename... Parts>
   Node *refuse(StringRef where, StringRef pattern, const Parts &...parts) {
-    return report(where, format(pattern, parts...));
+    return report(where, phrase(pattern, parts...));
   }
   bool isTooDeep(StringRef where);
   Variable *findLocal(StringRef name) const;

@@ -86,7 +86,7 @@ void DeviceEmitter::emitForall(
     auto obtain = [&, name = name](std::optional<int64_t> known, StringRef what,
                                    TypeRef type) {
       return known ? arithmetic.createConstant(type, *known, 0)
-                   : addUniform(format("{}.{}", name->name, what),
+                   : addUniform(phrase("{}.{}", name->name, what),
                                 getStoredType(builder.getContext(), type),
                                 location);
     };

@@ -41,7 +41,7 @@ Value HostEmitter::narrow(Typed value, StringRef text) {
       continue;
     }
     require(builder, location, fitsDevice(component, location),
-            format("'{}' is {}, which is beyond the 32 bits that an int has on "
+            phrase("'{}' is {}, which is beyond the 32 bits that an int has on "
                    "the device",
                    text, "{}"),
             component);
@@ -184,9 +184,9 @@ static void assignAxes(const Function &kernel,
       voteForUnitStride(node[1], definitions, votes);
   });
   auto order = llvm::to_vector(llvm::seq(extents.size()));
-  llvm::stable_sort(order, [&](size_t first, size_t second) {
-    return votes.lookup(kernel.parameters[first]) >
-           votes.lookup(kernel.parameters[second]);
+  llvm::sort(order, [&](size_t first, size_t second) {
+    return std::pair(votes.lookup(kernel.parameters[second]), first) <
+           std::pair(votes.lookup(kernel.parameters[first]), second);
   });
   for (auto [axis, name] : llvm::enumerate(order))
     extents[name].axis = axis;

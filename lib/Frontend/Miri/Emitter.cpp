@@ -207,8 +207,9 @@ Value Emitter::emitBody(const Function &function) {
   // Most functions are one expression, and need no variable for its value.
   const Node &body = *function.body;
   bool givesValue = function.result->isData();
-  if (givesValue && body.operands.size() == 1 && body[0].is(Node::Return) &&
-      !body[0][0].is(Node::Block))
+  unsigned returnCount = 0;
+  walk(body, [&](const Node &node) { returnCount += node.is(Node::Return); });
+  if (givesValue && returnCount == 1 && body[0].is(Node::Return))
     return emitIsolated(body[0][0]);
 
   Node absent = {Node::Invalid, function.result, function.name};

@@ -200,7 +200,7 @@ void HostEmitter::store(const Place &place, const Node &assignment) {
 Value HostEmitter::createUnsupported(TypeRef culprit, Type type,
                                      Location location) {
   return host::UnsupportedOp::create(builder, location, type,
-                                     format("a value of {}", culprit));
+                                     phrase("a value of {}", culprit));
 }
 
 /// The type that keeps `node` from running, if it computes with one.

@@ -18,7 +18,7 @@ parseDefinitions(const ImportOptions &options, File &file, Reporter &reporter) {
                       [&, name = name](const Statement *constant) {
                         return constant->names.front() == name;
                       }))
-      reporter.error(name, format("there is no top-level constant '{}' for -D "
+      reporter.error(name, phrase("there is no top-level constant '{}' for -D "
                                   "to override",
                                   name));
     else

@@ -115,7 +115,7 @@ FailureOr<std::vector<Token>> Lexer::run() {
   }
   if (!openBrackets.empty() && !hasFailed)
     fail(openBrackets.back(),
-         format("this '{}' is never closed", openBrackets.back()));
+         phrase("this '{}' is never closed", openBrackets.back()));
   endLine();
   for (; indentations.size() > 1; indentations.pop_back())
     add(Token::Dedent, 0);
@@ -248,9 +248,9 @@ void Lexer::refuseCharacter() {
   if (lookalike)
     fail(character, *lookalike);
   else if (length > 1 || llvm::isPrint(*bytes))
-    fail(character, format("'{}' has no meaning in Miri", character));
+    fail(character, phrase("'{}' has no meaning in Miri", character));
   else
-    fail(character, format("the byte 0x{} is not text; save the file as UTF-8",
+    fail(character, phrase("the byte 0x{} is not text; save the file as UTF-8",
                            llvm::toHex(character)));
   take(rest.find('\n'));
 }

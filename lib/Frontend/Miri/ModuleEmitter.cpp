@@ -11,7 +11,7 @@ static std::string claimName(llvm::StringSet<> &taken,
                              const std::string &stem) {
   std::string name = stem;
   for (unsigned number = 2; !taken.insert(name).second; ++number)
-    name = format("{}_{}", stem, number);
+    name = phrase("{}_{}", stem, number);
   return name;
 }
 
@@ -20,7 +20,7 @@ Location ModuleEmitter::locate(StringRef text) const {
   StringRef form = text.take_front(maxLength).take_until(
       [](char c) { return c == '\n' || c == '\r' || !llvm::isASCII(c); });
   return withOrigin(reporter.locate(text),
-                    format(form == text ? "'{}'" : "'{}...'", form));
+                    phrase(form == text ? "'{}'" : "'{}...'", form));
 }
 
 void ModuleEmitter::emit(Shape threads) {
@@ -83,7 +83,7 @@ FuncOp ModuleEmitter::createKernel(StringRef kind, StringRef text,
                                    Shape shape) {
   Location location = locate(text);
   return createNamedKernel(
-      claimName(deviceNames, format("{}_{}", kind, getLine(location))),
+      claimName(deviceNames, phrase("{}_{}", kind, getLine(location))),
       location, shape);
 }
 

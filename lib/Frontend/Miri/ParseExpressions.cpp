@@ -138,7 +138,7 @@ Expression *Parser::create(Expression::Kind kind, StringRef start,
     expression.height = std::max(expression.height, operand->height + 1);
   if (expression.height + nesting > maxHeight)
     refuseFeature(lastTaken,
-                  format("a chain of more than {} operators is", maxHeight));
+                  phrase("a chain of more than {} operators is", maxHeight));
   return &expression;
 }
 
@@ -317,9 +317,9 @@ Expression *Parser::parseNumber() {
                                                 : 10;
   APInt value;
   if (digits.getAsInteger(radix, value))
-    fail(number->text, format("this is not a number in base {}", radix));
+    fail(number->text, phrase("this is not a number in base {}", radix));
   else if (value.getActiveBits() > 64)
-    report(number->text, format("{} does not fit 64 bits", number->text));
+    report(number->text, phrase("{} does not fit 64 bits", number->text));
   else
     number->integer = value.getZExtValue();
   return number;

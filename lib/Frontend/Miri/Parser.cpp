@@ -56,12 +56,12 @@ bool Parser::consume(Token::Kind kind) {
 
 void Parser::expect(StringRef spelling) {
   if (!consume(spelling))
-    failExpecting(format("'{}'", spelling));
+    failExpecting(phrase("'{}'", spelling));
 }
 
 StringRef Parser::expectName(StringRef what) {
   if (peek().kind == Token::Keyword)
-    fail(peek().text, format("'{}' is a reserved word, so it cannot be {}",
+    fail(peek().text, phrase("'{}' is a reserved word, so it cannot be {}",
                              peek().text, what));
   else if (peek().kind != Token::Name)
     failExpecting(what);
@@ -93,22 +93,22 @@ static std::string describeToken(const Token &token) {
                        .Case(";", "; the end of its line ends a statement")
                        .Case("#", "; a comment starts with '//'")
                        .Default("");
-  return format("'{}'{}", token.text, mend);
+  return phrase("'{}'{}", token.text, mend);
 }
 
 void Parser::failExpecting(StringRef what) {
   fail(peek().text,
-       format("expected {}, but found {}", what, describeToken(peek())));
+       phrase("expected {}, but found {}", what, describeToken(peek())));
 }
 
 void Parser::refuseFeature(StringRef where, StringRef feature) {
-  report(where, format("{} not supported", feature));
+  report(where, phrase("{} not supported", feature));
 }
 
 void Parser::limitNesting() {
   if (nesting > maxNesting)
     refuseFeature(peek().text,
-                  format("nesting more than {} deep is", maxNesting));
+                  phrase("nesting more than {} deep is", maxNesting));
 }
 
 //===----------------------------------------------------------------------===//
@@ -157,7 +157,7 @@ void Parser::parseList(StringRef closing, function_ref<void()> parseItem) {
   while (!isRecovering && !consume(closing)) {
     parseItem();
     if (!peek().is(closing) && !consume(","))
-      failExpecting(format("',' or '{}'", closing));
+      failExpecting(phrase("',' or '{}'", closing));
   }
 }
 
@@ -168,7 +168,7 @@ void Parser::parseList(StringRef closing, function_ref<void()> parseItem) {
 void Parser::refuseOtherDeclarations() {
   StringRef word = peek().text;
   if (peek().is("enum") || peek().is("trait"))
-    return refuseFeature(word, format("'{}' declarations are", word));
+    return refuseFeature(word, phrase("'{}' declarations are", word));
   if (peek().is("@") || (peek().is("#") && peek(1).is("[")))
     return refuseFeature(word, "attributes are");
   if (peek().kind != Token::Name)
@@ -181,11 +181,11 @@ void Parser::refuseOtherDeclarations() {
   if (word == "type" && peek(2).kind != Token::Newline)
     refuseFeature(word, "type aliases are");
   else if (word == "public" || word == "private" || word == "protected")
-    refuseFeature(word, format("visibility words such as '{}' are", word));
+    refuseFeature(word, phrase("visibility words such as '{}' are", word));
   else if (word == "abstract")
     refuseFeature(word, "inheritance is");
   else if (word == "parallel" || word == "static" || word == "intrinsic")
-    refuseFeature(word, format("'{}' functions are", word));
+    refuseFeature(word, phrase("'{}' functions are", word));
 }
 
 bool Parser::isAtFunction() const {

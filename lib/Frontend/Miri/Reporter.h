@@ -13,7 +13,7 @@ namespace mlir::kernel::miri {
 std::string substitute(StringRef pattern, ArrayRef<std::string> parts);
 
 template <typename... Parts>
-std::string format(StringRef pattern, const Parts &...parts) {
+std::string phrase(StringRef pattern, const Parts &...parts) {
   [[maybe_unused]] auto print = [](const auto &part) {
     std::string text;
     llvm::raw_string_ostream stream(text);

@@ -15,11 +15,11 @@ raw_ostream &miri::operator<<(raw_ostream &stream, TypeRef type) {
 
 TypeTable::TypeTable() {
   for (unsigned bits : {8, 16, 32, 64, 128}) {
-    define({DataType::Integer, format("i{}", bits), bits, /*isSigned=*/true});
-    define({DataType::Integer, format("u{}", bits), bits});
+    define({DataType::Integer, phrase("i{}", bits), bits, /*isSigned=*/true});
+    define({DataType::Integer, phrase("u{}", bits), bits});
   }
   for (unsigned bits : {16, 32, 64})
-    define({DataType::Float, format("f{}", bits), bits});
+    define({DataType::Float, phrase("f{}", bits), bits});
   invalid = get(DataType::Invalid);
   none = define({DataType::Void, "void"});
   boolean = define({DataType::Bool, "bool", 1});
@@ -58,25 +58,25 @@ static std::string spell(const DataType &type) {
     arguments = "...";
   switch (type.kind) {
   case DataType::Vector:
-    return format("Vec{}<{}>", type.length, arguments);
+    return phrase("Vec{}<{}>", type.length, arguments);
   case DataType::Array:
-    return format("Array<{}, {}>", arguments, type.length);
+    return phrase("Array<{}, {}>", arguments, type.length);
   case DataType::List:
-    return format("List<{}>", arguments);
+    return phrase("List<{}>", arguments);
   case DataType::Atomic:
-    return format("Atomic<{}>", arguments);
+    return phrase("Atomic<{}>", arguments);
   case DataType::Struct:
   case DataType::Class:
     return arguments.empty() ? type.record->name.str()
-                             : format("{}<{}>", type.record->name, arguments);
+                             : phrase("{}<{}>", type.record->name, arguments);
   case DataType::Tuple:
-    return format("({})", arguments);
+    return phrase("({})", arguments);
   case DataType::Optional:
     return arguments + "?";
   case DataType::Map:
-    return format("Map<{}>", arguments);
+    return phrase("Map<{}>", arguments);
   case DataType::Set:
-    return format("Set<{}>", arguments);
+    return phrase("Set<{}>", arguments);
   case DataType::Kernel:
     return "a kernel";
   case DataType::Launch:

@@ -1,0 +1,1 @@
+kernel_tablegen(Passes.td Passes.h.inc "-gen-pass-decls")
