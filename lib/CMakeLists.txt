@@ -1,5 +1,6 @@
 add_subdirectory(Analysis)
 add_subdirectory(Conversion/GPUToSPIRV)
+add_subdirectory(Conversion/HostToLLVM)
 add_subdirectory(Conversion/KernelToGPU)
 add_subdirectory(Dialect/Host)
 add_subdirectory(Dialect/Kernel/IR)

@@ -9,6 +9,9 @@ target_include_directories(KernelVolk SYSTEM INTERFACE
   ${KERNEL_VULKAN_INCLUDE_DIR} ${volk_include_dir})
 
 add_library(KernelRuntime STATIC
+  host/Buffers.cpp
+  host/Objects.cpp
+  host/Session.cpp
   lib/Core/Launch.cpp
   lib/Core/Programs.cpp
   lib/Core/Resources.cpp

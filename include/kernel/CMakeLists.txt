@@ -1,4 +1,5 @@
 add_subdirectory(Conversion)
+add_subdirectory(Conversion/HostToLLVM)
 add_subdirectory(Dialect/Host)
 add_subdirectory(Dialect/Kernel/IR)
 add_subdirectory(Dialect/Kernel/Transforms)

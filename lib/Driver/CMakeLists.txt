@@ -2,11 +2,14 @@ add_kernel_library(KernelDriver
   Bundle.cpp
   Compilation.cpp
   Diagnostics.cpp
+  Host.cpp
   Languages.cpp
+  Native.cpp
   Pipelines.cpp
   Registration.cpp
   LINK
   KernelGPUToSPIRV
+  KernelHostToLLVM
   KernelMiri
   KernelRuntime
   KernelTargetSPIRV

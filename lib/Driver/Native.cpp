@@ -147,21 +147,31 @@ static Status findLinker(std::string &linker) {
                   "'; install a C++ compiler, or name one in CXX");
 }
 
-Status NativeProgram::link(StringRef path) {
-  SmallString<128> runtime, object;
+static Status createTemporary(StringRef suffix, SmallString<128> &path) {
+  std::error_code error = sys::fs::createTemporaryFile("kernelc", suffix, path);
+  return error ? runError("cannot make a temporary file: ", error.message())
+               : Status();
+}
+
+Status NativeProgram::link(std::string &bytes) {
+  SmallString<128> runtime, object, executable;
   std::string linker;
   KERNEL_TRY(findRuntime(runtime));
   KERNEL_TRY(findLinker(linker));
-  KERNEL_TRY(toStatus(
-      errorCodeToError(sys::fs::createTemporaryFile("kernelc", "o", object))));
-  FileRemover remover(object);
+  KERNEL_TRY(createTemporary("o", object));
+  FileRemover objectRemover(object);
+  KERNEL_TRY(createTemporary("out", executable));
+  FileRemover executableRemover(executable);
   KERNEL_TRY(writeObject(object));
   std::string problem;
   if (sys::ExecuteAndWait(linker,
                           {linker, object, runtime, "-Wl,--gc-sections",
-                           "-pthread", "-ldl", "-lm", "-o", path},
-                          std::nullopt, {}, 0, 0, &problem) == 0)
-    return {};
-  return runError("'", linker, "' could not link the executable",
-                  problem.empty() ? "" : ": ", problem);
+                           "-pthread", "-ldl", "-lm", "-o", executable},
+                          std::nullopt, {}, 0, 0, &problem) != 0)
+    return runError("'", linker, "' could not link the executable",
+                    problem.empty() ? "" : ": ", problem);
+  auto file = MemoryBuffer::getFile(executable);
+  KERNEL_TRY(toStatus(errorCodeToError(file.getError())));
+  bytes = (*file)->getBuffer();
+  return {};
 }

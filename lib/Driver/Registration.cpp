@@ -4,6 +4,7 @@
 #include "kernel/Conversion/Passes.h"
 #include "kernel/Dialect/Host/HostOps.h"
 #include "kernel/Dialect/Kernel/Transforms/Passes.h"
+#include "kernel/Driver/Host.h"
 #include "kernel/Driver/Pipelines.h"
 #include "mlir/Dialect/ControlFlow/IR/ControlFlow.h"
 #include "mlir/Dialect/Func/IR/FuncOps.h"
@@ -18,7 +19,7 @@
 using namespace mlir;
 using namespace mlir::kernel;
 
-void kernel::registerDialects(DialectRegistry &registry) {
+void mlir::kernel::registerDialects(DialectRegistry &registry) {
   registry.insert<KernelDialect, host::HostDialect>();
   registry.insert<arith::ArithDialect, cf::ControlFlowDialect,
                   func::FuncDialect, gpu::GPUDialect, LLVM::LLVMDialect,
@@ -50,9 +51,16 @@ static void registerPipelines() {
                                buildKernelToGPUPipeline(module);
                                buildGPUToSPIRVPipeline(module);
                              });
+  PassPipelineRegistration<>(
+      "host-to-llvm",
+      "Check the kernels, and lower the host program that embeds them",
+      [](OpPassManager &module) {
+        buildCheckPipeline(module);
+        buildHostToLLVMPipeline(module, {});
+      });
 }
 
-void kernel::registerPasses() {
+void mlir::kernel::registerPasses() {
   static std::once_flag once;
   std::call_once(once, [] {
     registerKernelPasses();

@@ -3,6 +3,7 @@
 #include "kernel/Driver/Compilation.h"
 #include "kernel/Driver/Registration.h"
 #include "kernel/Target/SPIRV/Serialize.h"
+#include "mlir/InitAllTranslations.h"
 #include "mlir/Tools/mlir-translate/MlirTranslateMain.h"
 #include "mlir/Tools/mlir-translate/Translation.h"
 #include "llvm/Support/CommandLine.h"
@@ -46,6 +47,7 @@ int main(int argc, char **argv) {
   TranslateFromMLIRRegistration("serialize-spirv",
                                 "Write a spirv.module as a binary", writeSPIRV,
                                 registerDialects);
+  registerToLLVMIRTranslation();
   llvm::cl::SetVersionPrinter([](raw_ostream &stream) {
     stream << "kernel-translate " KERNEL_VERSION "\n";
   });

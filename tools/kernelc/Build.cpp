@@ -35,6 +35,8 @@ int kernelc::build(const CommandLine &line, Compilation &compilation) {
     return report(usageError("'build' needs -o OUT; '-o -' is stdout"));
   if (mlir::failed(compilation.check()))
     return refused;
+  if (line.emit.empty() || line.emit == "llvm")
+    return buildProgram(line, compilation);
   llvm::SmallVector<FuncOp> kernels;
   if (Status status = selectKernels(line, compilation, kernels);
       status.failed())

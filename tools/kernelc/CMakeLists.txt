@@ -3,6 +3,7 @@ add_kernel_tool(kernelc
   Check.cpp
   CommandLine.cpp
   Files.cpp
+  Programs.cpp
   Run.cpp
   kernelc.cpp
   LINK KernelDriver)

@@ -43,13 +43,16 @@ static std::error_code writeInPlace(StringRef path, StringRef bytes) {
   return error ? error : writeAll(stream, bytes);
 }
 
-static std::error_code replaceFile(StringRef path, StringRef bytes) {
+static std::error_code replaceFile(StringRef path, StringRef bytes,
+                                   bool isExecutable) {
+  namespace fs = llvm::sys::fs;
   llvm::SmallString<256> target, draft;
   if (llvm::sys::fs::real_path(path, target))
     target = path;
   int descriptor = 0;
   if (std::error_code error = llvm::sys::fs::createUniqueFile(
-          target + ".%%%%%%.tmp", descriptor, draft))
+          target + ".%%%%%%.tmp", descriptor, draft, fs::OF_None,
+          isExecutable ? fs::all_all : fs::all_read | fs::all_write))
     return error;
   llvm::raw_fd_ostream stream(descriptor, /*shouldClose=*/true);
   std::error_code error = writeAll(stream, bytes);
@@ -60,15 +63,16 @@ static std::error_code replaceFile(StringRef path, StringRef bytes) {
   return error;
 }
 
-Status kernelc::writeOutput(StringRef path, StringRef bytes) {
+Status kernelc::writeOutput(StringRef path, StringRef bytes,
+                            bool isExecutable) {
   if (path == "-") {
     llvm::outs() << bytes;
     return flushStandardOutput();
   }
   bool isSpecial = false;
   (void)llvm::sys::fs::is_other(path, isSpecial);
-  std::error_code error =
-      isSpecial ? writeInPlace(path, bytes) : replaceFile(path, bytes);
+  std::error_code error = isSpecial ? writeInPlace(path, bytes)
+                                    : replaceFile(path, bytes, isExecutable);
   if (!error)
     return {};
   std::string message = "cannot write '" + path.str() + "': " + error.message();

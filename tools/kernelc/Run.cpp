@@ -21,5 +21,7 @@ static int runKernel(const CommandLine &line, Compilation &compilation) {
 int kernelc::run(const CommandLine &line, Compilation &compilation) {
   if (mlir::failed(compilation.check()))
     return refused;
+  if (isWholeProgram(line, compilation))
+    return runProgram(line, compilation, nullptr);
   return runKernel(line, compilation);
 }

@@ -19,6 +19,14 @@ int check(const CommandLine &line, Compilation &compilation);
 int run(const CommandLine &line, Compilation &compilation);
 int build(const CommandLine &line, Compilation &compilation);
 
+/// Whether the file has a host program, and no flag asks for one kernel of it.
+bool isWholeProgram(const CommandLine &line, Compilation &compilation);
+/// Each takes a checked program, and gives the exit status. A null `device`
+/// means the one that `line` names.
+int runProgram(const CommandLine &line, Compilation &compilation,
+               KernelDevice device);
+int buildProgram(const CommandLine &line, Compilation &compilation);
+
 /// Prints `status` if it failed, and gives the exit status.
 inline int report(Status status) {
   return kernelStatusReport(status.release());
@@ -30,7 +38,7 @@ Status selectKernels(const CommandLine &line, Compilation &compilation,
 
 Status readSource(StringRef path, std::unique_ptr<llvm::MemoryBuffer> &text);
 /// Replaces the file `path` whole or not at all. `-` is stdout.
-Status writeOutput(StringRef path, StringRef bytes);
+Status writeOutput(StringRef path, StringRef bytes, bool isExecutable = false);
 /// Reports a failure to write stdout, as on a full disk or a closed pipe.
 Status flushStandardOutput();
 

@@ -29,8 +29,8 @@ public:
   static NativeProgram createLauncher(StringRef bundle);
 
   Status print(std::string &text);
-  /// Writes an executable with the system's C++ compiler, `CXX` or else `c++`.
-  Status link(StringRef path);
+  /// Makes an executable with the system's C++ compiler, `CXX` or else `c++`.
+  Status link(std::string &bytes);
   /// Runs a host program in this process. See `runHostProgram`.
   Status run(const char *selector, KernelDevice device, int &exitStatus) &&;
 

@@ -101,10 +101,10 @@ void Checker::checkMain() {
     program.main = getInstance(*main, Side::Host);
     return;
   }
-  if (file.statements.empty())
+  if (file.statements.empty() && !program.kernels.empty())
     return;
   auto &script = program.arena.create<Function>();
-  script.name = file.statements.front()->text;
+  script.name = reporter.getText().take_front(0);
   script.result = types.none;
   program.main = &script;
   program.functions.push_back(&script);

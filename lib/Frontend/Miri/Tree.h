@@ -195,7 +195,7 @@ struct Function {
 
 struct Program {
   TypeTable types;
-  /// Null for a file of declarations alone.
+  /// Null for a file of kernels and other declarations alone.
   const Function *main = nullptr;
   /// All host functions, `main` included.
   SmallVector<const Function *> functions;
