@@ -3,6 +3,7 @@
 #include "Session.h"
 #include "kernel-runtime/Numbers.h"
 
+#include <algorithm>
 #include <cerrno>
 #include <charconv>
 #include <cstdio>

@@ -10,6 +10,10 @@
 #include "mlir/Pass/PassManager.h"
 #include "llvm/ExecutionEngine/Orc/ThreadSafeModule.h"
 
+namespace llvm {
+class TargetMachine;
+} // namespace llvm
+
 namespace mlir::kernel {
 
 /// Takes a module whose kernels are checked to the llvm dialect.

@@ -104,12 +104,6 @@ void HostEmitter::emitLaunch(const Node &node) {
 // forall
 //===----------------------------------------------------------------------===//
 
-/// One range of a `forall`, as the device's 32-bit numbers.
-struct HostEmitter::Span {
-  Value start;
-  Value count;
-};
-
 SmallVector<HostEmitter::Span> HostEmitter::emitRanges(const Node &forall) {
   Location location = locate(forall);
   Arithmetic arithmetic = at(forall);

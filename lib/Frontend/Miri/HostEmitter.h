@@ -25,6 +25,12 @@ public:
   void emitEntry(const Function &main, func::FuncOp op);
 
 private:
+  /// One range of a `forall`, as the device's 32-bit numbers.
+  struct Span {
+    Value start;
+    Value count;
+  };
+
   // HostEmitter.cpp
   Type getBufferType(TypeRef type);
   Type getVariableType(const Variable &variable);
@@ -55,7 +61,6 @@ private:
   void launch(FuncOp kernel, ArrayRef<Value> groups, ValueRange arguments,
               Location location, bool isContinued = false);
   void emitLaunch(const Node &node);
-  struct Span;
   SmallVector<Span> emitRanges(const Node &forall);
   void emitForall(const Node &node);
   Value emitReduce(const Node &node);
