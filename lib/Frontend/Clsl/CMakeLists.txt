@@ -1,0 +1,19 @@
+add_kernel_library(KernelClsl
+  Arithmetic.cpp
+  Builtins.cpp
+  CheckComposites.cpp
+  CheckControl.cpp
+  CheckDevice.cpp
+  CheckLoops.cpp
+  CheckNumbers.cpp
+  CheckPlaces.cpp
+  Checker.cpp
+  Clsl.cpp
+  Constants.cpp
+  Definitions.cpp
+  Emitter.cpp
+  Form.cpp
+  Reader.cpp
+  Signatures.cpp
+  Types.cpp
+  LINK KernelFrontendSupport)
