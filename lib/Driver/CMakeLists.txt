@@ -8,6 +8,7 @@ add_kernel_library(KernelDriver
   Pipelines.cpp
   Registration.cpp
   LINK
+  KernelClsl
   KernelGPUToSPIRV
   KernelHostToLLVM
   KernelMiri

@@ -1,6 +1,7 @@
 //===- Languages.cpp - Which front end reads a file -----------------------===//
 
 #include "kernel/Driver/Languages.h"
+#include "kernel/Frontend/Clsl.h"
 #include "kernel/Frontend/Miri.h"
 #include "mlir/Parser/Parser.h"
 #include "llvm/Support/Path.h"
@@ -44,6 +45,7 @@ static OwningOpRef<ModuleOp> importIR(llvm::SourceMgr &source,
 
 ArrayRef<Language> kernel::getLanguages() {
   static const Language languages[] = {
+      {"clsl", {".lisp", ".clsl"}, importClsl},
       {"miri", {".mi"}, importMiri},
       {"mlir", {".mlir"}, importIR},
   };
