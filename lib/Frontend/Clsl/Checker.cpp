@@ -412,7 +412,7 @@ Expr *Checker::toFloat(Expr *expr) {
     return make(Kind::Float, real, *expr->form, {},
                 static_cast<float>(expr->get<int64_t>()));
   }
-  Exprs operands(expr->operands);
+  SmallVector<Expr *, 2> operands = expr->operands;
   for (Expr *&operand : operands)
     if (operand->isLiteral)
       operand = toFloat(operand);

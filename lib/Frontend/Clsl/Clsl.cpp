@@ -17,9 +17,12 @@ using namespace mlir::kernel::clsl;
 static LogicalResult report(std::vector<Problem> &problems,
                             llvm::SourceMgr &source, MLIRContext *context) {
   constexpr size_t maxShown = 50;
-  llvm::stable_sort(problems, [](const Problem &left, const Problem &right) {
-    return std::pair(left.isWarning, left.form->text.data()) <
-           std::pair(right.isWarning, right.form->text.data());
+  auto getRank = [](const Problem &problem) {
+    return std::tuple(problem.isWarning, problem.form->text.data(),
+                      StringRef(problem.message));
+  };
+  llvm::sort(problems, [&](const Problem &left, const Problem &right) {
+    return getRank(left) < getRank(right);
   });
   for (const Problem &problem : ArrayRef(problems).take_front(maxShown)) {
     Location location = withOrigin(locate(source, context, problem.form->text),
