@@ -1,6 +1,7 @@
 //===- Registration.cpp - Make the project known to MLIR ------------------===//
 
 #include "kernel/Driver/Registration.h"
+#include "kernel/Conversion/HostToLLVM/Passes.h"
 #include "kernel/Conversion/Passes.h"
 #include "kernel/Dialect/Host/HostOps.h"
 #include "kernel/Dialect/Kernel/Transforms/Passes.h"
@@ -65,6 +66,7 @@ void mlir::kernel::registerPasses() {
   std::call_once(once, [] {
     registerKernelPasses();
     registerKernelConversionPasses();
+    host::registerHostToLLVMPasses();
     registerPipelines();
     registerTransformsPasses();
   });

@@ -42,8 +42,11 @@ Node *Checker::checkForall(const Statement &statement) {
                     "array, write '0..{}.length()'",
                     operand->text, operand->text);
     ranges.push_back(checkRange(*operand));
-    for (const Node *bound : ranges.back()->operands)
-      if (!bound->isInvalid() && bound->type != types.integer)
+    for (auto [bound, written] :
+         llvm::zip(ranges.back()->operands, operand->operands))
+      if (bound->is(Node::Constant) && written->kind == Expression::Name)
+        bound = convert(bound, types.integer);
+      else if (!bound->isInvalid() && bound->type != types.integer)
         refuse(bound->text,
                "a 'forall' bound must be an int, and '{}' is {}; add 'as int'",
                bound->text, bound->type);
@@ -364,8 +367,8 @@ Node *Checker::checkBind(const Expression &call, const FunctionSyntax &callee) {
   return bound;
 }
 
-bool Checker::admitLaunchBuffer(const Node &argument,
-                                const Variable &parameter) {
+bool Checker::admitLaunchBuffer(const Node &argument, const Variable &parameter,
+                                StringRef kernel) {
   if (!argument.is(Node::Read) || !argument.variable->isResident)
     refuse(argument.text,
            argument.is(Node::Read)
@@ -374,7 +377,7 @@ bool Checker::admitLaunchBuffer(const Node &argument,
                : "'{}' does not name a buffer, as the parameter '{}' needs; "
                  "bind it with 'gpu let' first",
            argument.text, parameter.name);
-  else if (use(argument.variable, argument.text)->isInvalid())
+  else if (use(argument.variable, kernel)->isInvalid())
     return false;
   else if (!isSameOnDevice(argument.type, parameter.type))
     refuse(argument.text,
@@ -422,7 +425,8 @@ Node *Checker::checkLaunch(const Expression &call, Node *bound) {
   for (auto [argument, parameter] :
        llvm::zip(bound->operands, bound->function->parameters))
     if (parameter->isBuffer() && parameter->type != types.invalid)
-      isSound = admitLaunchBuffer(*argument, *parameter) && isSound;
+      isSound =
+          admitLaunchBuffer(*argument, *parameter, bound->text) && isSound;
   if (!isSound || !admitOutArguments(*bound->function->syntax, bound->operands))
     return makeInvalid();
   return make(Node::Launch, types.get(DataType::Launch), call.text,

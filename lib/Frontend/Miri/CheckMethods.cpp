@@ -86,8 +86,17 @@ Node *Checker::checkSequenceMethod(const Expression &call, Node *sequence) {
     return checkSearch(call, sequence);
   if (name == "reduce")
     return checkReduce(call, sequence);
-  return refuse(name, "the method '{}' of {} is not supported{}", name,
-                sequence->type,
+  static constexpr StringLiteral others[] = {
+      "all",       "any",      "clear",    "clone",  "enumerate", "filter",
+      "first",     "flat_map", "get",      "insert", "is_empty",  "last",
+      "map",       "max",      "min",      "pop",    "push",      "remove",
+      "remove_at", "reverse",  "reversed", "skip",   "sort",      "sorted_by",
+      "sum",       "take",     "unique",   "zip"};
+  if (llvm::is_contained(others, name))
+    return refuse(name, "the method '{}' of {} is not supported", name,
+                  sequence->type);
+  return refuse(name, "'{}' is {}, which has no method '{}'{}", sequence->text,
+                sequence->type, name,
                 suggest(name, {"length", "element_at", "set", "slice",
                                "contains", "index_of", "reduce"}));
 }

@@ -26,7 +26,9 @@ void Checker::checkStatement(const Statement &statement, Nodes &out,
   case Statement::Evaluate: {
     const Expression &expression = *statement.operands.front();
     if (!givesResult)
-      return out.push_back(check(expression));
+      return out.push_back(expression.kind == Expression::Name
+                               ? checkBase(expression)
+                               : check(expression));
     Node *value = checkCopy(expression, context.function->result);
     return out.push_back(
         value->type->isData() ? makeReturn(value, statement.text) : value);

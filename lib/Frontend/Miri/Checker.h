@@ -294,7 +294,8 @@ private:
   Node *checkBind(const Expression &call, const FunctionSyntax &callee);
   Node *checkLaunch(const Expression &call, Node *bound);
   Node *checkBlockShape(const Expression &expression);
-  bool admitLaunchBuffer(const Node &argument, const Variable &parameter);
+  bool admitLaunchBuffer(const Node &argument, const Variable &parameter,
+                         StringRef kernel);
 
   const File &file;
   Program &program;

@@ -1,1 +1,1 @@
-kernel_tablegen(Passes.td Passes.h.inc "-gen-pass-decls")
+kernel_tablegen(Passes.td Passes.h.inc "-gen-pass-decls -name HostToLLVM")

@@ -17,6 +17,7 @@ using BundleCompiler = std::function<FailureOr<std::string>(kernel::FuncOp)>;
 std::unique_ptr<Pass> createConvertHostToLLVMPass(BundleCompiler compileBundle);
 
 #define GEN_PASS_DECL
+#define GEN_PASS_REGISTRATION
 #include "kernel/Conversion/HostToLLVM/Passes.h.inc"
 
 } // namespace mlir::host
