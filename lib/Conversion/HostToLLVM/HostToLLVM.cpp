@@ -53,25 +53,54 @@ static void flatten(IRRewriter &rewriter, Operation *op) {
   rewriter.eraseOp(op);
 }
 
+static void flattenIf(IRRewriter &rewriter, scf::IfOp op) {
+  Location location = op.getLoc();
+  Block *before = op->getBlock(), *after = before->splitBlock(op);
+  for (Value result : op.getResults())
+    result.replaceAllUsesWith(after->addArgument(result.getType(), location));
+  SmallVector<Block *, 2> sides;
+  for (Region &region : op->getRegions()) {
+    sides.push_back(region.empty() ? after : &region.front());
+    if (region.empty())
+      continue;
+    Operation *yield = region.back().getTerminator();
+    rewriter.setInsertionPoint(yield);
+    rewriter.replaceOpWithNewOp<cf::BranchOp>(yield, after,
+                                              yield->getOperands());
+    rewriter.inlineRegionBefore(region, after);
+  }
+  rewriter.setInsertionPointToEnd(before);
+  cf::CondBranchOp::create(rewriter, location, op.getCondition(), sides[0],
+                           sides[1]);
+  rewriter.eraseOp(op);
+}
+
 static LogicalResult lowerControlFlow(func::FuncOp function) {
   MLIRContext *context = function.getContext();
   RewritePatternSet patterns(context);
   populateSCFToControlFlowConversionPatterns(patterns);
   ConversionTarget target(*context);
   target.addIllegalDialect<scf::SCFDialect>();
+  target.addLegalOp<scf::IfOp, scf::YieldOp>();
   target.markUnknownOpDynamicallyLegal([](Operation *) { return true; });
   if (failed(applyPartialConversion(function, target, std::move(patterns))))
     return failure();
 
-  // Inner ones go first, so that every exit is in its own scope's region.
+  // Inner ops go first, so that every exit is in its own scope's region. Later
+  // ones go first, so that no op is moved by more than one split; upstream's
+  // pattern for `scf.if` works forwards, and is quadratic in a long function.
   SmallVector<Operation *> structured;
-  function.walk([&](Operation *op) {
-    if (isa<kernel::ScopeOp, kernel::LoopOp>(op))
+  function.walk<WalkOrder::PreOrder>([&](Operation *op) {
+    if (isa<scf::IfOp, kernel::ScopeOp, kernel::LoopOp>(op))
       structured.push_back(op);
   });
   IRRewriter rewriter(context);
-  for (Operation *op : structured)
-    flatten(rewriter, op);
+  for (Operation *op : llvm::reverse(structured)) {
+    if (auto branch = dyn_cast<scf::IfOp>(op))
+      flattenIf(rewriter, branch);
+    else
+      flatten(rewriter, op);
+  }
   (void)eraseUnreachableBlocks(rewriter, function.getBody());
   return success();
 }

@@ -101,6 +101,17 @@ static Value lowerCreate(Lowering &lowering, CreateOp op, CreateOpAdaptor,
        lowering.createI64(llvm::count_if(record.getFields(), isObject))});
 }
 
+static Value lowerTable(Lowering &lowering, TableOp op, TableOpAdaptor, Type) {
+  ArrayRef<char> bytes = op.getElements().getRawData();
+  Value array = lowering.allocate(op.getType().getElement(),
+                                  lowering.createI64(op.getType().getLength()));
+  LLVM::MemcpyOp::create(lowering, array,
+                         lowering.createBytes({bytes.data(), bytes.size()}),
+                         lowering.createI64(static_cast<int64_t>(bytes.size())),
+                         /*isVolatile=*/false);
+  return array;
+}
+
 static Value lowerCopy(Lowering &lowering, CopyOp op, CopyOpAdaptor adaptor,
                        Type pointer) {
   if (isa<BufferType>(op.getType()))
@@ -222,7 +233,7 @@ void host::populateObjectPatterns(RewritePatternSet &patterns,
     (addLowering(patterns, converter, symbols, lower), ...);
   };
   add(lowerVariable, lowerLoad, lowerTake, lowerStore, lowerElement, lowerField,
-      lowerCreate, lowerCopy, lowerRelease, lowerLength, lowerText, lowerAppend,
-      lowerEqual, lowerPrint, lowerSaturate, lowerCompose, lowerExtract,
-      lowerAssert, lowerPanic);
+      lowerCreate, lowerTable, lowerCopy, lowerRelease, lowerLength, lowerText,
+      lowerAppend, lowerEqual, lowerPrint, lowerSaturate, lowerCompose,
+      lowerExtract, lowerAssert, lowerPanic);
 }

@@ -164,6 +164,13 @@ static LogicalResult verifyTransfer(Operation *op, Type value,
   return op->emitOpError("cannot copy between ") << value << " and " << buffer;
 }
 
+LogicalResult TableOp::verify() {
+  if (getElements().getElementType() != getType().getElement() ||
+      getElements().getSize() != getType().getLength())
+    return emitOpError("needs the elements of ") << getType();
+  return success();
+}
+
 LogicalResult SliceOp::verify() {
   Type source = getSource().getType(), element = getType().getElement();
   auto buffer = dyn_cast<BufferType>(source);

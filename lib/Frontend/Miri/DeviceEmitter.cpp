@@ -51,12 +51,14 @@ Value DeviceEmitter::addUniform(StringRef name, Type type, Location location) {
 void DeviceEmitter::addParameter(const Variable &variable, bool isWritten) {
   Location location = module.locate(variable.name);
   Type type = getStoredType(builder.getContext(), variable.type);
+  std::string name = variable.name == "_"
+                         ? phrase("_.{}", kernel.getNumArguments())
+                         : variable.name.str();
   variables[&variable] =
       variable.isResident
-          ? kernel.addParameter(variable.name,
-                                RefType::get(type, Space::Storage, !isWritten),
-                                location)
-          : addUniform(variable.name, type, location);
+          ? kernel.addParameter(
+                name, RefType::get(type, Space::Storage, !isWritten), location)
+          : addUniform(name, type, location);
 }
 
 void DeviceEmitter::emitKernel(const Function &function, FuncOp op) {

@@ -255,8 +255,31 @@ Value HostEmitter::createZero(TypeRef type, Location location) {
   return object;
 }
 
+/// The elements of `array` if all are constant numbers, or else null.
+static DenseArrayAttr tabulate(const Node &array, Type element) {
+  unsigned size = element.getIntOrFloatBitWidth() / 8;
+  SmallVector<char> bytes;
+  for (const Node *part : array.operands) {
+    if (!part->is(Node::Constant))
+      return {};
+    APInt bits =
+        isa<FloatType>(element)
+            ? FloatAttr::get(element, part->decimal).getValue().bitcastToAPInt()
+            : APInt(64, static_cast<uint64_t>(part->integer));
+    bytes.resize(bytes.size() + size);
+    llvm::StoreIntToMemory(
+        bits, reinterpret_cast<uint8_t *>(bytes.end() - size), size);
+  }
+  return DenseArrayAttr::get(element, array.type->length, bytes);
+}
+
 Value HostEmitter::emitCompose(const Node &node) {
   Location location = locate(node);
+  if (node.type->is(DataType::Array) && node.type->getElement()->isNumber() &&
+      !node.type->getElement()->isCheckedOnly())
+    if (DenseArrayAttr table = tabulate(node, getType(node.type->getElement())))
+      return own(
+          host::TableOp::create(builder, location, getType(node.type), table));
   Value object =
       own(host::CreateOp::create(builder, location, getType(node.type)));
   for (auto [position, operand] : llvm::enumerate(node.operands)) {

@@ -22,8 +22,8 @@ host.program {
     %one = arith.constant 1 : i64
     %three = arith.constant 3.0 : f64
     %gain = arith.constant 1.5 : f32
-    // CHECK: host.create : !host.array<2 x f64>
-    %table = host.create : !host.array<2 x f64>
+    // CHECK: host.table array<f64: 1.0{{.*}}> : <2 x f64>
+    %table = host.table array<f64: 1.0, 2.0> : <2 x f64>
     %cell = host.element %table[%one] : <2 x f64>
     host.store %three, %cell : <f64>
     // CHECK: host.buffer (%{{.*}} : !host.array<2 x f64>) : <!kernel.array<2 x f32>>

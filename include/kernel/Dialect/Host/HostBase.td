@@ -94,6 +94,13 @@ def Host_OpaqueType : Host_Type<"Opaque", "opaque"> {
 def Host_Object : AnyTypeOf<[
   Host_StringType, Host_ArrayType, Host_RecordType, Host_BufferType]>;
 
+def Host_DenseArrayAttr
+    : Attr<CPred<"::llvm::isa<::mlir::DenseArrayAttr>($_self)">, "dense array"> {
+  let storageType = "::mlir::DenseArrayAttr";
+  let returnType = "::mlir::DenseArrayAttr";
+  let convertFromStorage = "$_self";
+}
+
 def Host_Question : I32EnumAttr<"Question", "fact about the device", [
   I32EnumAttrCase<"Uploads", 0, "uploads">,
   I32EnumAttrCase<"Launches", 1, "launches">,

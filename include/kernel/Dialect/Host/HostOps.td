@@ -125,6 +125,19 @@ def Host_CreateOp : Host_Op<"create"> {
   let assemblyFormat = "attr-dict `:` type($result)";
 }
 
+def Host_TableOp : Host_Op<"table"> {
+  let summary = "Make an array of constant numbers";
+  let description = [{
+    ```mlir
+    %primes = host.table array<i64: 2, 3, 5> : <3 x i64>
+    ```
+  }];
+  let arguments = (ins Host_DenseArrayAttr:$elements);
+  let results = (outs Host_ArrayType:$result);
+  let assemblyFormat = "$elements attr-dict `:` type($result)";
+  let hasVerifier = 1;
+}
+
 def Host_CopyOp : Host_Op<"copy", [SameOperandsAndResultType]> {
   let summary = "Copy an object, and all that it owns";
   let arguments = (ins Host_Object:$object);
