@@ -35,8 +35,9 @@ bool PathScan::isImplied(const BitVector &set) {
     budget.spend(1);
     auto found = known.find({spaces, point});
     if (found != known.end() &&
-        llvm::any_of(found->second,
-                     [&](const BitVector &part) { return includes(set, part); }))
+        llvm::any_of(found->second, [&](const BitVector &part) {
+          return includes(set, part);
+        }))
       return true;
   }
   return false;
@@ -110,13 +111,15 @@ bool PathScan::isSignal(const Step &step) const {
 }
 
 bool PathScan::mustStayInOrder(const Step &second) {
-  // One invocation may signal for its whole workgroup, and take a signal for it.
+  // One invocation may signal for its whole workgroup, and take a signal for
+  // it.
   if (isSignal(*first))
     return spaces == Spaces::None || isSignal(second) ||
            getSpaces(second.getAccess().getSpace()) == spaces;
   if (isSignal(second))
     return true;
-  if (second.kind != Step::Kind::Access || first->getRoot() != second.getRoot() ||
+  if (second.kind != Step::Kind::Access ||
+      first->getRoot() != second.getRoot() ||
       (!first->getAccess().writes() && !second.getAccess().writes()))
     return false;
   if (!shift)
@@ -132,9 +135,8 @@ void PathScan::record(const Step &second, const BitVector &set) {
   Hazard hazard{first->op, second.op, spaces};
   for (unsigned point : set.set_bits())
     hazard.points.push_back(points[point]);
-  hazard.isInLaterTrip = llvm::any_of(trips.loops, [](auto loop) {
-    return loop.second >= Trips::Kind::Next;
-  });
+  hazard.isInLaterTrip = llvm::any_of(
+      trips.loops, [](auto loop) { return loop.second >= Trips::Kind::Next; });
   // In an unrolled loop, the second access then stands no later in the text.
   if (first != &second && first->op->getBlock() == second.op->getBlock())
     hazard.isInLaterTrip |= !first->op->isBeforeInBlock(second.op);
@@ -175,7 +177,8 @@ PathScan::Ways PathScan::scanBranch(const Step &branch, const Ways &ways) {
 }
 
 /// Takes `ways` through one trip, and gives those that leave at its test.
-PathScan::Ways PathScan::scanTrip(const Step &loop, Trips::Kind trip, Ways &ways) {
+PathScan::Ways PathScan::scanTrip(const Step &loop, Trips::Kind trip,
+                                  Ways &ways) {
   trips.loops.emplace_back(&loop, trip);
   shift = nullptr;
   Ways leaving = scan(loop.parts[0].steps, ways);
@@ -185,8 +188,8 @@ PathScan::Ways PathScan::scanTrip(const Step &loop, Trips::Kind trip, Ways &ways
   return leaving;
 }
 
-/// A third trip passes no point that a way through two can avoid. But ways
-/// through the second stand for all later ones, so they may leave too.
+/// A way that passed no point in the first trip may pass one in the second, and
+/// meet its access in the third. Further trips add nothing.
 PathScan::Ways PathScan::scanLoop(const Step &loop, Ways ways) {
   Ways leaving = scanTrip(loop, Trips::Kind::First, ways);
   if (!loop.mayBeSkipped)

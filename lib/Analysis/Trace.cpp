@@ -57,10 +57,22 @@ void TraceBuilder::survey() {
   });
 }
 
-static IntegerAttr getFact(LaunchAttr launch, Value root) {
+std::optional<uint64_t> kernel::getLaunchFact(LaunchAttr launch, Value root) {
   if (!launch || !isa<BlockArgument>(root))
-    return {};
-  return launch.getValues().getAs<IntegerAttr>(getMemoryName(root));
+    return std::nullopt;
+  auto fact = launch.getValues().getAs<IntegerAttr>(getMemoryName(root));
+  return fact ? std::optional(fact.getValue().getZExtValue()) : std::nullopt;
+}
+
+unsigned kernel::getHighestAxis(FuncOp kernel) {
+  unsigned highest = 0;
+  kernel.walk([&](IdOp id) {
+    if (llvm::is_contained(
+            {IdKind::Global, IdKind::Workgroup, IdKind::WorkgroupCount},
+            id.getKind()))
+      highest = std::max(highest, id.getDimension());
+  });
+  return highest;
 }
 
 TermRef TraceBuilder::getLength(Value root, unsigned axis) {
@@ -72,21 +84,18 @@ TermRef TraceBuilder::getLength(Value root, unsigned axis) {
     return length = terms.createSymbol(INT32_MAX, 32, Variance::Launch);
   if (!ShapedType::isDynamic(getPartCount(type)))
     return length = terms.getConstant(getPartCount(type));
-  if (IntegerAttr fact = getFact(options.launch, root))
-    return length = terms.getConstant(fact.getValue().getZExtValue());
+  if (std::optional<uint64_t> fact = getLaunchFact(options.launch, root))
+    return length = terms.getConstant(*fact);
   // Vulkan binds at most 4 GiB.
-  uint64_t stride = std::max<uint64_t>(TypeLayout(type, Space::Storage).stride, 1);
+  uint64_t stride =
+      std::max<uint64_t>(TypeLayout(type, Space::Storage).stride, 1);
   return length = terms.createSymbol(UINT32_MAX / stride, 32, Variance::Launch);
 }
 
 void TraceBuilder::createIds() {
-  unsigned highestAxis = 0;
+  unsigned highestAxis = getHighestAxis(trace.kernel);
   std::array<bool, 3> isCounted = {};
   trace.kernel.walk([&](IdOp id) {
-    if (llvm::is_contained(
-            {IdKind::Global, IdKind::Workgroup, IdKind::WorkgroupCount},
-            id.getKind()))
-      highestAxis = std::max(highestAxis, id.getDimension());
     isCounted[id.getDimension()] |= id.getKind() == IdKind::WorkgroupCount;
   });
   ArrayRef<int32_t> size = trace.kernel.getWorkgroupSize();
@@ -94,8 +103,9 @@ void TraceBuilder::createIds() {
   for (unsigned axis : {2, 1, 0}) {
     trace.localIds[axis] = terms.createSymbol(
         size[axis] - 1, 32, Variance::Invocation, /*isLocalId=*/true);
-    trace.localIndex = terms.apply(
-        Add, terms.apply(Mul, trace.localIndex, size[axis]), trace.localIds[axis]);
+    trace.localIndex =
+        terms.apply(Add, terms.apply(Mul, trace.localIndex, size[axis]),
+                    trace.localIds[axis]);
     uint64_t least = 1, most = UINT32_MAX;
     if (options.launch && options.launch.getGroups()[axis] >= 0)
       least = most = std::max<int64_t>(options.launch.getGroups()[axis], 1);
@@ -106,10 +116,12 @@ void TraceBuilder::createIds() {
     trace.workgroupIds[axis] =
         terms.createSymbol(most - 1, 32, Variance::Workgroup);
     if (isCounted[axis])
-      here.reach = terms.both(here.reach, terms.apply(LessU, trace.workgroupIds[axis],
-                                                      trace.workgroupCounts[axis]));
+      here.reach =
+          terms.both(here.reach, terms.apply(LessU, trace.workgroupIds[axis],
+                                             trace.workgroupCounts[axis]));
   }
-  trace.lane = terms.createSymbol(maxSubgroupSize - 1, 32, Variance::Invocation);
+  trace.lane =
+      terms.createSymbol(maxSubgroupSize - 1, 32, Variance::Invocation);
   trace.subgroup = terms.createSymbol(trace.kernel.getInvocationCount() - 1, 32,
                                       Variance::Invocation);
   subgroupSize = terms.createSymbol(
@@ -161,7 +173,8 @@ TermRef TraceBuilder::createUnknown(Value value) {
   bool isCommon = !here.repeats && uniformity.isUniform(value) &&
                   uniformity.isUniform(value.getParentBlock());
   return terms.createSymbol(-1, value.getType().getIntOrFloatBitWidth(),
-                            isCommon ? Variance::Workgroup : Variance::Invocation);
+                            isCommon ? Variance::Workgroup
+                                     : Variance::Invocation);
 }
 
 TermRef TraceBuilder::compute(Operation *op, Lookup get) {
@@ -176,7 +189,8 @@ TermRef TraceBuilder::compute(Operation *op, Lookup get) {
   if (std::optional<uint64_t> bits = getConstantBits(op))
     return terms.getConstant(*bits, width);
   if (std::optional<Application> application = getApplication(op))
-    return terms.apply(application->which, getAll(application->operands), width);
+    return terms.apply(application->which, getAll(application->operands),
+                       width);
   if (auto id = dyn_cast<IdOp>(op))
     return getId(id);
   if (auto length = dyn_cast<LengthOp>(op))
@@ -192,9 +206,9 @@ TermRef TraceBuilder::compute(Operation *op, Lookup get) {
     auto parameter = dyn_cast<BlockArgument>(Value(load.getRoot()));
     if (!parameter || written.contains(parameter))
       return nullptr;
-    if (IntegerAttr fact = getFact(options.launch, parameter);
+    if (std::optional<uint64_t> fact = getLaunchFact(options.launch, parameter);
         fact && load.getIndices().empty() && type.isInteger())
-      return terms.getConstant(fact.getValue().getZExtValue(), width);
+      return terms.getConstant(*fact, width);
     return getOpaque(Builder(op).getI32IntegerAttr(parameter.getArgNumber()),
                      load.getIndices());
   }
@@ -231,7 +245,8 @@ void TraceBuilder::visitAccess(AccessOpInterface access) {
        llvm::enumerate(access.getIndices(),
                        getIndexedTypes(access.getRoot().getType().getElement(),
                                        access.getIndices()))) {
-    bool isOpen = isa<ImageType>(type) || ShapedType::isDynamic(getPartCount(type));
+    bool isOpen =
+        isa<ImageType>(type) || ShapedType::isDynamic(getPartCount(type));
     TermRef length = isOpen ? getLength(access.getRoot(), axis)
                             : terms.getConstant(getPartCount(type));
     step.indices.push_back(values[index]);
@@ -255,9 +270,10 @@ void TraceBuilder::visitPlain(Operation *op) {
     addStep(Step::Kind::Fence, op);
 
   if (TermRef term = compute(op, [&](Value value) { return values[value]; })) {
-    values[op->getResult(0)] = term->depth > maxTermDepth
-                                   ? terms.createSymbol(term->range, term->variance)
-                                   : term;
+    values[op->getResult(0)] =
+        term->depth > maxTermDepth
+            ? terms.createSymbol(term->range, term->variance)
+            : term;
     return;
   }
   for (Value result : op->getResults())

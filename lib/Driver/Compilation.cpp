@@ -42,9 +42,9 @@ LogicalResult Compilation::import(const Language &language) {
   return success(module && succeeded(verify(*module)) && !printer.hasErrors());
 }
 
-LogicalResult Compilation::check() {
+LogicalResult Compilation::check(bool warnsOfRaces) {
   LogicalResult result = runPipeline(*module, [&](OpPassManager &manager) {
-    buildCheckPipeline(manager, options.fixBarriers);
+    buildCheckPipeline(manager, {options.fixBarriers, warnsOfRaces});
     return success();
   });
   return success(succeeded(result) && !printer.hasErrors());

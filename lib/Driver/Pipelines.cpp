@@ -19,10 +19,14 @@ void kernel::buildLegalizePipeline(OpPassManager &module) {
   kernel.addPass(createBuildSSAPass());
 }
 
-void kernel::buildCheckPipeline(OpPassManager &module, bool fixBarriers) {
+void kernel::buildCheckPipeline(OpPassManager &module, CheckOptions options) {
   buildLegalizePipeline(module);
   OpPassManager &kernel = module.nest<FuncOp>();
+  kernel.addPass(createMarkUniformLoadsPass());
   kernel.addPass(createCheckUniformityPass());
+  kernel.addPass(createCheckExclusiveStoresPass());
+  if (options.warnsOfRaces)
+    kernel.addPass(createCheckRacesPass());
 }
 
 void kernel::buildOptimizePipeline(OpPassManager &module) {

@@ -36,6 +36,9 @@ inline int report(Status status) {
 Status selectKernels(const CommandLine &line, Compilation &compilation,
                      llvm::SmallVector<FuncOp> &kernels);
 
+/// Makes `--groups` and `--arg`, if given, the one launch of those kernels.
+Status applyLaunchFacts(const CommandLine &line, Compilation &compilation);
+
 Status readSource(StringRef path, std::unique_ptr<llvm::MemoryBuffer> &text);
 /// Replaces the file `path` whole or not at all. `-` is stdout.
 Status writeOutput(StringRef path, StringRef bytes, bool isExecutable = false);

@@ -100,6 +100,11 @@ public:
   unsigned firstDataSymbol = 0;
 };
 
+/// What `launch` says of the parameter `root`, if anything.
+std::optional<uint64_t> getLaunchFact(LaunchAttr launch, Value root);
+/// The highest axis along which `kernel` can tell workgroups apart.
+unsigned getHighestAxis(FuncOp kernel);
+
 /// Guesses for what a kernel leaves open.
 struct Scenario {
   double trips = 8;

@@ -21,7 +21,7 @@ public:
   /// Runs the front end.
   LogicalResult import(const Language &language);
   /// Legalises the kernels in place, and checks them.
-  LogicalResult check();
+  LogicalResult check(bool warnsOfRaces = true);
 
   MLIRContext *getContext() { return &context; }
   llvm::SourceMgr &getSource() { return source; }

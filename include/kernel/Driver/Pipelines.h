@@ -8,10 +8,15 @@
 
 namespace mlir::kernel {
 
+struct CheckOptions {
+  bool fixesBarriers = false;
+  bool warnsOfRaces = true;
+};
+
 /// From what a front end or a person wrote to the legal form.
 void buildLegalizePipeline(OpPassManager &module);
 /// Legalises, and refuses what is wrong. No later stage refuses a program.
-void buildCheckPipeline(OpPassManager &module, bool fixBarriers = false);
+void buildCheckPipeline(OpPassManager &module, CheckOptions options = {});
 /// Takes checked kernels, and leaves them dispatched as they were written.
 void buildOptimizePipeline(OpPassManager &module);
 /// From the legal form to the gpu stage, and from there to the spirv dialect.

@@ -44,6 +44,25 @@ def CheckUniformityPass : KernelPass<"kernel-check-uniformity"> {
   }];
 }
 
+def MarkUniformLoadsPass : KernelPass<"kernel-mark-uniform-loads"> {
+  let summary = "Mark as `uniform` the reads that no write can race with";
+  let description = [{
+    Does nothing unless a barrier, or a `uniform` load, depends on such a read.
+  }];
+}
+
+def CheckExclusiveStoresPass : KernelPass<"kernel-check-exclusive-stores"> {
+  let summary = "Prove each `exclusive` store, or refuse it";
+}
+
+def CheckRacesPass : KernelPass<"kernel-check-races"> {
+  let summary = "Warn of a race that happens whatever the inputs";
+}
+
+def PrintHazardsPass : Pass<"kernel-print-hazards", "::mlir::ModuleOp"> {
+  let summary = "Print the verdict on each memory, and the hazards, on stderr";
+}
+
 def PrintUniformityPass : KernelPass<"kernel-print-uniformity"> {
   let summary = "Remark on each value and block that may differ by invocation";
 }
