@@ -4,11 +4,13 @@ add_kernel_library(KernelAnalysis
   Enumerator.cpp
   Formula.cpp
   Hazards.cpp
+  LoopView.cpp
   Operator.cpp
   PathScan.cpp
   Races.cpp
   Replay.cpp
   ReplayMemory.cpp
+  SharedFlow.cpp
   Solver.cpp
   Term.cpp
   Trace.cpp

@@ -77,7 +77,8 @@ void Conflicts::cancelCommonParts(Pair &pair) {
     first = trace.terms.getTerm(sums[0], 32);
     second = trace.terms.getTerm(sums[1], 32);
     for (unsigned position : {0, 1})
-      if (first->is(Xor) && second->is(Xor) && isCommon(first->operands[position]) &&
+      if (first->is(Xor) && second->is(Xor) &&
+          isCommon(first->operands[position]) &&
           first->operands[position] == second->operands[position]) {
         first = first->operands[1 - position];
         second = second->operands[1 - position];
@@ -147,7 +148,8 @@ bool Conflicts::solve(const Pair &pair) {
     question.shared = Variance::Launch;
     differIn(trace.workgroupIds);
   } else {
-    differIn(trace.terms.apply(DivU, trace.localIndex, pair.parties.runSize));
+    differIn(trace.terms.apply(DivU, trace.localIndex,
+                               uint64_t{pair.parties.runSize}));
     if (usesSubgroup)
       differIn({trace.subgroup, trace.lane});
   }
@@ -162,11 +164,13 @@ bool Conflicts::mayMeet(const Step &first, const Step &second, TripShift &shift,
   pair.parties = parties;
   for (auto [lhs, rhs] : llvm::zip(first.indices, second.indices)) {
     pair.indices.emplace_back(lhs, shift.apply(rhs));
-    if (lhs->range.intersectWith(pair.indices.back().second->range).isEmptySet())
+    if (lhs->range.intersectWith(pair.indices.back().second->range)
+            .isEmptySet())
       return false;
   }
   pair.guards[0] = first.guard;
-  pair.guards[1] = trace.terms.both(shift.apply(second.guard), shift.getFacts());
+  pair.guards[1] =
+      trace.terms.both(shift.apply(second.guard), shift.getFacts());
   if (pair.guards[0]->is(0) || pair.guards[1]->is(0))
     return false;
   if (onlyIfValuesDiffer) {
@@ -179,8 +183,10 @@ bool Conflicts::mayMeet(const Step &first, const Step &second, TripShift &shift,
       return false;
   }
 
-  SmallVector<uintptr_t, 8> key = {parties.areInTwoWorkgroups ? 0 : parties.runSize};
-  for (TermRef term : {pair.guards[0], pair.guards[1], pair.values[0], pair.values[1]})
+  SmallVector<uintptr_t, 8> key = {
+      parties.areInTwoWorkgroups ? 0 : parties.runSize};
+  for (TermRef term :
+       {pair.guards[0], pair.guards[1], pair.values[0], pair.values[1]})
     key.push_back(reinterpret_cast<uintptr_t>(term));
   for (auto [lhs, rhs] : pair.indices)
     key.append({lhs->number, rhs->number});

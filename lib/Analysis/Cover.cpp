@@ -44,14 +44,17 @@ CoverSearch::CoverSearch(ArrayRef<double> costs, SmallVector<Points> allSets)
     for (unsigned point : set)
       ++uses[point];
   for (Points &set : sets)
-    llvm::stable_sort(set, [&](unsigned lhs, unsigned rhs) {
-      return costs[lhs] / uses[lhs] < costs[rhs] / uses[rhs];
+    llvm::sort(set, [&](unsigned lhs, unsigned rhs) {
+      return std::pair(costs[lhs] / uses[lhs], lhs) <
+             std::pair(costs[rhs] / uses[rhs], rhs);
     });
-  llvm::stable_sort(sets, [](auto &lhs, auto &rhs) { return lhs.size() < rhs.size(); });
+  llvm::sort(sets, [](auto &lhs, auto &rhs) {
+    return lhs.size() != rhs.size() ? lhs.size() < rhs.size() : lhs < rhs;
+  });
 }
 
-/// Each uncut set pays for its cheapest point, and that payment lowers the price
-/// of all its points, so that no cost is counted twice.
+/// Each uncut set pays for its cheapest point, and that payment lowers the
+/// price of all its points, so that no cost is counted twice.
 double CoverSearch::boundRest() const {
   DenseMap<unsigned, double> paid;
   double bound = 0;
@@ -104,12 +107,13 @@ Points CoverSearch::run() {
   search(0);
   for (unsigned point : best)
     isChosen[point] = true;
-  llvm::stable_sort(best, [&](unsigned lhs, unsigned rhs) {
-    return costs[lhs] > costs[rhs];
+  llvm::sort(best, [&](unsigned lhs, unsigned rhs) {
+    return std::pair(costs[lhs], lhs) > std::pair(costs[rhs], rhs);
   });
   llvm::erase_if(best, [&](unsigned point) {
     isChosen[point] = false;
-    isChosen[point] = !llvm::all_of(sets, [&](auto &set) { return isCut(set); });
+    isChosen[point] =
+        !llvm::all_of(sets, [&](auto &set) { return isCut(set); });
     return !isChosen[point];
   });
   return best;

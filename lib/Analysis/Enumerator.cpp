@@ -8,8 +8,7 @@ using namespace mlir::kernel;
 constexpr size_t maxRows = 1 << 14;
 
 Enumerator::Enumerator(Trace &trace, Budget &budget)
-    : trace(trace), budget(budget),
-      invocations(trace.kernel.getInvocationCount()) {
+    : budget(budget), invocations(trace.kernel.getInvocationCount()) {
   size_t stride = 1;
   for (auto [id, size] :
        llvm::zip_equal(trace.localIds, trace.kernel.getWorkgroupSize())) {
@@ -23,9 +22,9 @@ Enumerator::Enumerator(Trace &trace, Budget &budget)
 
 /// Row r of a column is for local index r modulo the workgroup's size. Gives
 /// null if `term` needs an unknown that `columns` lacks.
-const Enumerator::Column *Enumerator::evaluate(TermRef term,
-                                               std::map<TermRef, Column> &columns,
-                                               size_t rows) {
+const Enumerator::Column *
+Enumerator::evaluate(TermRef term, std::map<TermRef, Column> &columns,
+                     size_t rows) {
   if (auto known = columns.find(term); known != columns.end())
     return known->second.empty() ? nullptr : &known->second;
   Column &column = columns[term];
@@ -42,20 +41,22 @@ const Enumerator::Column *Enumerator::evaluate(TermRef term,
     return nullptr;
   const uint64_t *operands[3] = {};
   for (size_t position : llvm::seq(size_t{3})) {
-    const Column *operand = evaluate(
-        term->operands[std::min(position, term->operands.size() - 1)], columns,
-        rows);
+    const Column *operand =
+        evaluate(term->operands[std::min(position, term->operands.size() - 1)],
+                 columns, rows);
     if (!operand)
       return nullptr;
     operands[position] = operand->data();
   }
   budget.spend(rows);
   column.resize(rows);
-  unsigned width = term->getWidth(), operandWidth = term->operands[0]->getWidth();
+  unsigned width = term->getWidth(),
+           operandWidth = term->operands[0]->getWidth();
   for (size_t row : llvm::seq(rows))
-    column[row] = wrap(kernel::evaluate(term->which, operandWidth, operands[0][row],
-                                        operands[1][row], operands[2][row]),
-                       width);
+    column[row] =
+        wrap(kernel::evaluate(term->which, operandWidth, operands[0][row],
+                              operands[1][row], operands[2][row]),
+             width);
   return &column;
 }
 
@@ -100,7 +101,8 @@ std::unique_ptr<Footprint> Enumerator::enumerate(ArrayRef<TermRef> indices,
   for (TermRef index : indices)
     tried.add(findUnknowns(index));
   double rowCount = tried.combinations * invocations;
-  if ((rowCount > maxRows && !tried.terms.empty()) || !budget.spend(8 * rowCount))
+  if ((rowCount > maxRows && !tried.terms.empty()) ||
+      !budget.spend(8 * rowCount))
     return nullptr;
 
   size_t rows = rowCount, stride = invocations;

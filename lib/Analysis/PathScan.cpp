@@ -26,7 +26,7 @@ PathScan::PathScan(HazardAnalysis &analysis, Goal goal, Parties parties)
 // Sets of points
 //===----------------------------------------------------------------------===//
 
-static bool includes(const BitVector &set, const BitVector &part) {
+static bool hasAll(const BitVector &set, const BitVector &part) {
   return !part.test(set);
 }
 
@@ -35,9 +35,8 @@ bool PathScan::isImplied(const BitVector &set) {
     budget.spend(1);
     auto found = known.find({spaces, point});
     if (found != known.end() &&
-        llvm::any_of(found->second, [&](const BitVector &part) {
-          return includes(set, part);
-        }))
+        llvm::any_of(found->second,
+                     [&](const BitVector &part) { return hasAll(set, part); }))
       return true;
   }
   return false;
@@ -45,10 +44,10 @@ bool PathScan::isImplied(const BitVector &set) {
 
 void PathScan::add(Ways &ways, BitVector set) {
   if (isImplied(set) || llvm::any_of(ways.sets, [&](const BitVector &other) {
-        return includes(set, other);
+        return hasAll(set, other);
       }))
     return;
-  llvm::erase_if(ways.sets, [&](auto &other) { return includes(other, set); });
+  llvm::erase_if(ways.sets, [&](auto &other) { return hasAll(other, set); });
   ways.sets.push_back(std::move(set));
   if (ways.sets.size() <= maxWays)
     return;

@@ -298,7 +298,8 @@ void Replay::run(Block &block, const Mask &mask) {
         .Case([&](scf::WhileOp loop) { runWhile(loop, mask); })
         .Case([&](AccessOpInterface access) { runAccess(access, mask); })
         .Case<BarrierOp, FenceOp>([&](auto) { synchronize(&op, mask); })
-        .Case<SharedOp, VariableOp>([&](Value root) { memories[root] = {}; })
+        .Case<SharedOp, VariableOp>(
+            [&](Value root) { memories[root] = Memory(); })
         .Case([&](IdOp id) { runId(id); })
         .Case([&](LengthOp length) {
           values[length] = getLength(length.getRoot(),

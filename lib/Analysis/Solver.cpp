@@ -40,7 +40,8 @@ public:
   const Formula *translate(TermRef test, unsigned side, bool holds = true);
   const Formula *equate(SidedTerm lhs, SidedTerm rhs, bool holds = true);
   const Formula *any(ArrayRef<const Formula *> parts) {
-    return make({Formula::Kind::Any, {}, SmallVector<const Formula *, 2>(parts)});
+    return make(
+        {Formula::Kind::Any, {}, SmallVector<const Formula *, 2>(parts)});
   }
   void require(const Formula *formula) { required.push_back(formula); }
   bool isTooLarge() const {
@@ -61,7 +62,8 @@ private:
     return &storage->emplace_back(std::move(formula));
   }
   const Formula *all(ArrayRef<const Formula *> parts) {
-    return make({Formula::Kind::All, {}, SmallVector<const Formula *, 2>(parts)});
+    return make(
+        {Formula::Kind::All, {}, SmallVector<const Formula *, 2>(parts)});
   }
   const Formula *atMost(const Linear &lhs, const Linear &rhs) {
     return make({Formula::Kind::NotNegative, rhs - lhs});
@@ -181,9 +183,10 @@ Linear Translator::defineChoice(TermRef term, unsigned side) {
   ArrayRef<TermRef> choices = ArrayRef(term->operands).take_back(2);
   bool isSigned = term->is(MinS) || term->is(MaxS);
   bool isMin = term->is(MinS) || term->is(MinU);
-  TermRef test = term->is(Select) ? term->operands[0]
-                                  : terms->apply(isSigned ? LessS : LessU,
-                                                 choices[!isMin], choices[isMin]);
+  TermRef test = term->is(Select)
+                     ? term->operands[0]
+                     : terms->apply(isSigned ? LessS : LessU, choices[!isMin],
+                                    choices[isMin]);
   Linear result = addVariable(getInterval(term, isSigned));
   auto getCase = [&](unsigned arm) {
     const Formula *taken = translate(test, side, arm == 0);
@@ -201,9 +204,9 @@ Linear Translator::defineProduct(TermRef term, unsigned side) {
     product.factors[position] = getExact(term->operands[position], side, false);
     product.keys[position] = getKey(term->operands[position], side);
   }
-  product.result = addVariable({Integer(0),
-                                getInterval(term->operands[0], false).most *
-                                    getInterval(term->operands[1], false).most});
+  product.result =
+      addVariable({Integer(0), getInterval(term->operands[0], false).most *
+                                   getInterval(term->operands[1], false).most});
   for (const Product &other : products)
     for (auto [own, theirs] : {std::pair(0, 0), {0, 1}, {1, 0}, {1, 1}}) {
       if (product.keys[own] != other.keys[theirs])
@@ -230,7 +233,8 @@ Linear Translator::definePart(TermRef term, unsigned side) {
   if (term->kind == Term::Kind::Applied && !isTooLarge()) {
     TermRef last = term->operands.back();
     bool isByPositive = last->isConstant() && last->range.isAllPositive();
-    if (isByPositive && llvm::is_contained({DivU, DivS, RemU, RemS}, term->which))
+    if (isByPositive &&
+        llvm::is_contained({DivU, DivS, RemU, RemS}, term->which))
       return defineDivision(term, side);
     if (llvm::is_contained({Select, MinU, MinS, MaxU, MaxS}, term->which))
       return defineChoice(term, side);
@@ -254,7 +258,8 @@ const Formula *Translator::equate(SidedTerm lhs, SidedTerm rhs, bool holds) {
   if (holds) {
     Linear first = getCongruent(lhs.term, lhs.side);
     Linear difference = first - getCongruent(rhs.term, rhs.side);
-    return same(fit(difference, {Integer(0), Integer(0)}, getModulus(lhs.term)), 0);
+    return same(fit(difference, {Integer(0), Integer(0)}, getModulus(lhs.term)),
+                0);
   }
   if (getKey(lhs.term, lhs.side) == getKey(rhs.term, rhs.side))
     return any({});
@@ -310,10 +315,12 @@ bool kernel::refute(const Question &question, Terms &terms, Budget &budget) {
     });
   // The simplest tests first, as they tell the most for their size.
   SmallVector<SidedTerm> tests = question.tests;
-  llvm::stable_sort(tests, [](SidedTerm lhs, SidedTerm rhs) {
-    return lhs.term->depth < rhs.term->depth;
+  llvm::sort(tests, [](SidedTerm lhs, SidedTerm rhs) {
+    return std::tuple(lhs.term->depth, lhs.term->number, lhs.side) <
+           std::tuple(rhs.term->depth, rhs.term->number, rhs.side);
   });
   for (SidedTerm test : tests)
-    tryToAdd([&](Translator &into) { return into.translate(test.term, test.side); });
+    tryToAdd(
+        [&](Translator &into) { return into.translate(test.term, test.side); });
   return translator.refute(budget);
 }

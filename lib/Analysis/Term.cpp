@@ -13,7 +13,8 @@ using enum Operator;
 //===----------------------------------------------------------------------===//
 
 static ConstantRange compare(llvm::CmpInst::Predicate predicate,
-                             const ConstantRange &lhs, const ConstantRange &rhs) {
+                             const ConstantRange &lhs,
+                             const ConstantRange &rhs) {
   if (lhs.icmp(predicate, rhs))
     return APInt(1, 1);
   if (lhs.icmp(llvm::CmpInst::getInversePredicate(predicate), rhs))
@@ -152,9 +153,10 @@ TermRef Terms::createSymbol(ConstantRange range, Variance variance,
 
 TermRef Terms::createSymbol(uint64_t max, unsigned width, Variance variance,
                             bool isLocalId) {
-  return createSymbol(ConstantRange::getNonEmpty(
-                          APInt::getZero(width), APInt(width, wrap(max, width)) + 1),
-                      variance, isLocalId);
+  return createSymbol(
+      ConstantRange::getNonEmpty(APInt::getZero(width),
+                                 APInt(width, wrap(max, width)) + 1),
+      variance, isLocalId);
 }
 
 TermRef Terms::getOpaque(uint64_t function, ArrayRef<TermRef> operands,
@@ -172,8 +174,7 @@ static bool isCommutative(Operator which) {
       {Add, Mul, And, Or, Xor, MinU, MinS, MaxU, MaxS, Equal, Unequal}, which);
 }
 
-TermRef Terms::apply(Operator which, ArrayRef<TermRef> operands,
-                     unsigned width) {
+TermRef Terms::get(Operator which, ArrayRef<TermRef> operands, unsigned width) {
   auto getBits = [&](size_t index) {
     return index < operands.size() ? operands[index]->value : 0;
   };
@@ -197,7 +198,7 @@ TermRef Terms::apply(Operator which, ArrayRef<TermRef> operands,
 }
 
 TermRef Terms::apply(Operator which, TermRef lhs, TermRef rhs) {
-  return apply(which, {lhs, rhs}, isComparison(which) ? 1 : lhs->getWidth());
+  return get(which, {lhs, rhs}, isComparison(which) ? 1 : lhs->getWidth());
 }
 
 TermRef Terms::negate(TermRef test) {
@@ -205,8 +206,9 @@ TermRef Terms::negate(TermRef test) {
     return test->operands[0];
   if (test->is(Or))
     return both(negate(test->operands[0]), negate(test->operands[1]));
-  for (auto [one, other] : {std::pair(Equal, Unequal), std::pair(LessU, AtMostU),
-                            std::pair(LessS, AtMostS)})
+  for (auto [one, other] :
+       {std::pair(Equal, Unequal), std::pair(LessU, AtMostU),
+        std::pair(LessS, AtMostS)})
     if (test->is(one) || test->is(other))
       return apply(test->is(one) ? other : one, test->operands[1],
                    test->operands[0]);
@@ -263,7 +265,8 @@ TermRef Terms::simplify(Operator which, ArrayRef<TermRef> operands,
     return simplifySelect(lhs, operands[1], rhs);
   if (operands.size() == 1)
     return lhs->getWidth() == width ? lhs : nullptr;
-  if (lhs == rhs && llvm::is_contained({And, Or, MinU, MinS, MaxU, MaxS}, which))
+  if (lhs == rhs &&
+      llvm::is_contained({And, Or, MinU, MinS, MaxU, MaxS}, which))
     return lhs;
   if (lhs == rhs && (which == Sub || which == Xor || isComparison(which)))
     return getConstant(evaluate(which, lhs->getWidth(), 0, 0), width);
@@ -272,7 +275,8 @@ TermRef Terms::simplify(Operator which, ArrayRef<TermRef> operands,
          {std::pair(DivS, DivU), std::pair(RemS, RemU), std::pair(ShrS, ShrU)})
       if (which == ofSigned)
         return apply(ofUnsigned, lhs, rhs);
-  return rhs->isConstant() ? simplifyByConstant(which, lhs, rhs->value) : nullptr;
+  return rhs->isConstant() ? simplifyByConstant(which, lhs, rhs->value)
+                           : nullptr;
 }
 
 //===----------------------------------------------------------------------===//
@@ -294,7 +298,7 @@ TermRef Terms::substitute(TermRef term, function_ref<TermRef(TermRef)> replace,
   else if (!llvm::equal(operands, term->operands))
     result = term->kind == Term::Kind::Opaque
                  ? getOpaque(term->value, operands, term->getWidth())
-                 : apply(term->which, operands, term->getWidth());
+                 : get(term->which, operands, term->getWidth());
   return memo[term] = result;
 }
 

@@ -17,6 +17,23 @@ Trace::Trace(FuncOp kernel, const TraceOptions &options) : kernel(kernel) {
   TraceBuilder(*this, options).run();
 }
 
+TermRef Trace::getOffset(const Step &access) {
+  TermRef offset = terms.getConstant(0);
+  Type type = access.getAccess().getRoot().getType().getElement();
+  for (TermRef index : access.indices) {
+    int64_t member = isa<StructType>(type) ? index->value : 0;
+    for (int64_t earlier : llvm::seq(member))
+      offset =
+          terms.apply(Add, offset, getScalarCount(getPartType(type, earlier)));
+    if (!isa<StructType>(type))
+      offset = terms.apply(
+          Add, offset,
+          terms.apply(Mul, index, getScalarCount(getPartType(type))));
+    type = getPartType(type, member);
+  }
+  return offset;
+}
+
 TraceBuilder::TraceBuilder(Trace &trace, const TraceOptions &options)
     : trace(trace), terms(trace.terms), options(options),
       uniformity(trace.kernel, Scope::Workgroup,
@@ -177,6 +194,20 @@ TermRef TraceBuilder::createUnknown(Value value) {
                                      : Variance::Invocation);
 }
 
+void TraceBuilder::bind(Value value, TermRef term) {
+  if (term->depth > maxTermDepth)
+    term = terms.createSymbol(term->range, term->variance);
+  values[value] = term;
+  if (!options.allValues)
+    return;
+  if (here.lacksLastTest)
+    term = terms.createSymbol(-1, term->getWidth(), Variance::Invocation);
+  auto [entry, isNew] =
+      trace.values.try_emplace(value, ValueFacts{term, term->range});
+  if (entry->second.term != term)
+    entry->second = {nullptr, entry->second.range.unionWith(term->range)};
+}
+
 TermRef TraceBuilder::compute(Operation *op, Lookup get) {
   if (op->getNumResults() != 1 || op->getNumRegions() != 0 ||
       !op->getResult(0).getType().isIntOrFloat())
@@ -189,8 +220,7 @@ TermRef TraceBuilder::compute(Operation *op, Lookup get) {
   if (std::optional<uint64_t> bits = getConstantBits(op))
     return terms.getConstant(*bits, width);
   if (std::optional<Application> application = getApplication(op))
-    return terms.apply(application->which, getAll(application->operands),
-                       width);
+    return terms.get(application->which, getAll(application->operands), width);
   if (auto id = dyn_cast<IdOp>(op))
     return getId(id);
   if (auto length = dyn_cast<LengthOp>(op))
@@ -269,16 +299,11 @@ void TraceBuilder::visitPlain(Operation *op) {
   else if (isa<FenceOp>(op))
     addStep(Step::Kind::Fence, op);
 
-  if (TermRef term = compute(op, [&](Value value) { return values[value]; })) {
-    values[op->getResult(0)] =
-        term->depth > maxTermDepth
-            ? terms.createSymbol(term->range, term->variance)
-            : term;
-    return;
-  }
+  if (TermRef term = compute(op, [&](Value value) { return values[value]; }))
+    return bind(op->getResult(0), term);
   for (Value result : op->getResults())
     if (result.getType().isIntOrFloat())
-      values[result] = createUnknown(result);
+      bind(result, createUnknown(result));
 }
 
 /// Whether the trace keeps `op` as a branch or a loop.
@@ -317,9 +342,7 @@ void TraceBuilder::visitIf(scf::IfOp op) {
     TermRef term = test->isConstant()
                        ? yields[1 - test->value][index]
                        : terms.select(test, yields[0][index], yields[1][index]);
-    values[result] = term->depth > maxTermDepth
-                         ? terms.createSymbol(term->range, term->variance)
-                         : term;
+    bind(result, term);
   }
 }
 

@@ -3,21 +3,11 @@
 #ifndef KERNEL_LIB_ANALYSIS_TRACEBUILDER_H
 #define KERNEL_LIB_ANALYSIS_TRACEBUILDER_H
 
+#include "kernel/Analysis/LoopView.h"
 #include "kernel/Analysis/Trace.h"
 #include "kernel/Analysis/Uniformity.h"
 
 namespace mlir::kernel {
-
-/// `scf.for` and `scf.while` as one: a part before the test, and one after.
-struct LoopView {
-  explicit LoopView(Operation *op);
-
-  Operation *op;
-  scf::ForOp counted;
-  Block *before = nullptr, *after;
-  /// What a trip starts from; for `scf.for`, the counter comes first.
-  SmallVector<Value> carried, inits;
-};
 
 class TraceBuilder {
 public:
@@ -49,6 +39,8 @@ private:
     /// In a loop that invocations may go round out of step.
     bool repeats = false;
     bool takesPlaces = true;
+    /// The terms here leave out the test that ends a loop.
+    bool lacksLastTest = false;
   };
   struct Contents {
     bool hasBarrier = false, hasAccess = false;
@@ -61,6 +53,7 @@ private:
   TermRef getId(IdOp id);
   TermRef getLength(Value root, unsigned axis);
   TermRef createUnknown(Value value);
+  void bind(Value value, TermRef term);
   /// The result of a pure op or a read of constant memory; else null.
   TermRef compute(Operation *op, Lookup get);
   bool isTraced(Value root) const;
@@ -79,8 +72,8 @@ private:
   Recurrence findRecurrence(const LoopView &loop);
   TermRef getStride(const Recurrence &recurrence, unsigned position);
   std::optional<TripBound> boundTrips(const Recurrence &recurrence);
-  std::optional<uint64_t> simulateTrips(const Recurrence &recurrence,
-                                        bool mustBeDecided);
+  std::optional<TripCount> simulateTrips(const Recurrence &recurrence,
+                                         bool mustBeDecided);
   TermRef getClosedForm(const Recurrence &recurrence, unsigned position,
                         TermRef counter);
   /// Each binds or gives the values that a trip passes along.

@@ -14,19 +14,6 @@ constexpr uint64_t maxSimulatedTrips = 64;
 /// How many trips may be unrolled that only some invocations make.
 constexpr uint64_t maxUndecidedTrips = 8;
 
-LoopView::LoopView(Operation *op) : op(op), counted(dyn_cast<scf::ForOp>(op)) {
-  if (counted) {
-    after = counted.getBody();
-    inits.push_back(counted.getLowerBound());
-    llvm::append_range(inits, counted.getInitArgs());
-  } else {
-    before = &op->getRegion(0).front();
-    after = &op->getRegion(1).front();
-    inits = op->getOperands();
-  }
-  llvm::append_range(carried, (before ? before : after)->getArguments());
-}
-
 //===----------------------------------------------------------------------===//
 // How the trips follow each other
 //===----------------------------------------------------------------------===//
@@ -46,7 +33,8 @@ TermRef TraceBuilder::probe(Value value, const LoopView &loop,
     unsigned index = cast<OpResult>(value).getResultNumber();
     TermRef test = get(branch.getCondition());
     TermRef chosen = get(branch.thenYield().getOperand(index));
-    term = terms.select(test, chosen, get(branch.elseYield().getOperand(index)));
+    term =
+        terms.select(test, chosen, get(branch.elseYield().getOperand(index)));
   } else if (value.getType().isInteger()) {
     term = compute(value.getDefiningOp(), get);
   }
@@ -67,9 +55,10 @@ TraceBuilder::Recurrence TraceBuilder::findRecurrence(const LoopView &loop) {
   }
   if (scf::ForOp counted = loop.counted) {
     TermRef index = recurrence.placeholders[0];
-    recurrence.test =
-        terms.apply(getForTest(counted), index, values[counted.getUpperBound()]);
-    recurrence.nexts.push_back(terms.apply(Add, index, values[counted.getStep()]));
+    recurrence.test = terms.apply(getForTest(counted), index,
+                                  values[counted.getUpperBound()]);
+    recurrence.nexts.push_back(
+        terms.apply(Add, index, values[counted.getStep()]));
   } else {
     recurrence.test = probe(loop.before->back().getOperand(0), loop, known);
   }
@@ -79,7 +68,8 @@ TraceBuilder::Recurrence TraceBuilder::findRecurrence(const LoopView &loop) {
 }
 
 /// What each trip adds to a carried value, if that is always the same.
-TermRef TraceBuilder::getStride(const Recurrence &recurrence, unsigned position) {
+TermRef TraceBuilder::getStride(const Recurrence &recurrence,
+                                unsigned position) {
   TermRef current = recurrence.placeholders[position];
   TermRef stride = terms.getTerm(
       terms.getSum(terms.apply(Sub, recurrence.nexts[position], current)),
@@ -100,7 +90,8 @@ TraceBuilder::boundTrips(const Recurrence &recurrence) {
     TermRef limit = test->operands[!countsDown];
     const TermRef *found =
         llvm::find(recurrence.placeholders, test->operands[countsDown]);
-    if (found == recurrence.placeholders.end() || !recurrence.isInvariant(limit))
+    if (found == recurrence.placeholders.end() ||
+        !recurrence.isInvariant(limit))
       continue;
     unsigned position = found - recurrence.placeholders.begin();
     TermRef stride = getStride(recurrence, position);
@@ -135,14 +126,15 @@ TraceBuilder::boundTrips(const Recurrence &recurrence) {
 }
 
 /// Runs the test alone until it fails for every invocation.
-std::optional<uint64_t> TraceBuilder::simulateTrips(const Recurrence &recurrence,
-                                                    bool mustBeDecided) {
+std::optional<TripCount>
+TraceBuilder::simulateTrips(const Recurrence &recurrence, bool mustBeDecided) {
   SmallVector<TermRef> current = recurrence.inits;
   auto getPosition = [&](TermRef symbol) {
     return symbol->value - recurrence.firstSymbol;
   };
   auto isPlaceholder = [&](TermRef term) {
-    return term->kind == Term::Kind::Symbol && getPosition(term) < current.size();
+    return term->kind == Term::Kind::Symbol &&
+           getPosition(term) < current.size();
   };
   llvm::SetVector<unsigned> needed;
   auto need = [&](TermRef term) {
@@ -167,7 +159,7 @@ std::optional<uint64_t> TraceBuilder::simulateTrips(const Recurrence &recurrence
     };
     TermRef test = terms.substitute(recurrence.test, replace, memo);
     if (test->is(0))
-      return trip;
+      return TripCount{trip, undecided == 0};
     if (!test->is(1) && (mustBeDecided || ++undecided > maxUndecidedTrips))
       break;
     for (unsigned position : needed)
@@ -187,7 +179,7 @@ TermRef TraceBuilder::getClosedForm(const Recurrence &recurrence,
     // A counter that may wrap tells nothing of the higher bits.
     if (width > 32 && counter->range.isFullSet() && !stride->is(0))
       return nullptr;
-    TermRef trip = terms.apply(width < 32 ? Truncate : ExtendU, {counter}, width);
+    TermRef trip = terms.get(width < 32 ? Truncate : ExtendU, {counter}, width);
     return terms.apply(Add, init, terms.apply(Mul, trip, stride));
   }
   TermRef second = nullptr;
@@ -209,19 +201,18 @@ TermRef TraceBuilder::getClosedForm(const Recurrence &recurrence,
 //===----------------------------------------------------------------------===//
 
 /// Gives the test.
-TermRef TraceBuilder::enterTrip(const LoopView &loop, ArrayRef<TermRef> carried) {
+TermRef TraceBuilder::enterTrip(const LoopView &loop,
+                                ArrayRef<TermRef> carried) {
   for (auto [value, term] : llvm::zip_equal(loop.carried, carried))
-    values[value] = term;
+    bind(value, term);
   if (scf::ForOp counted = loop.counted)
     return terms.apply(getForTest(counted), carried[0],
                        values[counted.getUpperBound()]);
   visit(*loop.before);
   Operation *condition = &loop.before->back();
   for (auto [argument, passed] : llvm::zip_equal(
-           loop.after->getArguments(), condition->getOperands().drop_front())) {
-    TermRef term = values[passed];
-    values[argument] = term;
-  }
+           loop.after->getArguments(), condition->getOperands().drop_front()))
+    bind(argument, values[passed]);
   return values[condition->getOperand(0)];
 }
 
@@ -251,15 +242,14 @@ void TraceBuilder::unroll(const LoopView &loop, uint64_t trips) {
   }
   for (auto [result, last] : llvm::zip_equal(
            loop.op->getResults(),
-           loop.after->getArguments().take_back(loop.op->getNumResults()))) {
-    TermRef term = isDecided ? values[last] : createUnknown(result);
-    values[result] = term;
-  }
+           loop.after->getArguments().take_back(loop.op->getNumResults())))
+    bind(result, isDecided ? values[last] : createUnknown(result));
 }
 
 void TraceBuilder::summarize(const LoopView &loop, const Recurrence &recurrence,
                              std::optional<TripBound> bound) {
-  Step *step = isStructured(loop.op) ? &addStep(Step::Kind::Loop, loop.op) : nullptr;
+  Step *step =
+      isStructured(loop.op) ? &addStep(Step::Kind::Loop, loop.op) : nullptr;
   auto enterPart = [&](unsigned part) {
     if (!step)
       return;
@@ -268,11 +258,12 @@ void TraceBuilder::summarize(const LoopView &loop, const Recurrence &recurrence,
   };
   here.repeats |= !step;
   unsigned firstSymbol = terms.getSymbolCount();
-  // The test runs once more than the body, which matters if memory goes with it.
-  bool testsOnly = !loop.before || isMemoryEffectFree(loop.op) ||
-                   llvm::all_of(*loop.before, [&](Operation &op) {
-                     return isMemoryEffectFree(&op);
-                   });
+  // The test runs once more than the body, which matters if memory goes with
+  // it.
+  bool testsOnly =
+      !loop.before || llvm::all_of(*loop.before, [&](Operation &op) {
+        return isPure(&op) && op.getNumRegions() == 0;
+      });
   // With at least two values, the counter is a symbol and not a constant.
   TermRef counter = terms.createSymbol(
       bound ? std::max<uint64_t>(bound->trips, 2) - testsOnly : UINT32_MAX, 32,
@@ -284,7 +275,10 @@ void TraceBuilder::summarize(const LoopView &loop, const Recurrence &recurrence,
   }
 
   enterPart(0);
+  bool lackedLastTest = here.lacksLastTest;
+  here.lacksLastTest |= loop.before && testsOnly;
   TermRef test = enterTrip(loop, carried);
+  here.lacksLastTest = lackedLastTest;
   assume(test);
   if (bound) {
     TermRef start = recurrence.inits[bound->counterPosition];
@@ -317,26 +311,29 @@ void TraceBuilder::visitLoop(const LoopView &loop) {
   Recurrence recurrence = findRecurrence(loop);
   std::optional<TripBound> bound = boundTrips(recurrence);
   uint64_t size = contents[loop.op].size;
-  uint64_t room = std::min(maxOpsOfLoop,
-                           maxOpsOfKernel - std::min(maxOpsOfKernel, visitedOps));
-  std::optional<uint64_t> trips;
+  uint64_t room = std::min(
+      maxOpsOfLoop, maxOpsOfKernel - std::min(maxOpsOfKernel, visitedOps));
+  std::optional<TripCount> trips;
   if (bound && bound->isExact)
-    trips = bound->trips;
+    trips = {bound->trips, /*isExact=*/true};
   else if (size <= room)
     trips = simulateTrips(recurrence, isStructured(loop.op));
+  if (auto [known, isNew] = trace.tripCounts.try_emplace(loop.op, trips);
+      !isNew && known->second != trips)
+    known->second.reset();
   // A loop that touches nothing matters only for its results.
   if (!contents[loop.op].hasAccess && !contents[loop.op].hasBarrier)
     room /= 16;
 
   Position outside = here;
   here.takesPlaces &= isStructured(loop.op);
-  bool unrolls = trips && *trips * size <= room;
+  bool unrolls = trips && trips->most * size <= room;
   if (unrolls)
-    unroll(loop, *trips);
+    unroll(loop, trips->most);
   else
     summarize(loop, recurrence, bound);
   here = outside;
   if (!unrolls)
     for (Value result : loop.op->getResults())
-      values[result] = createUnknown(result);
+      bind(result, createUnknown(result));
 }

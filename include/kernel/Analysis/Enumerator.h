@@ -57,9 +57,9 @@ private:
   Unknowns findUnknowns(TermRef term);
   const Column *evaluate(TermRef term, std::map<TermRef, Column> &columns,
                          size_t rows);
-  std::unique_ptr<Footprint> enumerate(ArrayRef<TermRef> indices, TermRef guard);
+  std::unique_ptr<Footprint> enumerate(ArrayRef<TermRef> indices,
+                                       TermRef guard);
 
-  Trace &trace;
   Budget &budget;
   size_t invocations;
   std::map<TermRef, Column> laneColumns;

@@ -84,14 +84,14 @@ public:
   TermRef getOpaque(uint64_t function, ArrayRef<TermRef> operands,
                     unsigned width);
 
-  TermRef apply(Operator which, ArrayRef<TermRef> operands, unsigned width);
+  TermRef get(Operator which, ArrayRef<TermRef> operands, unsigned width);
   /// For an operator of two operands.
   TermRef apply(Operator which, TermRef lhs, TermRef rhs);
   TermRef apply(Operator which, TermRef lhs, uint64_t rhs) {
     return apply(which, lhs, getConstant(rhs, lhs->getWidth()));
   }
   TermRef select(TermRef test, TermRef chosen, TermRef other) {
-    return apply(Operator::Select, {test, chosen, other}, chosen->getWidth());
+    return get(Operator::Select, {test, chosen, other}, chosen->getWidth());
   }
   TermRef both(TermRef lhs, TermRef rhs) {
     return apply(Operator::And, lhs, rhs);

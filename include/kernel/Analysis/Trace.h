@@ -23,6 +23,8 @@ struct TraceOptions {
   LaunchAttr launch;
   /// Trace private and unwritten memory too.
   bool allAccesses = false;
+  /// Keep what is known of each value.
+  bool allValues = false;
   /// Trace the places where a barrier could be put.
   bool places = false;
   /// Take it that all invocations read the same value from one place, by these.
@@ -82,17 +84,37 @@ struct Step {
   unsigned firstSymbol = 0, symbolLimit = 0;
 };
 
+struct ValueFacts {
+  /// Null if the value has several, in the trips of an unrolled loop.
+  TermRef term;
+  llvm::ConstantRange range;
+};
+
+struct TripCount {
+  uint64_t most;
+  /// Whether every invocation makes that many.
+  bool isExact;
+  bool operator==(const TripCount &) const = default;
+};
+
 /// Takes a kernel in the legal form, which must not change while this lives.
 class Trace {
 public:
   explicit Trace(FuncOp kernel, const TraceOptions &options = {});
   Trace(const Trace &) = delete;
 
+  /// The position of an access among the scalars of its memory.
+  TermRef getOffset(const Step &access);
+
   FuncOp kernel;
   Terms terms;
   Sequence body;
   /// Every step, in the order of the program.
   std::deque<Step> steps;
+
+  /// What never runs has no entry in these.
+  DenseMap<Value, ValueFacts> values;
+  DenseMap<Operation *, std::optional<TripCount>> tripCounts;
 
   std::array<TermRef, 3> localIds, workgroupIds, workgroupCounts;
   TermRef localIndex, subgroup, lane;

@@ -1,17 +1,31 @@
 add_kernel_library(KernelTransforms
+  BarrierChoice.cpp
+  Branches.cpp
   BuildSSA.cpp
   CheckOps.cpp
   CheckRaces.cpp
   CheckUniformity.cpp
   CompleteBarriers.cpp
   Demote.cpp
+  DemoteBarriers.cpp
+  DoubleBuffer.cpp
+  DropZeroing.cpp
   ExpandChecks.cpp
   Inline.cpp
+  InsertBarriers.cpp
   MarkUniformLoads.cpp
+  MoveBarriers.cpp
   PrintHazards.cpp
   PrintUniformity.cpp
+  RaiseLoops.cpp
+  Remarks.cpp
+  RemoveBarriers.cpp
   Simplify.cpp
   Slots.cpp
   SplitComposites.cpp
   StoreZeros.cpp
+  TieSubgroups.cpp
+  UnrollLoops.cpp
+  UseRanges.cpp
+  WeakenBarriers.cpp
   LINK KernelAnalysis KernelDialect)

@@ -45,7 +45,9 @@ private:
   Value select(Value condition, Value chosen, Value other) {
     return builder.createOrFold<arith::SelectOp>(condition, chosen, other);
   }
-  unsigned getWidth() { return op->getResultTypes()[0].getIntOrFloatBitWidth(); }
+  unsigned getWidth() {
+    return op->getResultTypes()[0].getIntOrFloatBitWidth();
+  }
   Value createRangeTest(AccessOpInterface access);
 
   Operation *op;
@@ -64,6 +66,11 @@ Value Expander::createRangeTest(AccessOpInterface access) {
        llvm::enumerate(access.getIndices(),
                        getIndexedTypes(access.getRoot().getType().getElement(),
                                        access.getIndices()))) {
+    // A promise says nothing of a constant index in code that never runs.
+    if (access.getInBounds() &&
+        (isa<ImageType>(type) || ShapedType::isDynamic(getPartCount(type)) ||
+         !matchPattern(index, m_Constant())))
+      continue;
     Value length;
     if (isa<ImageType>(type))
       length = LengthOp::create(builder, root, static_cast<unsigned>(axis));
@@ -78,10 +85,8 @@ Value Expander::createRangeTest(AccessOpInterface access) {
 }
 
 void Expander::expandAccess(AccessOpInterface access) {
-  if (access.getInBounds())
-    return;
-  access.setInBounds(true);
   Value test = createRangeTest(access);
+  access.setInBounds(true);
   if (matchPattern(test, m_One()))
     return;
   auto zeros = llvm::map_to_vector(op->getResultTypes(), [&](Type type) {
@@ -94,7 +99,8 @@ void Expander::expandAccess(AccessOpInterface access) {
   }
   bool isUsed = !op->use_empty();
   auto branch = scf::IfOp::create(
-      builder, isUsed ? TypeRange(op->getResults()) : TypeRange(), test, isUsed);
+      builder, isUsed ? TypeRange(op->getResults()) : TypeRange(), test,
+      isUsed);
   op->moveBefore(branch.thenBlock(), branch.thenBlock()->begin());
   if (!isUsed)
     return;
@@ -121,9 +127,9 @@ Value Expander::expandDivision() {
   // The remainder of a division by 1 is 0 already.
   if (isa<RemSIOp, RemUIOp>(op))
     return result;
-  return select(
-      isZero, zero,
-      select(isMinusOne, arith::SubIOp::create(builder, zero, dividend), result));
+  return select(isZero, zero,
+                select(isMinusOne,
+                       arith::SubIOp::create(builder, zero, dividend), result));
 }
 
 template <typename Plain>

@@ -7,6 +7,12 @@ include "mlir/Pass/PassBase.td"
 
 class KernelPass<string name> : Pass<name, "::mlir::kernel::FuncOp">;
 
+def SubgroupSizeOption : Option<"subgroupSize", "subgroup-size", "unsigned",
+    "32", "The subgroup size that the device must then have">;
+
+include "kernel/Dialect/Kernel/Transforms/BarrierPasses.td"
+include "kernel/Dialect/Kernel/Transforms/TuningPasses.td"
+
 //===----------------------------------------------------------------------===//
 // Legalisation
 //===----------------------------------------------------------------------===//
@@ -79,6 +85,28 @@ def SimplifyPass : KernelPass<"kernel-simplify"> {
   }];
 }
 
+def RaiseLoopsPass : KernelPass<"kernel-raise-loops"> {
+  let summary = "Turn an `scf.while` that counts up into `scf.for`";
+  let description = [{ Only where the counter cannot wrap. }];
+}
+
+def UnrollLoopsPass : KernelPass<"kernel-unroll-loops"> {
+  let summary = "Unroll short loops whole";
+  let description = [{
+    Takes any loop whose trips follow from constants and the local id, such as
+    one whose stride halves.
+  }];
+  let options = [
+    Option<"maxOps", "max-ops", "unsigned", "512", "How large a loop may grow">
+  ];
+  let statistics = [Statistic<"unrolled", "unrolled", "Loops unrolled">];
+}
+
+def UseRangesPass : KernelPass<"kernel-use-ranges"> {
+  let summary = "Prove accesses in bounds, and fold what ranges decide";
+  let statistics = [Statistic<"proven", "proven", "Bounds checks proved away">];
+}
+
 //===----------------------------------------------------------------------===//
 // Preparation for lowering
 //===----------------------------------------------------------------------===//
@@ -87,6 +115,14 @@ def StoreZerosPass : KernelPass<"kernel-store-zeros"> {
   let summary = "Clear shared memory with stores and a barrier";
   let description = [{
     For a device without `shaderZeroInitializeWorkgroupMemory`.
+  }];
+}
+
+def TieSubgroupsPass : KernelPass<"kernel-tie-subgroups"> {
+  let summary = "Rebuild local ids from the subgroup's and the lane's";
+  let description = [{
+    For a kernel with `kernel.subgroup_size`, whose code takes each run of that
+    many local indices for a subgroup. Vulkan does not promise that.
   }];
 }
 

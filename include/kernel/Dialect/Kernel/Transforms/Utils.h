@@ -12,6 +12,26 @@ namespace mlir::kernel {
 FrozenRewritePatternSet getSimplifications(MLIRContext *context);
 void simplify(FuncOp kernel, const FrozenRewritePatternSet &patterns);
 
+/// On a kernel: each run of this many local indices must be a subgroup.
+constexpr StringLiteral subgroupSizeAttrName = "kernel.subgroup_size";
+
+bool canAssumeSubgroups(FuncOp kernel, unsigned size);
+void assumeSubgroups(FuncOp kernel, unsigned size);
+
+/// Spells out each global id, from the workgroup's and the local one.
+void expandGlobalIds(FuncOp kernel);
+
+/// Makes `value`, which is defined under branches, usable in the block `outer`
+/// after them. It is zero for an invocation that did not compute it.
+Value exportFromBranches(Value value, Block *outer);
+
+/// Ends the branch around `op` just before it, and goes on in a second branch
+/// on the same test, which it gives.
+scf::IfOp splitBranchBefore(Operation *op);
+
+/// The number of ops in `op`, itself included and constants left out.
+uint64_t countOps(Operation *op);
+
 /// Adds to each barrier the spaces of the fences that can reach it.
 void widenBarriers(FuncOp kernel);
 

@@ -1,0 +1,40 @@
+//===- DropZeroing.cpp - Clear only what is read as zero ------------------===//
+
+#include "kernel/Analysis/SharedFlow.h"
+#include "kernel/Dialect/Kernel/Transforms/Passes.h"
+#include "kernel/Dialect/Kernel/Transforms/Remarks.h"
+
+namespace mlir::kernel {
+#define GEN_PASS_DEF_DROPZEROINGPASS
+#include "kernel/Dialect/Kernel/Transforms/Passes.h.inc"
+} // namespace mlir::kernel
+
+using namespace mlir;
+using namespace mlir::kernel;
+
+namespace {
+struct DropZeroingPass : kernel::impl::DropZeroingPassBase<DropZeroingPass> {
+  void runOnOperation() override {
+    auto zeroed = llvm::filter_to_vector(
+        getOperation().getOps<SharedOp>(),
+        [](SharedOp shared) { return !shared.getUninitialized(); });
+    if (zeroed.empty())
+      return markAllAnalysesPreserved();
+    TraceOptions options;
+    options.allAccesses = true;
+    Trace trace(getOperation(), options);
+    Budget budget(10'000'000);
+    Enumerator enumerator(trace, budget);
+    for (SharedOp shared : zeroed) {
+      if (SharedFlow(trace, enumerator, shared, trace.body).seesStart())
+        continue;
+      shared.setUninitialized(true);
+      remarkApplied(shared.getLoc(), "drop-zeroing",
+                    "'" + shared.getName() +
+                        "' is not cleared, since all that is read of it is "
+                        "written first");
+      ++dropped;
+    }
+  }
+};
+} // namespace

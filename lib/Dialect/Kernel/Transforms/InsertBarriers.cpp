@@ -1,0 +1,116 @@
+//===- InsertBarriers.cpp - Mend races with barriers ----------------------===//
+
+#include "BarrierChoice.h"
+#include "kernel/Analysis/Races.h"
+#include "kernel/Analysis/Uniformity.h"
+#include "kernel/Dialect/Kernel/Transforms/Passes.h"
+#include "kernel/Dialect/Kernel/Transforms/Remarks.h"
+#include "kernel/Dialect/Kernel/Transforms/Utils.h"
+
+namespace mlir::kernel {
+#define GEN_PASS_DEF_INSERTBARRIERSPASS
+#include "kernel/Dialect/Kernel/Transforms/Passes.h.inc"
+} // namespace mlir::kernel
+
+using namespace mlir;
+using namespace mlir::kernel;
+
+/// Each split costs a new analysis.
+constexpr unsigned maxSplits = 64;
+
+/// Whether only branches lie between `op` and uniform control flow.
+static bool canReachUniformFlow(Operation *op, const Uniformity &uniformity) {
+  for (; !uniformity.isUniform(op->getBlock()); op = op->getParentOp())
+    if (!isa<scf::IfOp>(op->getParentOp()))
+      return false;
+  return true;
+}
+
+/// Makes a place between the two accesses of a hazard that has none, by ending
+/// the branches that hold both before the second. Says whether it could.
+static bool makePlace(const Hazard &hazard, const Uniformity &uniformity) {
+  Operation *op = hazard.second;
+  if (op == hazard.first)
+    return false;
+  while (!op->getParentOp()->isAncestor(hazard.first))
+    op = op->getParentOp();
+  if (uniformity.isUniform(op->getBlock()) ||
+      !canReachUniformFlow(op, uniformity))
+    return false;
+  unsigned depth = 0;
+  for (Operation *inner = op; !uniformity.isUniform(inner->getBlock());
+       inner = inner->getParentOp())
+    ++depth;
+  while (depth-- != 0)
+    op = splitBranchBefore(op);
+  return true;
+}
+
+static void reportInsertion(BarrierOp barrier, const Hazard &hazard) {
+  remarkOnBarrier(barrier, "inserted", "it orders " + describe(hazard),
+                  &hazard);
+  barrier.getContext()->getDiagEngine().emit(barrier.getLoc(),
+                                             DiagnosticSeverity::Note)
+      << "inserted a barrier here, between " << describe(hazard);
+}
+
+/// Refuses a race that is left, and warns of what may be one.
+static LogicalResult checkMended(FuncOp kernel) {
+  Verdict verdict = judgeRaces(kernel);
+  if (verdict.witness) {
+    reportRace(*verdict.witness, DiagnosticSeverity::Error)
+            .attachNote(kernel.getLoc())
+        << "no barrier can mend this race";
+    return failure();
+  }
+  if (verdict.kind == Verdict::Kind::RaceFree)
+    return success();
+  if (verdict.conflicts.empty())
+    emitWarning(kernel.getLoc(), "this kernel is too large to be mended");
+  else
+    emitWarning(verdict.conflicts[0].second->getLoc())
+        << "no barrier can order " << describeAccess(verdict.conflicts[0].first)
+        << " and " << describeAccess(verdict.conflicts[0].second)
+        << ", and they are not proven to stay apart; try --interpret";
+  return success();
+}
+
+namespace {
+struct InsertBarriersPass
+    : kernel::impl::InsertBarriersPassBase<InsertBarriersPass> {
+  void runOnOperation() override {
+    for (unsigned splits = 0; !tryToInsert(splits < maxSplits); ++splits) {
+    }
+    if (failed(checkMended(getOperation())))
+      signalPassFailure();
+  }
+
+  /// Gives false if it split a branch instead, and must start again.
+  bool tryToInsert(bool maySplit) {
+    TraceOptions options;
+    options.places = true;
+    HazardAnalysis analysis(getOperation(), options);
+    SmallVector<Hazard> hazards =
+        analysis.findUncutHazards().value_or(SmallVector<Hazard>());
+    Uniformity uniformity(getOperation());
+    for (const Hazard &hazard : hazards)
+      if (maySplit && hazard.points.empty() && makePlace(hazard, uniformity))
+        return false;
+
+    DenseMap<Operation *, double> passes = countPasses(analysis.getTrace());
+    // A written barrier that only lacks a space is the cheapest mend.
+    auto getCost = [&](Operation *point) {
+      return passes[point] * (isa<BarrierOp>(point) ? 0.1 : 1);
+    };
+    for (Operation *point : llvm::reverse(findCover(hazards, getCost))) {
+      SmallVector<const Hazard *> cut = getHazardsAt(point, hazards);
+      Spaces spaces = Spaces::None;
+      for (const Hazard *hazard : cut)
+        spaces = spaces | hazard->spaces;
+      reportInsertion(placeBarrier(point, spaces), *cut.front());
+      ++inserted;
+    }
+    return true;
+  }
+};
+} // namespace

@@ -1,0 +1,61 @@
+//===- RemoveBarriers.cpp - Drop barriers that are not needed -------------===//
+//
+// The choice is made for the whole set at once, since two neighbours can each
+// make the other look spare.
+//
+//===----------------------------------------------------------------------===//
+
+#include "BarrierChoice.h"
+#include "kernel/Dialect/Kernel/IR/Origin.h"
+#include "kernel/Dialect/Kernel/Transforms/Passes.h"
+#include "kernel/Dialect/Kernel/Transforms/Remarks.h"
+#include "kernel/Dialect/Kernel/Transforms/Utils.h"
+
+namespace mlir::kernel {
+#define GEN_PASS_DEF_REMOVEBARRIERSPASS
+#include "kernel/Dialect/Kernel/Transforms/Passes.h.inc"
+} // namespace mlir::kernel
+
+using namespace mlir;
+using namespace mlir::kernel;
+
+static void explainRemoval(Operation *barrier, ArrayRef<Hazard> hazards,
+                           const Points &kept) {
+  SmallVector<const Hazard *> cut = getHazardsAt(barrier, hazards);
+  if (cut.empty())
+    return remarkOnBarrier(
+        barrier, "removed",
+        "no two invocations touch one element on either side "
+        "of it, but for what other barriers order");
+  Operation *other = *llvm::find_if(
+      cut[0]->points, [&](Operation *point) { return kept.contains(point); });
+  remarkOnBarrier(barrier, "removed",
+                  "the barrier at line " + Twine(getLine(other->getLoc())) +
+                      " already orders " + describe(*cut[0]),
+                  cut[0]);
+}
+
+namespace {
+struct RemoveBarriersPass
+    : kernel::impl::RemoveBarriersPassBase<RemoveBarriersPass> {
+  void runOnOperation() override {
+    FuncOp kernel = getOperation();
+    Points barriers = getBarriers(kernel);
+    if (barriers.empty())
+      return markAllAnalysesPreserved();
+    widenBarriers(kernel);
+    HazardAnalysis analysis(kernel);
+    std::optional<SmallVector<Hazard>> hazards = analysis.findHazards();
+    if (!hazards)
+      return remarkMissed(kernel.getLoc(), "remove-barriers",
+                          "the kernel is too large to analyse");
+    Points kept = choosePoints(analysis.getTrace(), *hazards);
+    barriers.set_subtract(kept);
+    for (Operation *barrier : barriers)
+      explainRemoval(barrier, *hazards, kept);
+    for (Operation *barrier : barriers)
+      barrier->erase();
+    removed += barriers.size();
+  }
+};
+} // namespace
