@@ -1,4 +1,5 @@
 add_kernel_library(KernelAnalysis
+  Combiners.cpp
   Conflicts.cpp
   Cover.cpp
   Enumerator.cpp
@@ -17,4 +18,5 @@ add_kernel_library(KernelAnalysis
   TraceLoops.cpp
   Uniformity.cpp
   Witness.cpp
+  WorkgroupDependence.cpp
   LINK KernelDialect)

@@ -2,7 +2,9 @@
 
 #include "kernel/Driver/Bundle.h"
 #include "kernel-runtime/Layout.h"
+#include "kernel/Analysis/Races.h"
 #include "kernel/Dialect/Kernel/Transforms/Passes.h"
+#include "kernel/Dialect/Kernel/Transforms/Profile.h"
 #include "kernel/Driver/Pipelines.h"
 #include "kernel/Target/SPIRV/Layout.h"
 #include "kernel/Target/SPIRV/Serialize.h"
@@ -19,6 +21,28 @@ static OwningOpRef<ModuleOp> isolate(ArrayRef<FuncOp> kernels) {
 
 static FuncOp getKernel(ModuleOp module) {
   return *module.getOps<FuncOp>().begin();
+}
+
+/// The profile that `options` ask for by name, or by asking for a merge.
+static const Profile *getNamedProfile(const CompileOptions &options) {
+  if (!options.optimize || options.passes)
+    return nullptr;
+  return options.merge && options.target.empty() ? &getProfiles().front()
+                                                 : findProfile(options.target);
+}
+
+static TuneOptions getTuneOptions(const CompileOptions &options,
+                                  const Profile &profile) {
+  TuneOptions tune{&profile, options.fastMath};
+  if (options.merge)
+    tune.forcedMerge.assign(options.merge->begin(), options.merge->end());
+  return tune;
+}
+
+static LogicalResult tieSubgroups(ModuleOp module) {
+  return runPipeline(module, [](OpPassManager &manager) {
+    manager.addNestedPass<FuncOp>(createTieSubgroupsPass());
+  });
 }
 
 static LogicalResult lower(ModuleOp module, DeviceStage stage) {
@@ -42,10 +66,17 @@ static FailureOr<std::string> createBinary(ModuleOp module,
   return serializeSPIRV(lowered, options.keepDebugInfo);
 }
 
+/// Optimises for `profile`, or for any device if that is null.
 static OwningOpRef<ModuleOp> createOptimized(ArrayRef<FuncOp> kernels,
-                                             const CompileOptions &options) {
+                                             const CompileOptions &options,
+                                             const Profile *profile) {
   OwningOpRef<ModuleOp> module = isolate(kernels);
-  if (failed(optimize(*module, options)))
+  auto tune = [&](OpPassManager &manager) {
+    buildTunePipeline(manager, getTuneOptions(options, *profile));
+    buildMergePipeline(manager, getTuneOptions(options, *profile));
+    return success();
+  };
+  if (failed(profile ? runPipeline(*module, tune) : optimize(*module, options)))
     return {};
   if (llvm::range_size(module->getOps<FuncOp>()) != kernels.size()) {
     emitError(module->getLoc(), "--passes must leave every kernel in the "
@@ -58,7 +89,8 @@ static OwningOpRef<ModuleOp> createOptimized(ArrayRef<FuncOp> kernels,
 OwningOpRef<ModuleOp>
 mlir::kernel::compileToStage(ArrayRef<FuncOp> kernels, DeviceStage stage,
                              const CompileOptions &options) {
-  OwningOpRef<ModuleOp> module = createOptimized(kernels, options);
+  OwningOpRef<ModuleOp> module =
+      createOptimized(kernels, options, getNamedProfile(options));
   if (!module || failed(lower(*module, stage)))
     return {};
   return module;
@@ -67,16 +99,14 @@ mlir::kernel::compileToStage(ArrayRef<FuncOp> kernels, DeviceStage stage,
 FailureOr<SPIRVModule>
 mlir::kernel::compileSPIRV(ArrayRef<FuncOp> kernels,
                            const CompileOptions &options) {
-  OwningOpRef<ModuleOp> module =
-      compileToStage(kernels, DeviceStage::Kernel, options);
-  if (!module)
+  const Profile *profile = getNamedProfile(options);
+  OwningOpRef<ModuleOp> module = createOptimized(kernels, options, profile);
+  if (!module || failed(tieSubgroups(*module)))
     return failure();
   std::vector<KernelLayout> layouts;
   for (auto [source, code] : llvm::zip_equal(kernels, module->getOps<FuncOp>()))
     layouts.push_back(
-        {source,
-         {VariantLayout(options.target.empty() ? "portable" : options.target,
-                        code)}});
+        {source, {VariantLayout(profile ? profile->name : "portable", code)}});
   SmallVector<StringRef> features;
   FailureOr<std::string> binary = createBinary(*module, options, features);
   if (failed(binary))
@@ -100,8 +130,10 @@ public:
   }
 
 private:
-  LogicalResult addVariant(VariantLayout variant, ModuleOp code);
-  LogicalResult addGeneralVariant(ModuleOp code);
+  VariantLayout *addVariant(StringRef name, ModuleOp code);
+  LogicalResult addTunedVariants(FuncOp source, const Profile &profile,
+                                 bool isForVendor);
+  LogicalResult addPortableVariants(FuncOp source);
 
   const CompileOptions &options;
   std::vector<KernelLayout> layouts;
@@ -109,8 +141,11 @@ private:
 };
 } // namespace
 
-/// Uses `code` up.
-LogicalResult BundleBuilder::addVariant(VariantLayout variant, ModuleOp code) {
+/// Uses `code` up. Gives null on failure.
+VariantLayout *BundleBuilder::addVariant(StringRef name, ModuleOp code) {
+  if (failed(tieSubgroups(code)))
+    return nullptr;
+  VariantLayout variant(name, getKernel(code));
   variant.module = modules.size();
   if (options.interpret) {
     llvm::raw_string_ostream text(modules.emplace_back());
@@ -119,33 +154,99 @@ LogicalResult BundleBuilder::addVariant(VariantLayout variant, ModuleOp code) {
     FailureOr<std::string> binary =
         createBinary(code, options, variant.features);
     if (failed(binary))
-      return failure();
+      return nullptr;
     modules.push_back(std::move(*binary));
   }
-  layouts.back().variants.push_back(std::move(variant));
-  return success();
+  return &layouts.back().variants.emplace_back(std::move(variant));
 }
 
-LogicalResult BundleBuilder::addGeneralVariant(ModuleOp code) {
-  getKernel(code).setGridConstants(true);
-  if (failed(runPipeline(code, [](OpPassManager &manager) {
-        manager.addNestedPass<FuncOp>(createStoreZerosPass());
+/// The most workgroups that a launch of `kernel` is known to have. It only
+/// spares compiling variants that would not be chosen.
+static double getLargestLaunch(FuncOp kernel) {
+  double largest = 0;
+  for (LaunchAttr launch : getLaunches(kernel)) {
+    if (!launch || *llvm::min_element(launch.getGroups()) < 0)
+      return std::numeric_limits<double>::infinity();
+    largest = std::max(largest, llvm::product_of(launch.getGroups(), 1.0));
+  }
+  return largest;
+}
+
+/// Each merges a quarter as many workgroups as the one before, and suits the
+/// launches that then still keep the device busy.
+LogicalResult BundleBuilder::addTunedVariants(FuncOp source,
+                                              const Profile &profile,
+                                              bool isForVendor) {
+  TuneOptions tune = getTuneOptions(options, profile);
+  OwningOpRef<ModuleOp> tuned = isolate(source);
+  if (failed(runPipeline(*tuned, [&](OpPassManager &manager) {
+        buildTunePipeline(manager, tune);
+        return success();
       })))
     return failure();
-  return addVariant({"general", getKernel(code)}, code);
+  uint64_t busy =
+      llvm::divideCeil(profile.busyInvocations, source.getInvocationCount());
+  tune.mergeLimit =
+      std::min<double>(tune.mergeLimit, getLargestLaunch(source) / busy);
+  while (true) {
+    OwningOpRef<ModuleOp> code = tuned->clone();
+    if (failed(runPipeline(*code, [&](OpPassManager &manager) {
+          buildMergePipeline(manager, tune);
+          return success();
+        })))
+      return failure();
+    VariantLayout *variant = addVariant(profile.name, *code);
+    if (!variant)
+      return failure();
+    if (isForVendor)
+      variant->vendorId = profile.vendorId;
+    unsigned merged = llvm::product_of(variant->merge);
+    if (merged == 1 || options.merge)
+      return success();
+    variant->minWorkgroupTotal = merged * busy;
+    // In a narrower launch, too many of the merged would lie past its edge.
+    variant->minWorkgroups = {0, 0, 0};
+    for (auto [least, factor] :
+         llvm::zip_equal(*variant->minWorkgroups, variant->merge))
+      least = factor == 1 ? 1 : 4 * factor;
+    tune.mergeLimit = merged / 4;
+  }
+}
+
+LogicalResult BundleBuilder::addPortableVariants(FuncOp source) {
+  OwningOpRef<ModuleOp> portable = createOptimized(source, options, nullptr);
+  if (!portable)
+    return failure();
+  OwningOpRef<ModuleOp> general = portable->clone();
+  if (!addVariant("portable", *portable))
+    return failure();
+  if (options.interpret || source.getStage() != Stage::Compute)
+    return success();
+  getKernel(*general).setGridConstants(true);
+  return success(succeeded(runPipeline(*general,
+                                       [](OpPassManager &manager) {
+                                         manager.addNestedPass<FuncOp>(
+                                             createStoreZerosPass());
+                                       })) &&
+                 addVariant("general", *general));
 }
 
 LogicalResult BundleBuilder::addKernel(FuncOp source) {
   layouts.push_back({source, {}});
-  OwningOpRef<ModuleOp> portable = createOptimized(source, options);
-  if (!portable)
-    return failure();
-  OwningOpRef<ModuleOp> general = portable->clone();
-  if (failed(addVariant({"portable", getKernel(*portable)}, *portable)))
-    return failure();
-  if (options.interpret || source.getStage() != Stage::Compute)
-    return success();
-  return addGeneralVariant(*general);
+  if (source.getStage() != Stage::Compute)
+    return addPortableVariants(source);
+  if (const Profile *profile = getNamedProfile(options)) {
+    if (failed(addTunedVariants(source, *profile, /*isForVendor=*/false)))
+      return failure();
+  } else if (options.target.empty() && options.optimize && !options.passes &&
+             !options.interpret) {
+    for (const Profile &each : getProfiles())
+      if ((!options.vendors ||
+           llvm::is_contained(*options.vendors, each.vendorId)) &&
+          failed(addTunedVariants(source, each, /*isForVendor=*/true)))
+        return failure();
+  }
+  return addPortableVariants(source);
 }
 
 FailureOr<std::string>

@@ -25,17 +25,59 @@ void kernel::buildCheckPipeline(OpPassManager &module, CheckOptions options) {
   kernel.addPass(createMarkUniformLoadsPass());
   kernel.addPass(createCheckUniformityPass());
   kernel.addPass(createCheckExclusiveStoresPass());
-  if (options.warnsOfRaces)
+  if (options.fixesBarriers)
+    kernel.addPass(createInsertBarriersPass());
+  else if (options.warnsOfRaces)
     kernel.addPass(createCheckRacesPass());
+}
+
+/// Leaves plain indices, and each short loop's barriers one by one.
+static void addScalarPasses(OpPassManager &kernel) {
+  kernel.addPass(createSimplifyPass());
+  kernel.addPass(createRaiseLoopsPass());
+  kernel.addPass(createUnrollLoopsPass());
+  kernel.addPass(createUseRangesPass());
+  kernel.addPass(createSimplifyPass());
+}
+
+static void addBarrierPasses(OpPassManager &kernel, bool peel) {
+  kernel.addPass(createRemoveBarriersPass());
+  kernel.addPass(createMoveBarriersPass({peel}));
+  kernel.addPass(createWeakenBarriersPass());
+  kernel.addPass(createDropZeroingPass());
 }
 
 void kernel::buildOptimizePipeline(OpPassManager &module) {
   OpPassManager &kernel = module.nest<FuncOp>();
+  addScalarPasses(kernel);
+  addBarrierPasses(kernel, /*peel=*/true);
+}
+
+void kernel::buildTunePipeline(OpPassManager &module,
+                               const TuneOptions &options) {
+  OpPassManager &kernel = module.nest<FuncOp>();
+  unsigned subgroupSize = options.profile->subgroupSize;
+  addScalarPasses(kernel);
+  kernel.addPass(createReplaceTreesPass({subgroupSize, options.fastMath}));
+  kernel.addPass(createForwardSharedPass({subgroupSize}));
+  kernel.addPass(createSimplifyPass());
+  addBarrierPasses(kernel, /*peel=*/false);
+  kernel.addPass(createSpreadBanksPass({options.profile->name.str()}));
+  kernel.addPass(createDemoteBarriersPass({subgroupSize}));
+  kernel.addPass(createSimplifyPass());
+}
+
+void kernel::buildMergePipeline(OpPassManager &module,
+                                const TuneOptions &options) {
+  OpPassManager &kernel = module.nest<FuncOp>();
+  kernel.addPass(createMergeWorkgroupsPass(
+      {options.profile->name.str(), options.forcedMerge, options.mergeLimit}));
   kernel.addPass(createSimplifyPass());
 }
 
 void kernel::buildKernelToGPUPipeline(OpPassManager &module) {
   OpPassManager &kernel = module.nest<FuncOp>();
+  kernel.addPass(createTieSubgroupsPass());
   kernel.addPass(createCompleteBarriersPass());
   kernel.addPass(createExpandChecksPass());
   module.addPass(createConvertKernelToGPUPass());

@@ -40,6 +40,14 @@ static void registerPipelines() {
                                buildCheckPipeline(module);
                                buildOptimizePipeline(module);
                              });
+  PassPipelineRegistration<>("kernel-tune",
+                             "Check, and do all of -O2 --target nvidia",
+                             [](OpPassManager &module) {
+                               TuneOptions options{findProfile("nvidia")};
+                               buildCheckPipeline(module);
+                               buildTunePipeline(module, options);
+                               buildMergePipeline(module, options);
+                             });
   PassPipelineRegistration<>("kernel-to-gpu", "Lower kernels to the gpu stage",
                              [](OpPassManager &module) {
                                buildLegalizePipeline(module);

@@ -3,6 +3,7 @@
 #ifndef KERNEL_DRIVER_PIPELINES_H
 #define KERNEL_DRIVER_PIPELINES_H
 
+#include "kernel/Dialect/Kernel/Transforms/Profile.h"
 #include "kernel/Driver/Options.h"
 #include "mlir/Pass/PassManager.h"
 
@@ -13,12 +14,25 @@ struct CheckOptions {
   bool warnsOfRaces = true;
 };
 
+struct TuneOptions {
+  const Profile *profile;
+  bool fastMath = false;
+  /// The most workgroups that the cost model may merge.
+  unsigned mergeLimit = 256;
+  /// If not empty, how many to merge in x and y.
+  SmallVector<unsigned> forcedMerge;
+};
+
 /// From what a front end or a person wrote to the legal form.
 void buildLegalizePipeline(OpPassManager &module);
 /// Legalises, and refuses what is wrong. No later stage refuses a program.
 void buildCheckPipeline(OpPassManager &module, CheckOptions options = {});
 /// Takes checked kernels, and leaves them dispatched as they were written.
 void buildOptimizePipeline(OpPassManager &module);
+/// These two, in turn, take its place for a known kind of device. Only the
+/// second depends on the size of the launch.
+void buildTunePipeline(OpPassManager &module, const TuneOptions &options);
+void buildMergePipeline(OpPassManager &module, const TuneOptions &options);
 /// From the legal form to the gpu stage, and from there to the spirv dialect.
 void buildKernelToGPUPipeline(OpPassManager &module);
 void buildGPUToSPIRVPipeline(OpPassManager &module);

@@ -57,7 +57,10 @@ static LogicalResult raiseFunction(OpBuilder &builder,
   kernel.setArgAttrsAttr(function.getArgAttrsAttr());
   if (auto stage = function->getAttrOfType<StageAttr>(stageAttrName))
     kernel.setStageAttr(stage);
-  kernel.setMergeAttr(function->getAttrOfType<DenseI32ArrayAttr>(mergeAttrName));
+  kernel.setMergeAttr(
+      function->getAttrOfType<DenseI32ArrayAttr>(mergeAttrName));
+  if (Attribute size = function->getAttr(subgroupSizeAttrName))
+    kernel->setAttr(subgroupSizeAttrName, size);
   kernel.setGridConstants(function->hasAttr(gridConstantsAttrName));
   kernel.getBody().takeBody(function.getBody());
   kernel.walk(raise);

@@ -64,6 +64,8 @@ static void convertKernel(OpBuilder &builder, FuncOp kernel) {
                     builder.getUnitAttr());
   if (kernel.getStage() != Stage::Compute)
     function->setAttr(stageAttrName, kernel.getStageAttr());
+  if (Attribute size = kernel->getAttr(subgroupSizeAttrName))
+    function->setAttr(subgroupSizeAttrName, size);
   if (kernel.getMerge())
     function->setAttr(mergeAttrName, kernel.getMergeAttr());
   if (kernel.getGridConstants())
@@ -77,7 +79,8 @@ struct ConvertKernelToGPUPass
     ModuleOp module = getOperation();
     auto builder = OpBuilder::atBlockEnd(module.getBody());
     if (!module.getOps<FuncOp>().empty()) {
-      auto device = gpu::GPUModuleOp::create(builder, module.getLoc(), "device");
+      auto device =
+          gpu::GPUModuleOp::create(builder, module.getLoc(), "device");
       builder.setInsertionPointToEnd(device.getBody());
     }
     for (Operation &op : llvm::make_early_inc_range(*module.getBody())) {

@@ -15,6 +15,8 @@ VariantLayout::VariantLayout(StringRef name, FuncOp code)
     : name(name), sharedBytes(getSharedBytes(code)),
       hasGridConstants(code.getGridConstants()) {
   llvm::copy(code.getWorkgroupSize(), workgroupSize.begin());
+  if (auto size = code->getAttrOfType<IntegerAttr>(subgroupSizeAttrName))
+    subgroupSize = size.getValue().getZExtValue();
   if (code.getMerge())
     llvm::copy(*code.getMerge(), merge.begin());
 }
@@ -55,10 +57,11 @@ static bool isSubgroupOpOnExtendedType(Operation *op) {
 }
 
 static bool writesStorage(spirv::ModuleOp module) {
-  return llvm::any_of(module.getOps<spirv::GlobalVariableOp>(), [](auto global) {
-    return global.getBinding().value_or(0) != 0 &&
-           !global->hasAttr("non_writable");
-  });
+  return llvm::any_of(module.getOps<spirv::GlobalVariableOp>(),
+                      [](auto global) {
+                        return global.getBinding().value_or(0) != 0 &&
+                               !global->hasAttr("non_writable");
+                      });
 }
 
 SmallVector<StringRef> kernel::getFeatures(spirv::ModuleOp module) {
@@ -72,7 +75,8 @@ SmallVector<StringRef> kernel::getFeatures(spirv::ModuleOp module) {
     if (isSubgroupOpOnExtendedType(op))
       features.insert("shaderSubgroupExtendedTypes");
     auto entry = dyn_cast<spirv::EntryPointOp>(op);
-    if (entry && entry.getExecutionModel() != spirv::ExecutionModel::GLCompute &&
+    if (entry &&
+        entry.getExecutionModel() != spirv::ExecutionModel::GLCompute &&
         writesStorage(module))
       features.insert(entry.getExecutionModel() == spirv::ExecutionModel::Vertex
                           ? "vertexPipelineStoresAndAtomics"
@@ -84,9 +88,9 @@ SmallVector<StringRef> kernel::getFeatures(spirv::ModuleOp module) {
 static std::string getScalarName(Type type) {
   if (type.isInteger(1))
     return "bool";
-  const char *kind = isa<FloatType>(type)        ? "f"
+  const char *kind = isa<FloatType>(type)       ? "f"
                      : type.isUnsignedInteger() ? "u"
-                                                 : "i";
+                                                : "i";
   return kind + std::to_string(type.getIntOrFloatBitWidth());
 }
 
@@ -147,8 +151,13 @@ static void writeVariant(OStream &json, StringRef entryPoint,
   json.attributeObject("assumes", [&] {
     if (variant.vendorId)
       json.attribute("vendor_id", *variant.vendorId);
+    if (variant.subgroupSize)
+      json.attribute("subgroup_size", *variant.subgroupSize);
+    if (variant.minWorkgroupTotal)
+      json.attribute("min_workgroup_total", *variant.minWorkgroupTotal);
     if (variant.minWorkgroups)
-      json.attribute("min_workgroups", llvm::json::Array(*variant.minWorkgroups));
+      json.attribute("min_workgroups",
+                     llvm::json::Array(*variant.minWorkgroups));
   });
   json.attributeObject("dispatch", [&] {
     json.attribute("merge", llvm::json::Array(variant.merge));
@@ -162,10 +171,12 @@ static void writeKernel(OStream &json, const KernelLayout &kernel) {
   Bindings bindings(source);
   json.attribute("name", source.getName());
   json.attribute("stage", stringifyStage(source.getStage()));
-  json.attribute("workgroup_size", llvm::json::Array(source.getWorkgroupSize()));
+  json.attribute("workgroup_size",
+                 llvm::json::Array(source.getWorkgroupSize()));
   json.attributeArray("uniform_blocks", [&] {
     for (auto [set, size] : bindings.blockSizes)
-      json.value(llvm::json::Object{{"set", set}, {"binding", 0}, {"size", size}});
+      json.value(
+          llvm::json::Object{{"set", set}, {"binding", 0}, {"size", size}});
   });
   json.attributeArray("parameters", [&] {
     for (unsigned index : llvm::seq(source.getNumArguments()))

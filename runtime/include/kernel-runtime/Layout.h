@@ -82,7 +82,10 @@ struct Variant {
   /// A feature or assumption that this runtime does not know, if any.
   std::string unknownRequirement;
   std::optional<uint32_t> vendorId;
+  /// Subgroups must be full, and of this size.
+  std::optional<uint32_t> subgroupSize;
   Extent minWorkgroups = {0, 0, 0};
+  uint64_t minWorkgroupTotal = 0;
   Extent merge = {1, 1, 1};
   std::optional<uint32_t> gridOffset;
 };

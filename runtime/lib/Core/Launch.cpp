@@ -115,6 +115,12 @@ static Status checkVariant(const Variant &variant, const Extent &count,
   if (variant.vendorId && *variant.vendorId != device.vendorId)
     return runError("it was compiled for vendor ", *variant.vendorId,
                     ", and the device's is ", device.vendorId);
+  if (variant.subgroupSize && *variant.subgroupSize != device.subgroupSize)
+    return runError("it was compiled for subgroups of ", *variant.subgroupSize,
+                    ", and the device's have ", device.subgroupSize);
+  if (1.0 * count[0] * count[1] * count[2] < 1.0 * variant.minWorkgroupTotal)
+    return runError("it was compiled for at least ", variant.minWorkgroupTotal,
+                    " workgroups");
   if (uint32_t missing = variant.features & ~device.features)
     return runError("it needs ", getFeatureNames(missing), ", which ",
                     device.name, " lacks");

@@ -249,6 +249,10 @@ static Status readRequirements(const Json &json, Variant &variant) {
   for (const Json &assumption : assumptions->children) {
     if (assumption.key == "vendor_id")
       KERNEL_TRY(read(assumption, variant.vendorId));
+    else if (assumption.key == "subgroup_size")
+      KERNEL_TRY(read(assumption, variant.subgroupSize));
+    else if (assumption.key == "min_workgroup_total")
+      KERNEL_TRY(read(assumption, variant.minWorkgroupTotal));
     else if (assumption.key == "min_workgroups")
       KERNEL_TRY(read(assumption, variant.minWorkgroups));
     else

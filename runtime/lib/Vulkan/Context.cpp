@@ -11,10 +11,11 @@ Status Context::open() {
     isEnabled = (adapter.properties.features & feature) != 0;
   });
   chain.robustness2.nullDescriptor = VK_TRUE;
-  // Vulkan 1.3 promises both. The first keeps a kernel that has dropped its own
-  // bounds checks from faulting on a buffer.
+  // Vulkan 1.3 promises these. The first keeps a kernel that has dropped its
+  // own bounds checks from faulting on a buffer.
   chain.core.features.robustBufferAccess = VK_TRUE;
   chain.vulkan13.maintenance4 = VK_TRUE;
+  chain.vulkan13.computeFullSubgroups = VK_TRUE;
 
   float priority = 1;
   VkDeviceQueueCreateInfo queueInfo = {

@@ -125,6 +125,10 @@ Status VulkanPipeline::create(const Variant &variant, const std::string &code) {
                 .module = shader,
                 .pName = variant.entryPoint.c_str()},
       .layout = handles->layout};
+  // Before SPIR-V 1.6, the size is then the one that the device reports.
+  if (variant.subgroupSize)
+    info.stage.flags =
+        VK_PIPELINE_SHADER_STAGE_CREATE_REQUIRE_FULL_SUBGROUPS_BIT;
   VkPipeline pipeline = VK_NULL_HANDLE;
   KERNEL_TRY(KERNEL_VK(context, vkCreateComputePipelines, context.device,
                        VK_NULL_HANDLE, 1, &info, nullptr, &pipeline));

@@ -24,7 +24,8 @@ struct VariantLayout {
   uint64_t sharedBytes;
   bool hasGridConstants;
   SmallVector<StringRef> features;
-  std::optional<uint32_t> vendorId;
+  std::optional<uint32_t> vendorId, subgroupSize;
+  std::optional<uint64_t> minWorkgroupTotal;
   std::optional<std::array<int64_t, 3>> minWorkgroups;
 };
 

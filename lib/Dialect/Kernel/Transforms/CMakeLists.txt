@@ -11,20 +11,29 @@ add_kernel_library(KernelTransforms
   DoubleBuffer.cpp
   DropZeroing.cpp
   ExpandChecks.cpp
+  ForwardShared.cpp
   Inline.cpp
   InsertBarriers.cpp
+  LocalTerms.cpp
   MarkUniformLoads.cpp
+  MergeCost.cpp
+  MergeEmission.cpp
+  MergeWorkgroups.cpp
   MoveBarriers.cpp
   PrintHazards.cpp
   PrintUniformity.cpp
+  Profile.cpp
   RaiseLoops.cpp
   Remarks.cpp
   RemoveBarriers.cpp
+  ReplaceTrees.cpp
   Simplify.cpp
   Slots.cpp
   SplitComposites.cpp
+  SpreadBanks.cpp
   StoreZeros.cpp
   TieSubgroups.cpp
+  TreeAnalysis.cpp
   UnrollLoops.cpp
   UseRanges.cpp
   WeakenBarriers.cpp

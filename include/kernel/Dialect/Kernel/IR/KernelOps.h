@@ -17,6 +17,9 @@
 
 namespace mlir::kernel {
 
+/// On a kernel: each run of this many local indices must be a subgroup.
+constexpr StringLiteral subgroupSizeAttrName = "kernel.subgroup_size";
+
 /// The type that `path` leads to from `type`, or null if it is no path.
 Type getTypeAt(Type type, ValueRange path);
 

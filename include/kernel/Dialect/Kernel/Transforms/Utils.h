@@ -12,9 +12,8 @@ namespace mlir::kernel {
 FrozenRewritePatternSet getSimplifications(MLIRContext *context);
 void simplify(FuncOp kernel, const FrozenRewritePatternSet &patterns);
 
-/// On a kernel: each run of this many local indices must be a subgroup.
-constexpr StringLiteral subgroupSizeAttrName = "kernel.subgroup_size";
-
+/// Whether each run of `size` local indices can be made a subgroup, and the
+/// promise that it will be.
 bool canAssumeSubgroups(FuncOp kernel, unsigned size);
 void assumeSubgroups(FuncOp kernel, unsigned size);
 

@@ -1,0 +1,38 @@
+//===- Profile.h - What tuning knows of a device ----------------*- C++ -*-===//
+
+#ifndef KERNEL_DIALECT_KERNEL_TRANSFORMS_PROFILE_H
+#define KERNEL_DIALECT_KERNEL_TRANSFORMS_PROFILE_H
+
+#include "mlir/Support/LLVM.h"
+#include "llvm/ADT/ArrayRef.h"
+#include "llvm/ADT/StringRef.h"
+
+namespace mlir::kernel {
+
+struct Profile {
+  StringRef name;
+  uint32_t vendorId;
+  unsigned subgroupSize;
+  /// Of shared memory, each 32 bits wide.
+  unsigned banks;
+  /// How many invocations it takes to keep the device busy.
+  unsigned busyInvocations;
+  /// The 32-bit registers of one processor, and how many of them an invocation
+  /// may spend on data.
+  unsigned registers, maxLiveValues;
+  /// Above this, too few workgroups fit a processor at once.
+  unsigned maxSharedBytes;
+
+  // Prices in cycles of one processor: of an op for a whole subgroup,
+  double arithmetic, sharedAccess, cachedAccess, memoryAccess, barrier;
+  // and for a workgroup, of starting it and of an atomic that all contend for.
+  double start, contendedAtomic;
+};
+
+ArrayRef<Profile> getProfiles();
+/// Null if there is none.
+const Profile *findProfile(StringRef name);
+
+} // namespace mlir::kernel
+
+#endif // KERNEL_DIALECT_KERNEL_TRANSFORMS_PROFILE_H

@@ -1,0 +1,349 @@
+//===- MergeEmission.cpp - Emit the work of several workgroups ------------===//
+//
+// Each op is emitted once for each copy of the workgroup along the axes that it
+// differs by. A branch or a loop that differs is repeated whole, and inside it
+// that copy is fixed.
+//
+// The count need not be a multiple of the factors. A copy past the end computes
+// like the others, but touches no output and makes no trip of its own loops.
+//
+//===----------------------------------------------------------------------===//
+
+#include "Merge.h"
+#include "kernel/Analysis/Combiners.h"
+#include "mlir/IR/IRMapping.h"
+#include "mlir/IR/Matchers.h"
+#include "llvm/Support/SaveAndRestore.h"
+
+using namespace mlir;
+using namespace mlir::kernel;
+
+namespace {
+using Copy = std::array<unsigned, 2>;
+
+class MergeEmitter {
+public:
+  MergeEmitter(FuncOp kernel, const WorkgroupDependence &dependence,
+               Factors factors)
+      : kernel(kernel), dependence(dependence), factors(factors),
+        builder(kernel.getLoc(), kernel.getContext()),
+        end{factors.x, factors.y} {}
+  void run();
+
+private:
+  void forEachCopy(Axes axes, function_ref<void(Copy)> visit);
+  Value &getInstance(Value value, Copy copy);
+  Value getPooled(Value value, AtomicKind kind);
+  /// Whether `copy` is within the launch along `axes`; null if it must be.
+  Value getPresence(Copy copy, Axes axes);
+
+  /// What flows from `sources` into `slots`, for each copy that they have here.
+  SmallVector<Value> gather(ValueRange slots, ValueRange sources);
+  SmallVector<Type> getTypes(ValueRange slots);
+  void scatter(ValueRange slots, ValueRange instances);
+
+  void createIds();
+  void emit(Block &block);
+  void emitBatches(ArrayRef<Operation *> run);
+  void emit(Operation *op);
+  void emitPlain(Operation *op, Copy copy);
+  void emitPooled(Operation *op, AtomicKind kind);
+  void emitIf(scf::IfOp op);
+  void emitFor(scf::ForOp op);
+  void emitWhile(scf::WhileOp op);
+  Operation *guard(Operation *op, Value test);
+
+  FuncOp kernel;
+  const WorkgroupDependence &dependence;
+  Factors factors;
+  ImplicitLocOpBuilder builder;
+  /// The copies that the code being emitted is for.
+  Copy begin = {0, 0}, end;
+  DenseMap<Value, SmallVector<Value, 1>> instances;
+  SmallVector<Value> ids[2], presence[2];
+};
+} // namespace
+
+//===----------------------------------------------------------------------===//
+// Copies of values
+//===----------------------------------------------------------------------===//
+
+void MergeEmitter::forEachCopy(Axes axes, function_ref<void(Copy)> visit) {
+  Copy first = begin;
+  Copy last = {axes & 1 ? end[0] : first[0] + 1,
+               axes & 2 ? end[1] : first[1] + 1};
+  for (unsigned y : llvm::seq(first[1], last[1]))
+    for (unsigned x : llvm::seq(first[0], last[0]))
+      visit({x, y});
+}
+
+Value &MergeEmitter::getInstance(Value value, Copy copy) {
+  bool isParameter = value.getParentBlock() == &kernel.front();
+  Axes axes = isParameter ? 0 : dependence.getAxes(value);
+  SmallVector<Value, 1> &all = instances[value];
+  all.resize(factors.count(axes), isParameter ? value : Value());
+  return all[(axes & 2 ? copy[1] : 0) * factors.count(axes & 1) +
+             (axes & 1 ? copy[0] : 0)];
+}
+
+Value MergeEmitter::getPresence(Copy copy, Axes axes) {
+  Value x = axes & 1 ? presence[0][copy[0]] : Value();
+  Value y = axes & 2 ? presence[1][copy[1]] : Value();
+  return x && y ? arith::AndIOp::create(builder, x, y) : x ? x : y;
+}
+
+Value MergeEmitter::getPooled(Value value, AtomicKind kind) {
+  if (dependence.getPooling(value))
+    return getInstance(value, {});
+  Value identity = createIdentity(builder, kind, value.getType());
+  if (matchPattern(value, m_Zero()))
+    return getInstance(value, {});
+  Value total = identity;
+  forEachCopy(3, [&](Copy copy) {
+    Value part = getInstance(value, copy);
+    if (Value isPresent = getPresence(copy, 3))
+      part = arith::SelectOp::create(builder, isPresent, part, identity);
+    total = createCombination(builder, kind, part, total);
+  });
+  return total;
+}
+
+SmallVector<Value> MergeEmitter::gather(ValueRange slots, ValueRange sources) {
+  SmallVector<Value> gathered;
+  for (auto [slot, source] : llvm::zip_equal(slots, sources)) {
+    if (std::optional<AtomicKind> kind = dependence.getPooling(slot))
+      gathered.push_back(getPooled(source, *kind));
+    else
+      forEachCopy(dependence.getAxes(slot), [&, source = source](Copy copy) {
+        gathered.push_back(getInstance(source, copy));
+      });
+  }
+  return gathered;
+}
+
+SmallVector<Type> MergeEmitter::getTypes(ValueRange slots) {
+  SmallVector<Type> types;
+  for (Value slot : slots)
+    forEachCopy(dependence.getAxes(slot),
+                [&](Copy) { types.push_back(slot.getType()); });
+  return types;
+}
+
+void MergeEmitter::scatter(ValueRange slots, ValueRange values) {
+  auto next = values.begin();
+  for (Value slot : slots)
+    forEachCopy(dependence.getAxes(slot),
+                [&](Copy copy) { getInstance(slot, copy) = *next++; });
+}
+
+//===----------------------------------------------------------------------===//
+// Ops
+//===----------------------------------------------------------------------===//
+
+/// Puts `op` under `test`, with zeros for its results otherwise.
+Operation *MergeEmitter::guard(Operation *op, Value test) {
+  auto zeros = llvm::map_to_vector(op->getResultTypes(), [&](Type type) {
+    return createZero(builder, op->getLoc(), type);
+  });
+  auto branch =
+      scf::IfOp::create(builder, op->getResultTypes(), test, true, true);
+  op->moveBefore(branch.thenBlock(), branch.thenBlock()->end());
+  OpBuilder::InsertionGuard saved(builder);
+  builder.setInsertionPointToEnd(branch.thenBlock());
+  scf::YieldOp::create(builder, op->getResults());
+  builder.setInsertionPointToEnd(branch.elseBlock());
+  scf::YieldOp::create(builder, zeros);
+  return branch;
+}
+
+void MergeEmitter::emitPlain(Operation *op, Copy copy) {
+  if (auto id = dyn_cast<IdOp>(op); id && dependence.getAxes(op) != 0) {
+    getInstance(id, copy) = ids[id.getDimension()][copy[id.getDimension()]];
+    return;
+  }
+  Operation *clone = builder.clone(*op);
+  for (OpOperand &operand : clone->getOpOperands())
+    operand.set(getInstance(operand.get(), copy));
+  if (auto access = dyn_cast<AccessOpInterface>(op)) {
+    // Nobody promised anything for a workgroup past the end.
+    if (llvm::any_of(access.getIndices(), [&](Value index) {
+          return dependence.getAxes(index) != 0;
+        }))
+      cast<AccessOpInterface>(clone).setInBounds(false);
+    if (dependence.isOutput(access.getRoot()) ||
+        dependence.getPooling(access.getRoot()))
+      if (Value isPresent = getPresence(copy, 3))
+        clone = guard(clone, isPresent);
+  }
+  for (auto [result, instance] :
+       llvm::zip_equal(op->getResults(), clone->getResults()))
+    getInstance(result, copy) = instance;
+}
+
+void MergeEmitter::emitPooled(Operation *op, AtomicKind kind) {
+  auto takesData = [&](OpOperand &operand) {
+    unsigned position = operand.getOperandNumber();
+    if (isa<StoreOp, ShuffleOp>(op))
+      return position == 0;
+    if (isa<AtomicOp>(op))
+      return position + 1 == op->getNumOperands();
+    return isa<arith::SelectOp>(op) ? position != 0 : !isa<LoadOp>(op);
+  };
+  auto operands =
+      llvm::map_to_vector(op->getOpOperands(), [&](OpOperand &operand) {
+        return takesData(operand) ? getPooled(operand.get(), kind)
+                                  : getInstance(operand.get(), {});
+      });
+  Operation *clone = builder.clone(*op);
+  clone->setOperands(operands);
+  if (!isa<AtomicOp>(op))
+    return scatter(op->getResults(), clone->getResults());
+  // An atomic that would change nothing costs as much as any other.
+  if (dependence.isOutput(cast<AtomicOp>(op).getRoot()))
+    guard(clone, arith::CmpIOp::create(
+                     builder, arith::CmpIPredicate::ne, operands.back(),
+                     createIdentity(builder, kind, builder.getI32Type())));
+}
+
+void MergeEmitter::emitIf(scf::IfOp op) {
+  auto branch =
+      scf::IfOp::create(builder, getTypes(op.getResults()),
+                        getInstance(op.getCondition(), begin), false, false);
+  for (auto [from, into] :
+       llvm::zip_equal(op->getRegions(), branch->getRegions())) {
+    if (from.empty())
+      continue;
+    OpBuilder::InsertionGuard saved(builder);
+    builder.createBlock(&into);
+    emit(from.front());
+    scf::YieldOp::create(
+        builder, gather(op.getResults(), from.front().back().getOperands()));
+  }
+  scatter(op.getResults(), branch.getResults());
+}
+
+void MergeEmitter::emitFor(scf::ForOp op) {
+  Value first = getInstance(op.getLowerBound(), begin);
+  Value limit = getInstance(op.getUpperBound(), begin);
+  if (Value isPresent = getPresence(begin, dependence.getAxes(op)))
+    limit = arith::SelectOp::create(builder, isPresent, limit, first);
+  auto loop = scf::ForOp::create(
+      builder, first, limit, getInstance(op.getStep(), begin),
+      gather(op.getRegionIterArgs(), op.getInitArgs()),
+      [](OpBuilder &, Location, Value, ValueRange) {}, op.getUnsignedCmp());
+  OpBuilder::InsertionGuard saved(builder);
+  builder.setInsertionPointToEnd(loop.getBody());
+  scatter(op.getBody()->getArguments(), loop.getBody()->getArguments());
+  emit(*op.getBody());
+  scf::YieldOp::create(builder,
+                       gather(op.getRegionIterArgs(), op.getYieldedValues()));
+  scatter(op.getResults(), loop.getResults());
+}
+
+void MergeEmitter::emitWhile(scf::WhileOp op) {
+  auto loop =
+      scf::WhileOp::create(builder, getTypes(op.getResults()),
+                           gather(op.getBeforeArguments(), op.getInits()));
+  OpBuilder::InsertionGuard saved(builder);
+  auto emitPart = [&](Region &from, Region &into) {
+    SmallVector<Type> types = getTypes(from.getArguments());
+    builder.createBlock(&into, {}, types,
+                        SmallVector<Location>(types.size(), op.getLoc()));
+    scatter(from.getArguments(), into.getArguments());
+    emit(from.front());
+  };
+  emitPart(op.getBefore(), loop.getBefore());
+  Value again = getInstance(op.getConditionOp().getCondition(), begin);
+  if (Value isPresent = getPresence(begin, dependence.getAxes(op)))
+    again = arith::AndIOp::create(builder, again, isPresent);
+  scf::ConditionOp::create(
+      builder, again, gather(op.getResults(), op.getConditionOp().getArgs()));
+  emitPart(op.getAfter(), loop.getAfter());
+  scf::YieldOp::create(builder,
+                       gather(op.getBeforeArguments(), op.getYieldedValues()));
+  scatter(op.getResults(), loop.getResults());
+}
+
+void MergeEmitter::emit(Operation *op) {
+  builder.setLoc(op->getLoc());
+  if (std::optional<AtomicKind> kind = dependence.getPooling(op))
+    return emitPooled(op, *kind);
+  Axes axes = dependence.getAxes(op);
+  forEachCopy(axes, [&](Copy copy) {
+    builder.setLoc(op->getLoc());
+    if (op->getNumRegions() == 0)
+      return emitPlain(op, copy);
+    llvm::SaveAndRestore savedBegin(begin, copy);
+    llvm::SaveAndRestore savedEnd(end, {axes & 1 ? copy[0] + 1 : end[0],
+                                        axes & 2 ? copy[1] + 1 : end[1]});
+    if (auto branch = dyn_cast<scf::IfOp>(op))
+      emitIf(branch);
+    else if (auto loop = dyn_cast<scf::ForOp>(op))
+      emitFor(loop);
+    else
+      emitWhile(cast<scf::WhileOp>(op));
+  });
+}
+
+/// The ops of `run` differ along x, or have no effect.
+void MergeEmitter::emitBatches(ArrayRef<Operation *> run) {
+  llvm::SaveAndRestore savedBegin(begin), savedEnd(end);
+  for (unsigned first = begin[0], last = end[0]; begin[0] < last;
+       begin[0] = end[0]) {
+    end[0] = std::min(begin[0] + batchSize, last);
+    for (Operation *op : run)
+      if (begin[0] == first || dependence.getAxes(op) & 1)
+        emit(op);
+  }
+}
+
+void MergeEmitter::emit(Block &block) {
+  SmallVector<Operation *> run;
+  for (Operation &op : block.without_terminator()) {
+    if (dependence.getAxes(&op) & 1 ||
+        (op.getNumRegions() == 0 && isMemoryEffectFree(&op) &&
+         !dependence.getPooling(&op))) {
+      run.push_back(&op);
+      continue;
+    }
+    emitBatches(std::exchange(run, {}));
+    emit(&op);
+  }
+  emitBatches(run);
+}
+
+void MergeEmitter::createIds() {
+  for (unsigned axis : {0, 1}) {
+    auto constant = [&](int64_t value) {
+      return createI32(builder, kernel.getLoc(), value);
+    };
+    Value dispatched = IdOp::create(builder, IdKind::Workgroup, axis);
+    Value first =
+        arith::MulIOp::create(builder, dispatched, constant(end[axis]));
+    Value left = arith::SubIOp::create(
+        builder, IdOp::create(builder, IdKind::WorkgroupCount, axis), first);
+    for (unsigned copy : llvm::seq(end[axis])) {
+      Value offset = constant(copy);
+      ids[axis].push_back(arith::AddIOp::create(builder, first, offset));
+      presence[axis].push_back(
+          copy == 0 ? Value()
+                    : arith::CmpIOp::create(builder, arith::CmpIPredicate::ult,
+                                            offset, left));
+    }
+  }
+}
+
+void MergeEmitter::run() {
+  Block *original = kernel.front().splitBlock(kernel.front().begin());
+  builder.setInsertionPointToEnd(&kernel.front());
+  createIds();
+  emit(*original);
+  builder.clone(original->back());
+  original->dropAllDefinedValueUses();
+  original->erase();
+}
+
+void kernel::emitMerged(FuncOp kernel, const WorkgroupDependence &dependence,
+                        Factors factors) {
+  MergeEmitter(kernel, dependence, factors).run();
+}
