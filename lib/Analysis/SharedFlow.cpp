@@ -19,7 +19,7 @@ SharedFlow::SharedFlow(Trace &trace, Enumerator &enumerator, Value root,
 
 ArrayRef<SharedFlow::Source> SharedFlow::getSources(const Step &load) const {
   auto found = sources.find(&load);
-  return found == sources.end() ? ArrayRef<Source>() : found->second;
+  return found == sources.end() ? ArrayRef<Source>() : ArrayRef(found->second);
 }
 
 void SharedFlow::forget(Scalar &scalar) {
