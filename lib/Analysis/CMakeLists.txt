@@ -2,6 +2,7 @@ add_kernel_library(KernelAnalysis
   Combiners.cpp
   Conflicts.cpp
   Cover.cpp
+  Elimination.cpp
   Enumerator.cpp
   Formula.cpp
   Hazards.cpp

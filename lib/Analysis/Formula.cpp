@@ -1,18 +1,19 @@
 //===- Formula.cpp - Linear constraints with alternatives -----------------===//
 //
-// The search takes a sample of what must hold, and splits only an alternative
-// that the sample breaks. Most alternatives are then never split.
+// The search tries to refute what must hold, and splits an alternative only
+// when that fails.
 //
 //===----------------------------------------------------------------------===//
 
 #include "Formula.h"
-#include "mlir/Analysis/Presburger/IntegerRelation.h"
+#include "Elimination.h"
 
 using namespace mlir;
 using namespace mlir::kernel;
-using presburger::IntegerPolyhedron;
 
-constexpr unsigned maxSamples = 64;
+constexpr unsigned maxCases = 200;
+/// A variable with no more values than this may be split on as well.
+constexpr int64_t maxValuesTried = 4;
 
 Linear Linear::ofVariable(unsigned variable) {
   Linear linear;
@@ -38,85 +39,136 @@ Linear Linear::operator*(const Integer &factor) const {
   return product;
 }
 
-static bool holds(const Formula *formula, ArrayRef<Integer> sample) {
-  auto partHolds = [&](const Formula *part) { return holds(part, sample); };
-  if (formula->kind == Formula::Kind::All)
-    return llvm::all_of(formula->parts, partHolds);
-  if (formula->kind == Formula::Kind::Any)
-    return llvm::any_of(formula->parts, partHolds);
-  Integer value = formula->value.constant;
-  for (auto [factor, variable] : llvm::zip(formula->value.factors, sample))
-    value += factor * variable;
-  return formula->kind == Formula::Kind::Zero ? value == 0 : value >= 0;
+Interval kernel::getBounds(const Linear &value, ArrayRef<Interval> bounds) {
+  Interval sum{value.constant, value.constant};
+  for (auto [factor, interval] : llvm::zip(value.factors, bounds)) {
+    sum.least += factor * (factor < 0 ? interval.most : interval.least);
+    sum.most += factor * (factor < 0 ? interval.least : interval.most);
+  }
+  return sum;
+}
+
+/// Whether `formula` is `wanted` for all values within `bounds`.
+static bool isAlways(bool wanted, const Formula *formula,
+                     ArrayRef<Interval> bounds) {
+  auto partIs = [&](const Formula *part) {
+    return isAlways(wanted, part, bounds);
+  };
+  if (formula->kind == Formula::Kind::All ||
+      formula->kind == Formula::Kind::Any)
+    return (formula->kind == Formula::Kind::All) == wanted
+               ? llvm::all_of(formula->parts, partIs)
+               : llvm::any_of(formula->parts, partIs);
+  auto [least, most] = getBounds(formula->value, bounds);
+  if (formula->kind == Formula::Kind::NotNegative)
+    return wanted ? least >= 0 : most < 0;
+  return wanted ? least == 0 && most == 0 : least > 0 || most < 0;
 }
 
 namespace {
 struct Case {
   void add(const Formula *formula);
+  /// Settles the alternatives that the bounds decide. False on a contradiction.
+  bool propagate();
 
-  IntegerPolyhedron set;
+  System system;
   SmallVector<const Formula *> alternatives;
 };
 
 class Search {
 public:
   explicit Search(Budget &budget) : budget(budget) {}
-  bool refute(const Case &current);
+  bool refute(Case current);
 
 private:
+  bool refuteEachValue(const Case &current);
+
   Budget &budget;
-  unsigned samples = 0;
+  unsigned cases = 0;
 };
 } // namespace
 
 void Case::add(const Formula *formula) {
-  if (formula->kind == Formula::Kind::Any)
+  switch (formula->kind) {
+  case Formula::Kind::NotNegative:
+    return system.inequalities.push_back(formula->value);
+  case Formula::Kind::Zero:
+    return system.equalities.push_back(formula->value);
+  case Formula::Kind::Any:
     return alternatives.push_back(formula);
-  if (formula->kind == Formula::Kind::All) {
+  case Formula::Kind::All:
     for (const Formula *part : formula->parts)
       add(part);
-    return;
   }
-  SmallVector<Integer> row = formula->value.factors;
-  row.resize(set.getNumVars());
-  row.push_back(formula->value.constant);
-  if (formula->kind == Formula::Kind::Zero)
-    set.addEquality(row);
-  else
-    set.addInequality(row);
 }
 
-bool Search::refute(const Case &current) {
-  // In steps of enumeration, a sample costs about this much.
-  int64_t size = current.set.getNumVars() + 1;
-  if (++samples > maxSamples || !budget.spend(2000 + 20 * size * size * size))
-    return false;
-  if (current.set.isEmptyByGCDTest())
+bool Case::propagate() {
+  for (bool settled = true; std::exchange(settled, false);) {
+    if (!system.tightenBounds())
+      return false;
+    for (const Formula *formula : std::exchange(alternatives, {})) {
+      auto open =
+          llvm::filter_to_vector(formula->parts, [&](const Formula *part) {
+            return !isAlways(false, part, system.bounds);
+          });
+      if (open.empty())
+        return false;
+      if (isAlways(true, formula, system.bounds))
+        continue;
+      add(open.size() == 1 ? open[0] : formula);
+      settled |= open.size() == 1;
+    }
+  }
+  return true;
+}
+
+/// For a variable with a large factor, such as the one that counts wraps: the
+/// elimination is not exact there.
+bool Search::refuteEachValue(const Case &current) {
+  const System &system = current.system;
+  for (auto [variable, interval] : llvm::enumerate(system.bounds)) {
+    auto isLarge = [&, variable = variable](const Linear &value) {
+      return variable < value.factors.size() &&
+             abs(value.factors[variable]) > 1;
+    };
+    if (interval.least == interval.most ||
+        interval.most - interval.least >= maxValuesTried ||
+        (llvm::none_of(system.equalities, isLarge) &&
+         llvm::none_of(system.inequalities, isLarge)))
+      continue;
+    for (Integer value = interval.least; value <= interval.most; ++value) {
+      Case narrower = current;
+      narrower.system.bounds[variable] = {value, value};
+      if (!refute(std::move(narrower)))
+        return false;
+    }
     return true;
-  auto sample = current.set.findIntegerSample();
-  if (!sample)
-    return true;
-  const auto *broken = llvm::find_if(current.alternatives, [&](auto *formula) {
-    return !holds(formula, *sample);
-  });
-  if (broken == current.alternatives.end())
+  }
+  return false;
+}
+
+bool Search::refute(Case current) {
+  if (++cases > maxCases || !budget.spend(5000))
     return false;
-  return llvm::all_of((*broken)->parts, [&](const Formula *part) {
+  if (!current.propagate() || current.system.isInfeasible(budget))
+    return true;
+  if (current.alternatives.empty())
+    return refuteEachValue(current);
+  const Formula *split = current.alternatives.front();
+  current.alternatives.erase(current.alternatives.begin());
+  return llvm::all_of(split->parts, [&](const Formula *part) {
     Case narrower = current;
     narrower.add(part);
-    return refute(narrower);
+    return refute(std::move(narrower));
   });
 }
 
 bool kernel::isUnsatisfiable(ArrayRef<Interval> bounds,
-                             ArrayRef<const Formula *> formulas, Budget &budget) {
-  Case whole{IntegerPolyhedron(
-      presburger::PresburgerSpace::getSetSpace(bounds.size()))};
-  for (auto [variable, interval] : llvm::enumerate(bounds)) {
-    whole.set.addBound(presburger::BoundType::LB, variable, interval.least);
-    whole.set.addBound(presburger::BoundType::UB, variable, interval.most);
-  }
+                             ArrayRef<const Formula *> formulas,
+                             Budget &budget) {
+  Case whole;
+  whole.system.bounds.assign(bounds);
   for (const Formula *formula : formulas)
     whole.add(formula);
-  return Search(budget).refute(whole);
+  return Search(budget).refute(std::move(whole));
 }

@@ -38,7 +38,10 @@ struct Interval {
   Integer least, most;
 };
 
-/// Whether it is proven that no integers within `bounds` satisfy all `formulas`.
+Interval getBounds(const Linear &value, ArrayRef<Interval> bounds);
+
+/// Whether it is proven that no integers within `bounds` satisfy all
+/// `formulas`.
 bool isUnsatisfiable(ArrayRef<Interval> bounds,
                      ArrayRef<const Formula *> formulas, Budget &budget);
 

@@ -7,8 +7,8 @@ using namespace mlir;
 using namespace mlir::kernel;
 using enum Operator;
 
-/// The cost of a sample grows steeply with the number of variables.
-constexpr size_t maxVariables = 14;
+/// The cost of a proof grows steeply with the number of variables.
+constexpr size_t maxVariables = 24;
 constexpr size_t maxFormulas = 400;
 
 static Integer toInteger(const APInt &value, bool isSigned) {
@@ -75,7 +75,6 @@ private:
     return {term, term->variance > shared ? side : 0};
   }
   Linear addVariable(Interval interval);
-  Interval getBounds(const Linear &value) const;
   Linear fit(const Linear &value, Interval interval, const Integer &modulus);
 
   /// Equals `term` modulo two to the power of its width.
@@ -104,19 +103,10 @@ Linear Translator::addVariable(Interval interval) {
   return Linear::ofVariable(bounds.size() - 1);
 }
 
-Interval Translator::getBounds(const Linear &value) const {
-  Interval sum{value.constant, value.constant};
-  for (auto [factor, interval] : llvm::zip(value.factors, bounds)) {
-    sum.least += factor * (factor < 0 ? interval.most : interval.least);
-    sum.most += factor * (factor < 0 ? interval.least : interval.most);
-  }
-  return sum;
-}
-
 /// `value` less as many times `modulus` as can bring it into `interval`.
 Linear Translator::fit(const Linear &value, Interval interval,
                        const Integer &modulus) {
-  Interval own = getBounds(value);
+  Interval own = getBounds(value, bounds);
   Integer fewest = llvm::ceilDiv(own.least - interval.most, modulus);
   Integer most = llvm::floorDiv(own.most - interval.least, modulus);
   return value - addVariable({fewest, std::max(fewest, most)}) * modulus;
@@ -144,7 +134,7 @@ Linear Translator::getExact(TermRef term, unsigned side, bool isSigned) {
     return known->second;
   Interval interval = getInterval(term, isSigned);
   Linear value = fit(getCongruent(term, side), interval, getModulus(term));
-  Interval own = getBounds(value);
+  Interval own = getBounds(value, bounds);
   if (own.least < interval.least)
     require(atMost(interval.least, value));
   if (own.most > interval.most)

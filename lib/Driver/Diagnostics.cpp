@@ -53,9 +53,7 @@ static void printSeverity(raw_ostream &text, DiagnosticSeverity severity) {
                             ? std::pair("error: ", raw_ostream::RED)
                         : severity == DiagnosticSeverity::Warning
                             ? std::pair("warning: ", raw_ostream::MAGENTA)
-                        : severity == DiagnosticSeverity::Note
-                            ? std::pair("note: ", raw_ostream::CYAN)
-                            : std::pair("remark: ", raw_ostream::BLUE);
+                            : std::pair("note: ", raw_ostream::CYAN);
   (text.changeColor(colour, /*Bold=*/true) << word).resetColor();
 }
 
@@ -100,7 +98,8 @@ void DiagnosticPrinter::printOne(raw_ostream &text, Location location,
   printSeverity(text, severity);
 
   OriginAttr origin = getOrigin(location);
-  bool isOwned = severity != DiagnosticSeverity::Note && origin &&
+  bool isOwned = severity != DiagnosticSeverity::Note &&
+                 severity != DiagnosticSeverity::Remark && origin &&
                  !origin.getOwner().empty();
   if (isOwned)
     text << "In " << origin.getOwner() << ": ";

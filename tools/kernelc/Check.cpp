@@ -47,16 +47,13 @@ Status kernelc::applyLaunchFacts(const CommandLine &line,
 
 static void noteUndecided(FuncOp kernel, const Verdict &verdict) {
   constexpr size_t maxShown = 3;
-  auto note = [&](mlir::Location location) {
-    return kernel.getContext()->getDiagEngine().emit(
-        location, mlir::DiagnosticSeverity::Note);
-  };
+
   if (verdict.conflicts.empty())
-    note(kernel.getLoc())
+    mlir::emitRemark(kernel.getLoc())
         << "this kernel is too large to be searched for races";
   for (const Conflict &conflict :
        llvm::ArrayRef(verdict.conflicts).take_front(maxShown))
-    note(conflict.second->getLoc())
+    mlir::emitRemark(conflict.second->getLoc())
         << "could not decide whether " << describeAccess(conflict.first)
         << " and " << describeAccess(conflict.second) << " meet, from two "
         << (conflict.isBetweenWorkgroups ? "workgroups"

@@ -1,7 +1,7 @@
 //===- Solver.h - Linear reasoning about terms ------------------*- C++ -*-===//
 //
 // Turns facts about the terms of one or two invocations into integer
-// constraints for MLIR's Presburger library. Wrapping is a multiple of a power
+// constraints in Presburger arithmetic. Wrapping is a multiple of a power
 // of two wherever the ranges cannot rule it out. What is not linear becomes a
 // variable within its range, so a failure to refute proves nothing.
 //

@@ -2,6 +2,7 @@
 
 #include "Globals.h"
 #include "kernel/Target/SPIRV/Markers.h"
+#include "mlir/Dialect/Utils/StaticValueUtils.h"
 
 using namespace mlir;
 using namespace mlir::kernel;
@@ -67,10 +68,12 @@ Type Globals::convert(Type type, Space space) {
     SmallVector<uint32_t> offsets;
     if (isLaidOut)
       llvm::append_range(offsets, layout.offsets);
-    return spirv::StructType::get(
-        llvm::map_to_vector(record.getMemberTypes(),
-                            [&](Type member) { return convert(member, space); }),
-        offsets);
+    return spirv::StructType::get(llvm::map_to_vector(record.getMemberTypes(),
+                                                      [&](Type member) {
+                                                        return convert(member,
+                                                                       space);
+                                                      }),
+                                  offsets);
   }
   Type element = convert(getPartType(type), space);
   int64_t count = getPartCount(type);
@@ -115,7 +118,8 @@ void Globals::declareParameters(FunctionOpInterface kernel) {
       uniforms[binding.set].push_back(parameter);
       continue;
     }
-    auto name = kernel.getArgAttrOfType<StringAttr>(index, FuncOp::nameAttrName);
+    auto name =
+        kernel.getArgAttrOfType<StringAttr>(index, FuncOp::nameAttrName);
     auto global = declareResource(name ? name.getValue() : "parameter", type);
     global.setDescriptorSet(binding.set);
     global.setBinding(binding.binding);
@@ -131,8 +135,8 @@ void Globals::declareParameters(FunctionOpInterface kernel) {
     SmallVector<Type> types;
     SmallVector<uint32_t> offsets;
     for (BlockArgument member : members) {
-      types.push_back(
-          convert(cast<RefType>(member.getType()).getElement(), Space::Uniform));
+      types.push_back(convert(cast<RefType>(member.getType()).getElement(),
+                              Space::Uniform));
       offsets.push_back(bindings.parameters[member.getArgNumber()].offset);
     }
     auto global =
@@ -175,7 +179,11 @@ Value Globals::getAddress(ImplicitLocOpBuilder &builder, Value root,
   SmallVector<Value> indices;
   if (std::optional<unsigned> member = places[root].member)
     indices.push_back(createIndex(builder, *member));
-  llvm::append_range(indices, path);
+  // The builder wants a struct's member named by a constant of its own dialect.
+  for (Value index : path) {
+    std::optional<int64_t> constant = getConstantIntValue(index);
+    indices.push_back(constant ? createIndex(builder, *constant) : index);
+  }
   Value whole = getAddress(builder, root);
   if (indices.empty())
     return whole;
@@ -221,9 +229,8 @@ Value Globals::createArrayLength(ImplicitLocOpBuilder &builder, Value root) {
     spirv::ReturnValueOp::create(body, spirv::UndefOp::create(body, word));
     symbols.insert(function);
   }
-  return spirv::FunctionCallOp::create(builder, word,
-                                       SymbolRefAttr::get(function),
-                                       ValueRange(buffer))
+  return spirv::FunctionCallOp::create(
+             builder, word, SymbolRefAttr::get(function), ValueRange(buffer))
       .getResult(0);
 }
 
@@ -234,7 +241,7 @@ void Globals::finish() {
       if (type.isIntOrFloat())
         convert(type, Space::Private);
   });
-  module.setVceTripleAttr(spirv::VerCapExtAttr::get(
-      spirv::Version::V_1_3, capabilities.getArrayRef(), {},
-      module.getContext()));
+  module.setVceTripleAttr(spirv::VerCapExtAttr::get(spirv::Version::V_1_3,
+                                                    capabilities.getArrayRef(),
+                                                    {}, module.getContext()));
 }

@@ -49,8 +49,7 @@ static bool makePlace(const Hazard &hazard, const Uniformity &uniformity) {
 static void reportInsertion(BarrierOp barrier, const Hazard &hazard) {
   remarkOnBarrier(barrier, "inserted", "it orders " + describe(hazard),
                   &hazard);
-  barrier.getContext()->getDiagEngine().emit(barrier.getLoc(),
-                                             DiagnosticSeverity::Note)
+  emitRemark(barrier.getLoc())
       << "inserted a barrier here, between " << describe(hazard);
 }
 
