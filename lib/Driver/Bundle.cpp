@@ -241,8 +241,8 @@ LogicalResult BundleBuilder::addKernel(FuncOp source) {
   } else if (options.target.empty() && options.optimize && !options.passes &&
              !options.interpret) {
     for (const Profile &each : getProfiles())
-      if ((!options.vendors ||
-           llvm::is_contained(*options.vendors, each.vendorId)) &&
+      if ((!options.findVendors ||
+           llvm::is_contained(options.findVendors(), each.vendorId)) &&
           failed(addTunedVariants(source, each, /*isForVendor=*/true)))
         return failure();
   }

@@ -2,6 +2,9 @@ add_kernel_library(KernelDriver
   Bundle.cpp
   Compilation.cpp
   Diagnostics.cpp
+  Explanation.cpp
+  ExplanationPage.cpp
+  ExplanationText.cpp
   Host.cpp
   Languages.cpp
   Native.cpp

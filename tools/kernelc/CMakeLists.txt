@@ -2,6 +2,7 @@ add_kernel_tool(kernelc
   Build.cpp
   Check.cpp
   CommandLine.cpp
+  Explain.cpp
   Files.cpp
   Programs.cpp
   Run.cpp

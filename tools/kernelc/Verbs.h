@@ -16,6 +16,7 @@ constexpr int refused = 1;
 
 /// Each takes an imported program, and gives the exit status.
 int check(const CommandLine &line, Compilation &compilation);
+int explain(const CommandLine &line, Compilation &compilation);
 int run(const CommandLine &line, Compilation &compilation);
 int build(const CommandLine &line, Compilation &compilation);
 

@@ -65,12 +65,39 @@ static int compile(const CommandLine &line) {
   Compilation compilation(std::move(text), line.compile, llvm::errs());
   if (mlir::failed(compilation.import(*language)))
     return refused;
-  auto *verb = line.verb == "check" ? check : line.verb == "run" ? run : build;
+  if (Status status = line.compile.fixBarriers
+                          ? applyLaunchFacts(line, compilation)
+                          : Status();
+      status.failed())
+    return report(std::move(status));
+  auto *verb = line.verb == "check"   ? check
+               : line.verb == "run"   ? run
+               : line.verb == "build" ? build
+                                      : explain;
   return verb(line, compilation);
+}
+
+/// Spares a run the tuning for devices that the machine does not have.
+static std::vector<uint32_t> listVendors() {
+  std::array<KernelDeviceProperties, 16> devices;
+  size_t count = 0;
+  // The run itself says what is wrong, if it needs a device.
+  if (Status(kernelListDevices(devices.size(), devices.data(), &count))
+          .failed())
+    return {};
+  std::vector<uint32_t> vendors;
+  for (const auto &device : llvm::ArrayRef(devices).take_front(count))
+    vendors.push_back(device.vendorId);
+  return vendors;
 }
 
 static Status prepare(CommandLine &line, llvm::ArrayRef<const char *> words) {
   KERNEL_TRY(line.parse(words));
+  if (line.verb == "run")
+    line.compile.findVendors = [] {
+      static const std::vector<uint32_t> vendors = listVendors();
+      return vendors;
+    };
   KERNEL_TRY(applyMLIRFlags(line.mlirFlags));
   return checkOutputs(line);
 }

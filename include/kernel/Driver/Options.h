@@ -19,8 +19,9 @@ struct CompileOptions {
   /// `portable` or the name of a profile. If it is empty, a bundle for Vulkan
   /// is tuned for each device that has a profile, and all else is portable.
   std::string target;
-  /// With no target, the vendors whose devices may run the code, if known.
-  std::optional<std::vector<uint32_t>> vendors;
+  /// With no target, gives the vendors of the devices that may run the code;
+  /// null if any may.
+  std::vector<uint32_t> (*findVendors)() = nullptr;
   /// How many workgroups to merge in x and y, whatever the cost model thinks.
   std::optional<std::array<int32_t, 2>> merge;
   /// Pipeline text that replaces the optimisations.

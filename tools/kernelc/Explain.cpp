@@ -1,0 +1,35 @@
+//===- Explain.cpp - kernelc explain --------------------------------------===//
+
+#include "Verbs.h"
+#include "kernel/Driver/Explanation.h"
+
+using namespace kernelc;
+using namespace mlir::kernel;
+
+int kernelc::explain(const CommandLine &line, Compilation &compilation) {
+  Explainer explainer(compilation.getContext());
+  if (mlir::failed(compilation.check()))
+    return refused;
+  llvm::SmallVector<FuncOp> kernels;
+  if (Status status = selectKernels(line, compilation, kernels);
+      status.failed())
+    return report(std::move(status));
+  std::vector<Explanation> explanations;
+  for (FuncOp kernel : kernels) {
+    mlir::FailureOr<Explanation> explanation =
+        explainer.explain(kernel, line.compile);
+    if (mlir::failed(explanation))
+      return refused;
+    explanations.push_back(std::move(*explanation));
+  }
+  std::string text;
+  llvm::raw_string_ostream stream(text);
+  if (line.format == "html")
+    printHTML(explanations, *compilation.getSource().getMemoryBuffer(1),
+              stream);
+  else if (line.format == "json")
+    printJSON(explanations, stream);
+  else
+    printText(explanations, stream);
+  return report(writeOutput(line.output.empty() ? "-" : line.output, text));
+}
