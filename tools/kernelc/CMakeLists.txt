@@ -7,4 +7,4 @@ add_kernel_tool(kernelc
   Programs.cpp
   Run.cpp
   kernelc.cpp
-  LINK KernelDriver)
+  LINK KernelDriver KernelInterpreter)

@@ -74,6 +74,29 @@ static Status setPasses(CommandLine &line, StringRef value) {
   return {};
 }
 
+template <typename Integer>
+static Status setNumber(Integer &field, StringRef flag, StringRef value,
+                        Integer least,
+                        Integer most = std::numeric_limits<Integer>::max()) {
+  if (value.getAsInteger(10, field) || field < least || field > most)
+    return usageError(flag.str(), " takes a number from ", least, " to ", most,
+                      "; not '", value.str(), "'");
+  return {};
+}
+
+static Status setTraced(CommandLine &line, StringRef value) {
+  StringRef rest = value;
+  for (uint32_t &id : line.interpreter.traced.emplace()) {
+    if (rest.consumeInteger(10, id))
+      break;
+    if (rest.empty())
+      return {};
+    rest.consume_front(",");
+  }
+  return usageError("--trace takes a global id, X[,Y[,Z]]; not '", value.str(),
+                    "'");
+}
+
 template <bool mlir::kernel::CompileOptions::*Field, bool Value = true>
 static Status set(CommandLine &line, StringRef) {
   line.compile.*Field = Value;
@@ -126,6 +149,30 @@ static const Flag flags[] = {
      }},
     {"--interpret", "", "run", "use the interpreter, which detects races",
      set<&Options::interpret>},
+    {"--subgroup-size", "N", "run",
+     "the interpreter's subgroup size; default 32",
+     [](CommandLine &line, StringRef value) {
+       return setNumber(line.interpreter.subgroupSize, "--subgroup-size", value,
+                        1U, mlir::kernel::InterpreterOptions::maxSubgroupSize);
+     }},
+    {"--stats", "", "run", "print the interpreter's counters on stderr",
+     [](CommandLine &line, StringRef) {
+       line.stats = line.interpreter.countsBankConflicts = true;
+       return Status();
+     }},
+    {"--trace", "X[,Y[,Z]]", "run",
+     "print what the interpreter computes at this global id", setTraced},
+    {"--order", "SEED", "run",
+     "let the interpreter take invocations in a random order",
+     [](CommandLine &line, StringRef value) {
+       return setNumber<uint64_t>(line.interpreter.seed, "--order", value, 0);
+     }},
+    {"--step-limit", "N", "run",
+     "steps after which the interpreter gives a loop up",
+     [](CommandLine &line, StringRef value) {
+       return setNumber<uint64_t>(line.interpreter.stepLimit, "--step-limit",
+                                  value, 1);
+     }},
 };
 
 void kernelc::printHelp() {
@@ -238,5 +285,7 @@ Status CommandLine::parse(ArrayRef<const char *> words) {
     for (auto [size, wanted] : llvm::zip_equal(threads, *launch.threads))
       size = std::min<uint32_t>(wanted, INT32_MAX);
   }
+  if (!compile.interpret && (stats || interpreter.traced))
+    return usageError(stats ? "--stats" : "--trace", " needs --interpret");
   return checkVerb(*this, operands, given);
 }

@@ -5,6 +5,7 @@
 
 #include "kernel-runtime/Launcher.h"
 #include "kernel/Driver/Options.h"
+#include "kernel/Interpreter/Interpreter.h"
 
 namespace kernelc {
 
@@ -20,10 +21,12 @@ struct CommandLine {
   std::string file;
   mlir::kernel::CompileOptions compile;
   kernel::runtime::LaunchOptions launch;
+  mlir::kernel::InterpreterOptions interpreter;
   std::string output;
   std::string emit;
   std::string format = "text";
   bool races = false;
+  bool stats = false;
   /// MLIR's own flags, which go to LLVM's parser.
   std::vector<const char *> mlirFlags;
 };

@@ -1,0 +1,14 @@
+add_kernel_library(KernelInterpreter
+  BankConflicts.cpp
+  Clock.cpp
+  Collectives.cpp
+  Device.cpp
+  Functions.cpp
+  Invocation.cpp
+  Launch.cpp
+  Ordering.cpp
+  Program.cpp
+  Reporter.cpp
+  Shadow.cpp
+  Workgroup.cpp
+  LINK KernelDialect KernelRuntime)

@@ -1,0 +1,141 @@
+//===- Launch.cpp - Run the workgroups of one launch ----------------------===//
+//
+// One workgroup runs at a time, to its end. Only when all that have started are
+// spinning does another start, as a GPU's other cores would let it.
+//
+//===----------------------------------------------------------------------===//
+
+#include "Launch.h"
+
+#include "Workgroup.h"
+
+using namespace mlir;
+using namespace mlir::kernel;
+using namespace mlir::kernel::interpreter;
+namespace runtime = ::kernel::runtime;
+
+static Status outOfMemory() {
+  return runtime::runError("the interpreter is out of memory");
+}
+
+LogicalResult Launch::addShadow(const Memory &memory, uint64_t cellCount,
+                                BoundMemory &binding) {
+  if (!Shadow::isNeeded(memory))
+    return success();
+  shadows.push_back(std::make_unique<Shadow>(
+      program, memory, grid, reporter,
+      memory.space == Space::Image ? binding.lengths[0] : 0));
+  binding.shadow = shadows.back().get();
+  return binding.shadow->allocate(cellCount);
+}
+
+Status Launch::bind(const runtime::Dispatch &dispatch) {
+  for (auto [argument, memory] :
+       llvm::zip(dispatch.arguments, program.memories)) {
+    BoundMemory &binding = bindings.emplace_back();
+    uint64_t cellCount = 0;
+    if (memory.space == Space::Uniform) {
+      // No instruction writes a uniform.
+      binding.data =
+          static_cast<char *>(const_cast<void *>(argument.value.data));
+    } else if (memory.space == Space::Image) {
+      auto &image = static_cast<HostImage &>(*argument.image);
+      binding = {
+          image.texels.data(), {image.width, image.height}, image.format};
+      cellCount = uint64_t{image.width} * image.height;
+    } else {
+      auto &buffer = static_cast<HostBuffer &>(*argument.buffer);
+      binding.data = buffer.bytes.data();
+      cellCount = buffer.size >> memory.scalarShift;
+      if (memory.size == 0)
+        binding.lengths[0] = buffer.size / memory.stride;
+    }
+    if (failed(addShadow(memory, cellCount, binding)))
+      return outOfMemory();
+  }
+  return {};
+}
+
+void Launch::shuffle(MutableArrayRef<uint32_t> order) {
+  // Unlike std::shuffle, this gives the same order with every library.
+  if (options.seed != 0)
+    llvm::shuffle(order.begin(), order.end(), random);
+}
+
+uint32_t Launch::takeWorkgroup() {
+  // Kernels may count on earlier workgroups having started, or soon starting.
+  constexpr uint32_t window = 64;
+  if (upcoming.empty()) {
+    llvm::append_range(
+        upcoming, llvm::reverse(llvm::seq(
+                      admitted, admitted + std::min(window, grid.workgroups -
+                                                                admitted))));
+    shuffle(upcoming);
+  }
+  ++admitted;
+  return upcoming.pop_back_val();
+}
+
+Status Launch::schedule() {
+  constexpr size_t maxResident = 1024;
+  std::vector<std::unique_ptr<Workgroup>> resident, spare;
+  for (bool isStuck = true; admitted < grid.workgroups || !resident.empty();) {
+    if (admitted < grid.workgroups &&
+        (resident.empty() || (isStuck && resident.size() < maxResident))) {
+      if (spare.empty() &&
+          failed(spare.emplace_back(std::make_unique<Workgroup>(*this))
+                     ->allocate()))
+        return outOfMemory();
+      resident.push_back(std::move(spare.back()));
+      spare.pop_back();
+      resident.back()->start(takeWorkgroup());
+    }
+    isStuck = true;
+    for (std::unique_ptr<Workgroup> &workgroup : resident) {
+      Workgroup::Outcome outcome = workgroup->run();
+      if (outcome == Workgroup::Outcome::Diverged)
+        return {KERNEL_STATUS_RACE, "the interpreter met a divergent barrier"};
+      if (outcome == Workgroup::Outcome::Endless)
+        return runtime::runError("the interpreter reached its step limit");
+      if (outcome == Workgroup::Outcome::Finished) {
+        isStuck = false;
+        deadline = llvm::SaturatingAdd(findings.operations, options.stepLimit);
+        spare.push_back(std::move(workgroup));
+      }
+    }
+    llvm::erase(resident, nullptr);
+  }
+  return {};
+}
+
+Status Launch::run(const runtime::Dispatch &dispatch) {
+  FuncOp kernel = program.kernel;
+  uint64_t total = kernel.getInvocationCount();
+  for (uint64_t count : dispatch.count)
+    total = llvm::SaturatingMultiply(total, count);
+  if (total > UINT32_MAX)
+    return runtime::runError("it has ", total,
+                             " invocations, and the interpreter allows ",
+                             UINT32_MAX);
+  grid.invocations = kernel.getInvocationCount();
+  grid.workgroups = total / grid.invocations;
+  llvm::copy(kernel.getWorkgroupSize(), grid.workgroupSize.begin());
+  grid.first = dispatch.first;
+  grid.dispatched = dispatch.count;
+  grid.sourceCount = dispatch.launchCount;
+  grid.subgroupSize = options.subgroupSize;
+
+  ++findings.launches;
+  deadline = llvm::SaturatingAdd(findings.operations, options.stepLimit);
+  reporter.beginLaunch(grid);
+  KERNEL_TRY(bind(dispatch));
+  Status status = schedule();
+  for (const std::unique_ptr<Shadow> &shadow : shadows)
+    shadow->finish();
+  // A race may be why a loop never ended.
+  if (size_t races = reporter.getRaceCount())
+    return {KERNEL_STATUS_RACE,
+            runtime::concat("the interpreter met ", races,
+                            races == 1 ? " race" : " races")};
+  return status;
+}
