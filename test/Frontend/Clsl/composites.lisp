@@ -15,13 +15,13 @@
               (out (:array :vec4) :storage :read-write)
               (bodies (:array body) :storage :read-write)
               (ints (:array :int) :storage :read-write))
-  ;; CHECK: out: 3.0 4.0 7.0 9.0 15.0 22.0 11.0 25.0 7.0 10.0 15.0 22.0 1.0 3.0 2.0 4.0 4.0 -3.0 0.0 25.0 5.0 1.0 0.0 0.0 2.0 0.0 0.0 2.0 1.5 2.0 0.0 -4.0
+  ;; CHECK: out: 3.0 4.0 7.0 9.0 15.0 22.0 11.0 25.0 7.0 10.0 15.0 22.0 1.0 3.0 2.0 4.0 5.0 -2.0 1.0 25.0 5.0 1.0 0.0 0.0 2.0 0.0 0.0 2.0 1.5 2.0 0.0 -4.0
   (let ((square (* m m)) (turned (transpose m)) (diagonal (mat2 2)))
     (setf (aref out 0) (vec4 v (+ (* v 2) 1))
           (aref out 1) (vec4 (* m v) (* v m))
           (aref out 2) (vec4 (aref square 0) (aref square 1))
           (aref out 3) (vec4 (aref turned 0) (aref turned 1))
-          (aref out 4) (vec4 (cross (vec3 v 0) +up+) (dot v v))
+          (aref out 4) (vec4 (+ (cross (vec3 v 0) +up+) 1) (dot v v))
           (aref out 5) (vec4 (round (magnitude v)) (normalize (vec3 1 0 0)))
           (aref out 6) (vec4 (aref diagonal 0) (aref diagonal 1))
           (aref out 7) (vec4 (* (ivec2 v) 0.5) (aref v far) (w (- (vec4 v v))))))
