@@ -158,10 +158,7 @@ uint64_t runtime::getCountingScalar(ScalarKind kind, uint64_t count) {
 
 uint64_t runtime::getRandomScalar(ScalarKind kind, uint64_t seed,
                                   uint64_t index) {
-  uint64_t bits = seed + (index + 1) * 0x9e3779b97f4a7c15;
-  bits = (bits ^ (bits >> 30)) * 0xbf58476d1ce4e5b9;
-  bits = (bits ^ (bits >> 27)) * 0x94d049bb133111eb;
-  bits ^= bits >> 31;
+  uint64_t bits = getRandomBits(seed, index);
   if (!isFloat(kind))
     return bits & getMask(kind);
   // As many bits as the significand holds, so that none rounds up to 1.

@@ -25,7 +25,7 @@ void appendScalar(std::string &text, ScalarKind kind, uint64_t bits);
 
 /// `count` as a `kind`: rounded if that is a float, and wrapped if not.
 uint64_t getCountingScalar(ScalarKind kind, uint64_t count);
-/// Element `index` of the SplitMix64 sequence that starts from `seed`.
+/// Any integer of `kind`, or a float in [0, 1).
 uint64_t getRandomScalar(ScalarKind kind, uint64_t seed, uint64_t index);
 
 inline uint64_t loadScalar(const char *address, unsigned bytes) {
