@@ -133,6 +133,7 @@ private:
   VariantLayout *addVariant(StringRef name, ModuleOp code);
   LogicalResult addTunedVariants(FuncOp source, const Profile &profile,
                                  bool isForVendor);
+  LogicalResult addLavapipeVariant(ModuleOp portable);
   LogicalResult addPortableVariants(FuncOp source);
 
   const CompileOptions &options;
@@ -213,9 +214,32 @@ LogicalResult BundleBuilder::addTunedVariants(FuncOp source,
   }
 }
 
+/// Adds one only if the kernel has loops that idle lanes could run.
+LogicalResult BundleBuilder::addLavapipeVariant(ModuleOp portable) {
+  constexpr uint32_t mesa = 0x10005;
+  constexpr int32_t lanes = 8;
+  FuncOp kernel = getKernel(portable);
+  auto findLoop = [](LoopLikeOpInterface) { return WalkResult::interrupt(); };
+  if (options.interpret || kernel.getStage() != Stage::Compute ||
+      kernel.getWorkgroupSize()[0] % lanes == 0 ||
+      !kernel.walk(findLoop).wasInterrupted() ||
+      (options.findVendors && !llvm::is_contained(options.findVendors(), mesa)))
+    return success();
+  OwningOpRef<ModuleOp> code = portable.clone();
+  getKernel(*code).setGridConstants(true);
+  if (failed(runPipeline(*code, [](OpPassManager &manager) {
+        manager.addNestedPass<FuncOp>(createMaskIdleLanesPass());
+      })))
+    return failure();
+  VariantLayout *variant = addVariant("lavapipe", *code);
+  if (variant)
+    variant->vendorId = mesa;
+  return success(variant != nullptr);
+}
+
 LogicalResult BundleBuilder::addPortableVariants(FuncOp source) {
   OwningOpRef<ModuleOp> portable = createOptimized(source, options, nullptr);
-  if (!portable)
+  if (!portable || failed(addLavapipeVariant(*portable)))
     return failure();
   OwningOpRef<ModuleOp> general = portable->clone();
   if (!addVariant("portable", *portable))

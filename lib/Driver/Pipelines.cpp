@@ -109,13 +109,22 @@ LogicalResult kernel::runPipeline(ModuleOp module,
   });
 }
 
+LogicalResult kernel::addPassesFromText(StringRef text, OpPassManager &module,
+                                        raw_ostream &errors) {
+  OpPassManager trial(FuncOp::getOperationName());
+  bool isForKernels = !text.contains('(') &&
+                      succeeded(parsePassPipeline(text, trial, llvm::nulls()));
+  return parsePassPipeline(text, isForKernels ? module.nest<FuncOp>() : module,
+                           errors);
+}
+
 LogicalResult kernel::optimize(ModuleOp module, const CompileOptions &options) {
   if (!options.passes)
     return options.optimize ? runPipeline(module, buildOptimizePipeline)
                             : success();
   registerPasses();
   return runPipeline(module, [&](OpPassManager &manager) {
-    if (failed(parsePassPipeline(*options.passes, manager)))
+    if (failed(addPassesFromText(*options.passes, manager)))
       return failure();
     // The passes may have left the legal form, or gone on to the gpu stage.
     buildLegalizePipeline(manager);

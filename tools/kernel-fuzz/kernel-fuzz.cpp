@@ -1,9 +1,9 @@
 //===- kernel-fuzz.cpp - Test the compiler on random kernels --------------===//
 
 #include "Judge.h"
+#include "kernel/Driver/Pipelines.h"
 #include "kernel/Driver/Registration.h"
 #include "kernel/Interpreter/Interpreter.h"
-#include "mlir/Pass/PassRegistry.h"
 #include "llvm/Support/CommandLine.h"
 #include "llvm/Support/InitLLVM.h"
 #include "llvm/Support/PrettyStackTrace.h"
@@ -88,7 +88,7 @@ static mlir::LogicalResult addTrials(Judge &judge) {
   for (const std::string &pipeline : pipelines) {
     mlir::OpPassManager manager("builtin.module",
                                 mlir::OpPassManager::Nesting::Implicit);
-    if (mlir::failed(mlir::parsePassPipeline(pipeline, manager)))
+    if (mlir::failed(addPassesFromText(pipeline, manager)))
       return mlir::failure();
     judge.trials.push_back(makePipelineTrial(pipeline, true));
     if (judge.vulkan)

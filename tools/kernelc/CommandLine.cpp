@@ -1,9 +1,8 @@
 //===- CommandLine.cpp - What kernelc was asked to do ---------------------===//
 
 #include "CommandLine.h"
+#include "kernel/Driver/Pipelines.h"
 #include "kernel/Driver/Registration.h"
-#include "mlir/Pass/PassManager.h"
-#include "mlir/Pass/PassRegistry.h"
 
 using namespace kernelc;
 using llvm::ArrayRef;
@@ -68,7 +67,7 @@ static Status setPasses(CommandLine &line, StringRef value) {
                             mlir::OpPassManager::Nesting::Implicit);
   std::string problem;
   llvm::raw_string_ostream stream(problem);
-  if (mlir::failed(mlir::parsePassPipeline(value, trial, stream)))
+  if (mlir::failed(mlir::kernel::addPassesFromText(value, trial, stream)))
     return usageError("--passes: ", StringRef(problem).trim().str());
   line.compile.passes = value;
   return {};

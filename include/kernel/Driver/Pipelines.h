@@ -43,6 +43,11 @@ LogicalResult runPipeline(ModuleOp module,
                           function_ref<LogicalResult(OpPassManager &)> build);
 LogicalResult runPipeline(ModuleOp module, void (*build)(OpPassManager &));
 
+/// Adds the passes that `text` names. A list of passes on kernels needs no
+/// `kernel.func(...)` around it.
+LogicalResult addPassesFromText(StringRef text, OpPassManager &module,
+                                raw_ostream &errors = llvm::errs());
+
 /// The optimisation stage, as `options` choose it.
 LogicalResult optimize(ModuleOp module, const CompileOptions &options);
 

@@ -16,6 +16,7 @@ add_kernel_library(KernelTransforms
   InsertBarriers.cpp
   LocalTerms.cpp
   MarkUniformLoads.cpp
+  MaskIdleLanes.cpp
   MergeCost.cpp
   MergeEmission.cpp
   MergeWorkgroups.cpp

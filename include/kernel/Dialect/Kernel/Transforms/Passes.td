@@ -118,6 +118,15 @@ def StoreZerosPass : KernelPass<"kernel-store-zeros"> {
   }];
 }
 
+def MaskIdleLanesPass : KernelPass<"kernel-mask-idle-lanes"> {
+  let summary = "Keep the lanes that hold no invocation out of a kernel";
+  let description = [{
+    For lavapipe, which in Mesa 22 runs them through loops. There they load
+    zeros, may never leave, and use up the driver's cap on trips, after which
+    every loop ends early. Subgroups must have at most 32 lanes.
+  }];
+}
+
 def TieSubgroupsPass : KernelPass<"kernel-tie-subgroups"> {
   let summary = "Rebuild local ids from the subgroup's and the lane's";
   let description = [{
