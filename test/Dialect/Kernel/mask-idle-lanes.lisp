@@ -6,16 +6,16 @@
 ;; IR:      scf.if
 ;; IR-NEXT:   arith.constant
 
-;; A lane without an invocation would load zeros, and never leave the first loop.
-;; RUN: kernelc run %s -O0 --groups 1 --arg data=6,7,27 --print data | FileCheck %s
-;; RUN: kernelc run %s -O2 --groups 1 --arg data=6,7,27 --print data | FileCheck %s
-;; CHECK: data: 135 135 135
-(define-shader collatz (:compute :workgroup-size (3))
-    (&uniform (data (:array :uint) :storage :read-write) &shared (steps (:array :uint 3)))
+;; A lane without an invocation stores nothing, and so would never leave the first loop.
+;; RUN: kernelc run %s -O0 --groups 1 --arg data=1,2,3 --print data | FileCheck %s
+;; RUN: kernelc run %s -O2 --groups 1 --arg data=1,2,3 --print data | FileCheck %s
+;; CHECK: data: 12 12 12
+(define-shader count-up (:compute :workgroup-size (3))
+    (&uniform (data (:array :uint) :storage :read-write) &shared (cells (:array :uint 3)))
   (let ((me (local-invocation-index)) (sum 0))
-    (do ((n (aref data me) (if (evenp n) (floor n 2) (1+ (* 3 n))))) ((= n 1))
-      (incf (aref steps me)))
+    (loop (incf (aref data me)) (when (= (aref data me) 7) (return)))
+    (dotimes (k (length data))
+      (incf sum (* k k)))
+    (setf (aref cells me) sum)
     (barrier)
-    (dotimes (other (length data))
-      (incf sum (aref steps other)))
-    (setf (aref data me) sum)))
+    (incf (aref data me) (aref cells (- 2 me)))))
