@@ -36,6 +36,11 @@ static void addScalarPasses(OpPassManager &kernel) {
   kernel.addPass(createSimplifyPass());
   kernel.addPass(createRaiseLoopsPass());
   kernel.addPass(createUnrollLoopsPass());
+  kernel.addPass(createSimplifyPass());
+  // Private arrays may now have constant indices, and loops fewer ops.
+  kernel.addPass(createBuildSSAPass());
+  kernel.addPass(createRaiseLoopsPass());
+  kernel.addPass(createUnrollLoopsPass());
   kernel.addPass(createUseRangesPass());
   kernel.addPass(createSimplifyPass());
 }

@@ -97,7 +97,7 @@ def UnrollLoopsPass : KernelPass<"kernel-unroll-loops"> {
     one whose stride halves.
   }];
   let options = [
-    Option<"maxOps", "max-ops", "unsigned", "512", "How large a loop may grow">
+    Option<"maxOps", "max-ops", "unsigned", "768", "How large a loop may grow">
   ];
   let statistics = [Statistic<"unrolled", "unrolled", "Loops unrolled">];
 }
