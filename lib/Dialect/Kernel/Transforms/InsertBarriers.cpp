@@ -101,7 +101,8 @@ struct InsertBarriersPass
     auto getCost = [&](Operation *point) {
       return passes[point] * (isa<BarrierOp>(point) ? 0.1 : 1);
     };
-    for (Operation *point : llvm::reverse(findCover(hazards, getCost))) {
+    Points cover = findCover(hazards, getCost);
+    for (Operation *point : llvm::reverse(cover)) {
       SmallVector<const Hazard *> cut = getHazardsAt(point, hazards);
       Spaces spaces = Spaces::None;
       for (const Hazard *hazard : cut)
