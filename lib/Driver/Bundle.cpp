@@ -214,23 +214,21 @@ LogicalResult BundleBuilder::addTunedVariants(FuncOp source,
   }
 }
 
-/// Adds one only if the kernel has loops that idle lanes could run.
+/// Adds one only if it differs from `portable`.
 LogicalResult BundleBuilder::addLavapipeVariant(ModuleOp portable) {
   constexpr uint32_t mesa = 0x10005;
-  constexpr int32_t lanes = 8;
-  FuncOp kernel = getKernel(portable);
-  auto findLoop = [](LoopLikeOpInterface) { return WalkResult::interrupt(); };
-  if (options.interpret || kernel.getStage() != Stage::Compute ||
-      kernel.getWorkgroupSize()[0] % lanes == 0 ||
-      !kernel.walk(findLoop).wasInterrupted() ||
-      (options.findVendors && !llvm::is_contained(options.findVendors(), mesa)))
+  if (options.interpret || getKernel(portable).getStage() != Stage::Compute)
     return success();
   OwningOpRef<ModuleOp> code = portable.clone();
   getKernel(*code).setGridConstants(true);
+  OperationFingerPrint before(*code);
   if (failed(runPipeline(*code, [](OpPassManager &manager) {
-        manager.addNestedPass<FuncOp>(createMaskIdleLanesPass());
+        manager.addNestedPass<FuncOp>(createSuitLavapipePass());
       })))
     return failure();
+  if (before == OperationFingerPrint(*code) ||
+      (options.findVendors && !llvm::is_contained(options.findVendors(), mesa)))
+    return success();
   VariantLayout *variant = addVariant("lavapipe", *code);
   if (variant)
     variant->vendorId = mesa;

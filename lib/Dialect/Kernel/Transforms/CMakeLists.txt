@@ -16,7 +16,6 @@ add_kernel_library(KernelTransforms
   InsertBarriers.cpp
   LocalTerms.cpp
   MarkUniformLoads.cpp
-  MaskIdleLanes.cpp
   MergeCost.cpp
   MergeEmission.cpp
   MergeWorkgroups.cpp
@@ -33,6 +32,7 @@ add_kernel_library(KernelTransforms
   SplitComposites.cpp
   SpreadBanks.cpp
   StoreZeros.cpp
+  SuitLavapipe.cpp
   TieSubgroups.cpp
   TreeAnalysis.cpp
   UnrollLoops.cpp

@@ -118,12 +118,12 @@ def StoreZerosPass : KernelPass<"kernel-store-zeros"> {
   }];
 }
 
-def MaskIdleLanesPass : KernelPass<"kernel-mask-idle-lanes"> {
-  let summary = "Keep the lanes that hold no invocation out of a kernel";
+def SuitLavapipePass : KernelPass<"kernel-suit-lavapipe"> {
+  let summary = "Avoid what lavapipe runs wrongly in Mesa 22";
   let description = [{
-    For lavapipe, which in Mesa 22 runs them through loops. There they load
-    zeros, may never leave, and use up the driver's cap on trips, after which
-    every loop ends early. Subgroups must have at most 32 lanes.
+    Widens fences to the device's scope, makes loops carry their results, and
+    keeps the lanes that hold no invocation out of loops. Subgroups must have at
+    most 32 lanes.
   }];
 }
 

@@ -1,0 +1,37 @@
+;; REQUIRES: device
+;; RUN: kernel-translate --import-clsl %s | kernel-opt --kernel-legalize --kernel-suit-lavapipe \
+;; RUN:   | FileCheck %s --check-prefix=IR
+;; IR:      kernel.shared
+;; IR:      kernel.ballot
+;; IR:      scf.if
+;; IR-NEXT:   arith.constant
+
+;; A lane without an invocation stores nothing, and so would never leave the first loop.
+;; RUN: kernelc run %s --kernel count-up -O0 --groups 1 --arg data=1,2,3 --print data | FileCheck %s
+;; RUN: kernelc run %s --kernel count-up -O2 --groups 1 --arg data=1,2,3 --print data | FileCheck %s
+;; CHECK: data: 12 12 12
+(define-shader count-up (:compute :workgroup-size (3))
+    (&uniform (data (:array :uint) :storage :read-write) &shared (cells (:array :uint 3)))
+  (let ((me (local-invocation-index)) (sum 0))
+    (loop (incf (aref data me)) (when (= (aref data me) 7) (return)))
+    (dotimes (k (length data))
+      (incf sum (* k k)))
+    (setf (aref cells me) sum)
+    (barrier)
+    (incf (aref data me) (aref cells (- 2 me)))))
+
+;; A lane that leaves early keeps its result, and a fence in a divergent loop waits for nobody.
+;; RUN: kernelc run %s --kernel leave -O0 --groups 1 --arg data=zeros:16 --print data | FileCheck %s --check-prefix=LEAVE
+;; RUN: kernelc run %s --kernel leave -O2 --groups 1 --arg data=zeros:16 --print data | FileCheck %s --check-prefix=LEAVE
+;; LEAVE: data: 19 61 25 69 31 77 37 85 43 93 49 101 55 109 61 117
+;; IR-LABEL: kernel.func @leave
+;; IR:         scf.while
+;; IR-NEXT:      scf.condition
+;; IR:         kernel.fence device <shared>
+(define-shader leave (:compute :workgroup-size (16)) (&uniform (data (:array :uint) :storage :read-write))
+  (let* ((me (local-invocation-index)) (sum me))
+    (loop for k from me below 64 by 19
+          do (incf sum k)
+             (memory-barrier-shared)
+             (when (oddp sum) (return)))
+    (setf (aref data me) sum)))
