@@ -25,6 +25,8 @@ add_compile_options(-Wall -Wextra -Wno-unused-parameter
 
 list(APPEND CMAKE_MODULE_PATH ${PROJECT_SOURCE_DIR}/cmake)
 
+include(AddCLibrary)
+
 # The runtime comes first, so that LLVM's headers are not on its include path.
 add_subdirectory(runtime)
 
@@ -32,6 +34,7 @@ include(AddKernel)
 add_subdirectory(include/kernel)
 add_subdirectory(lib)
 add_subdirectory(tools)
+include(Install)
 
 if(KERNEL_BUILD_TESTS)
   enable_testing()

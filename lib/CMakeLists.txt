@@ -1,4 +1,5 @@
 add_subdirectory(Analysis)
+add_subdirectory(CAPI)
 add_subdirectory(Conversion/GPUToSPIRV)
 add_subdirectory(Conversion/HostToLLVM)
 add_subdirectory(Conversion/KernelToGPU)

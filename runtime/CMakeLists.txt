@@ -39,3 +39,9 @@ target_include_directories(KernelRuntime PUBLIC include PRIVATE lib)
 target_compile_options(KernelRuntime PRIVATE $<$<CONFIG:Release>:-O2>)
 target_link_libraries(KernelRuntime
   PRIVATE $<BUILD_INTERFACE:KernelVolk> ${CMAKE_DL_LIBS})
+
+add_c_library(KernelRuntimeShared kernel-runtime KernelRuntime
+  kernelBuffer* kernelBundle* kernelDevice* kernelImage* kernelLaunch* kernelListDevices
+  kernelPrintDevices kernelProgram* kernelStatus* kernelTimer*)
+
+add_subdirectory(lisp)

@@ -1,5 +1,6 @@
 add_compile_definitions(KERNEL_VERSION="${PROJECT_VERSION}")
 add_subdirectory(kernel-fuzz)
+add_subdirectory(kernel-lsp-server)
 add_subdirectory(kernel-opt)
 add_subdirectory(kernel-translate)
 add_subdirectory(kernelc)

@@ -1,6 +1,7 @@
 add_kernel_library(KernelDriver
   Bundle.cpp
   Compilation.cpp
+  DiagnosticRecorder.cpp
   Diagnostics.cpp
   Explanation.cpp
   ExplanationPage.cpp

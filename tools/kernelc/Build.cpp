@@ -9,6 +9,8 @@ using mlir::FailureOr;
 
 static FailureOr<std::string> emitDeviceCode(const CommandLine &line,
                                              llvm::ArrayRef<FuncOp> kernels) {
+  if (line.emit == "bundle")
+    return compileBundle(kernels, line.compile);
   if (line.emit == "spirv" || line.emit == "layout") {
     FailureOr<SPIRVModule> module = compileSPIRV(kernels, line.compile);
     if (mlir::failed(module))

@@ -4,6 +4,7 @@ add_kernel_tool(kernelc
   CommandLine.cpp
   Explain.cpp
   Files.cpp
+  Lisp.cpp
   Programs.cpp
   Run.cpp
   kernelc.cpp

@@ -9,7 +9,7 @@ using namespace kernelc;
 using mlir::FailureOr;
 using mlir::kernel::NativeProgram;
 
-static bool asksForOneKernel(const kernel::runtime::LaunchOptions &launch) {
+bool kernelc::asksForOneKernel(const kernel::runtime::LaunchOptions &launch) {
   return !launch.kernel.empty() || launch.groups || !launch.arguments.empty() ||
          !launch.prints.empty() || !launch.saves.empty() || launch.benchmark;
 }

@@ -20,6 +20,12 @@ int explain(const CommandLine &line, Compilation &compilation);
 int run(const CommandLine &line, Compilation &compilation);
 int build(const CommandLine &line, Compilation &compilation);
 
+bool asksForOneKernel(const kernel::runtime::LaunchOptions &launch);
+/// Whether `line` runs a file that only SBCL can, before we read any of it: its
+/// shaders may use its macros.
+bool isLispProgram(const CommandLine &line, StringRef language, StringRef text);
+int runLisp(const CommandLine &line);
+
 /// Whether the file has a host program, and no flag asks for one kernel of it.
 bool isWholeProgram(const CommandLine &line, Compilation &compilation);
 /// Each takes a checked program, and gives the exit status. A null `device`

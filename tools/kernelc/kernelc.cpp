@@ -62,6 +62,8 @@ static int compile(const CommandLine &line) {
     return report(usageError("the name '", line.file,
                              "' must end in .mi, "
                              ".lisp, .clsl or .mlir, to tell its language"));
+  if (isLispProgram(line, language->name, text->getBuffer()))
+    return runLisp(line);
   Compilation compilation(std::move(text), line.compile, llvm::errs());
   if (mlir::failed(compilation.import(*language)))
     return refused;

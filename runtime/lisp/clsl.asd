@@ -1,0 +1,14 @@
+(defsystem "clsl"
+  :description "Shaders written as Common Lisp, compiled by kernelc."
+  :depends-on ("kernelc")
+  :pathname "clsl"
+  :serial t
+  :components ((:file "package")
+               (:file "compiler")
+               (:file "expand")
+               (:file "definitions")
+               (:file "program")))
+
+(defsystem "clsl/vulkan"
+  :description "clsl with its Vulkan target, which is the only one."
+  :depends-on ("clsl"))

@@ -1,0 +1,124 @@
+;;;; The compiler's C API, kernel-c/Compiler.h.
+
+(in-package #:clsl)
+
+(kernelc:load-library "kernelc")
+
+(define-condition shader-error (simple-error) ()
+  (:documentation "A shader or a program was refused."))
+
+(define-condition shader-warning (simple-warning) ()
+  (:documentation "A shader was accepted, but has a fault such as a race."))
+
+(defun refuse (control &rest arguments)
+  (error 'shader-error :format-control control :format-arguments arguments))
+
+(defvar *compile-options* '(:optimize t)
+  "A property list of :OPTIMIZE, :FAST-MATH, :FIX-BARRIERS, :DEBUG-INFO,
+:WARNINGS-ARE-ERRORS and :PROFILE, which are kernelc's flags, and :CONSTANTS,
+an association list from the names of constants to text for their values.")
+
+(sb-alien:define-alien-type c-bool (sb-alien:boolean 8))
+(sb-alien:define-alien-type c-text (sb-alien:c-string :external-format :utf-8))
+
+(sb-alien:define-alien-type nil
+    (sb-alien:struct c-options
+      (optimize c-bool) (fast-math c-bool) (fix-barriers c-bool)
+      (debug-info c-bool) (warnings-are-errors c-bool)
+      (threads (array (sb-alien:unsigned 32) 3))
+      (target pointer) (definitions pointer) (definition-count sb-alien:size-t)))
+
+(sb-alien:define-alien-type nil
+    (sb-alien:struct c-diagnostic
+      (severity int) (span (array (sb-alien:unsigned 32) 4)) (message c-text)))
+
+(sb-alien:define-alien-type nil
+    (sb-alien:struct c-parameter
+      (name c-text) (kind int)
+      (set (sb-alien:unsigned 32)) (binding (sb-alien:unsigned 32))
+      (written c-bool)
+      (offset (sb-alien:unsigned 64)) (size (sb-alien:unsigned 64))))
+
+(sb-alien:define-alien-type nil
+    (sb-alien:struct c-bytes (data pointer) (size sb-alien:size-t)))
+
+(defun encode (string)
+  (sb-ext:string-to-octets string :external-format :utf-8 :null-terminate t))
+
+(defun create-compilation (source)
+  (destructuring-bind (&key (optimize t) fast-math fix-barriers debug-info
+                         warnings-are-errors profile constants)
+      *compile-options*
+    (declare (ignore constants))
+    (let ((text (encode source)))
+      (kernelc:with-octets (bytes text)
+        (kernelc:with-octets (target (encode (string-downcase (or profile ""))))
+          (sb-alien:with-alien ((options (sb-alien:struct c-options)))
+            (call "kernelCompileOptionsInitialize" sb-alien:void
+                  pointer (sb-alien:alien-sap options))
+            (setf (sb-alien:slot options 'optimize) optimize
+                  (sb-alien:slot options 'fast-math) fast-math
+                  (sb-alien:slot options 'fix-barriers) fix-barriers
+                  (sb-alien:slot options 'debug-info) debug-info
+                  (sb-alien:slot options 'warnings-are-errors) warnings-are-errors
+                  (sb-alien:slot options 'target) target)
+            (call "kernelCompilationCreate" pointer c-text "shader.lisp"
+                  pointer bytes sb-alien:size-t (1- (length text))
+                  pointer (sb-alien:alien-sap options))))))))
+
+(defun messages (compilation severity)
+  "What COMPILATION has said at SEVERITY, which is :ERROR or :WARNING."
+  (sb-alien:with-alien ((diagnostic (sb-alien:struct c-diagnostic)))
+    (loop for index from 0
+          while (call "kernelCompilationGetDiagnostic" c-bool
+                      pointer compilation sb-alien:size-t index
+                      pointer (sb-alien:alien-sap diagnostic))
+          when (eq severity (nth (sb-alien:slot diagnostic 'severity)
+                                 '(:error :warning :note)))
+            collect (sb-alien:slot diagnostic 'message))))
+
+(defun refuse-compilation (compilation)
+  (refuse "~{~a~^~%~}" (messages compilation :error)))
+
+(defun call-with-compilation (source function)
+  "Call FUNCTION on a compilation of the text SOURCE, or signal its errors."
+  (let ((compilation (create-compilation source)))
+    (unwind-protect
+         (if (call "kernelCompilationIsAccepted" c-bool pointer compilation)
+             (funcall function compilation)
+             (refuse-compilation compilation))
+      (call "kernelCompilationDestroy" sb-alien:void pointer compilation))))
+
+(defun only-kernel (compilation)
+  (call "kernelCompilationGetKernelName" c-text
+        pointer compilation sb-alien:size-t 0))
+
+(defun kernel-parameters (compilation)
+  (sb-alien:with-alien ((parameter (sb-alien:struct c-parameter)))
+    (loop with kernel = (only-kernel compilation)
+          for index from 0
+          while (call "kernelCompilationGetParameter" c-bool
+                      pointer compilation c-text kernel sb-alien:size-t index
+                      pointer (sb-alien:alien-sap parameter))
+          collect (kernelc:make-parameter
+                   :name (sb-alien:slot parameter 'name)
+                   :kind (nth (sb-alien:slot parameter 'kind)
+                              '(:uniform :buffer :image))
+                   :set (sb-alien:slot parameter 'set)
+                   :binding (sb-alien:slot parameter 'binding)
+                   :written-p (sb-alien:slot parameter 'written)
+                   :offset (sb-alien:slot parameter 'offset)
+                   :size (sb-alien:slot parameter 'size)))))
+
+(defun emit (compilation output &optional (bits 8))
+  "OUTPUT, one of :SPIRV, :LAYOUT and :BUNDLE, as a vector of words of BITS."
+  (sb-alien:with-alien ((bytes (sb-alien:struct c-bytes)))
+    (unless (call "kernelCompilationEmit" c-bool pointer compilation
+                  int (position output '(:spirv :layout :bundle))
+                  pointer (kernelc:null-pointer)
+                  pointer (sb-alien:alien-sap bytes))
+      (refuse-compilation compilation))
+    (let ((size (sb-alien:slot bytes 'size)))
+      (kernelc:copy-foreign-bytes
+       (sb-alien:slot bytes 'data) size
+       (make-array (/ (* size 8) bits) :element-type `(unsigned-byte ,bits))))))

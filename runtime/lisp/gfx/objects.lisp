@@ -1,0 +1,120 @@
+;;;; Devices, and what all of their objects share. A handle reaches C only
+;;;; through LIVE, so a destroyed object signals and cannot crash the image.
+
+(in-package #:cl-gfx)
+
+(kernelc:load-library "kernel-runtime")
+
+(define-condition gfx-error (simple-error) ()
+  (:documentation "A request was ill-formed, or the device failed."))
+
+(defun fail (control &rest arguments)
+  (error 'gfx-error :format-control control :format-arguments arguments))
+
+(defun check-status (status)
+  (unless (kernelc:null-pointer-p status)
+    (let ((message (call "kernelStatusGetMessage"
+                         (sb-alien:c-string :external-format :utf-8)
+                         pointer status)))
+      (call "kernelStatusDestroy" sb-alien:void pointer status)
+      (fail "~a" message))))
+
+(defstruct (object (:constructor nil) (:copier nil))
+  ;; NIL for a device itself.
+  device
+  handle
+  (destroyed-p nil))
+
+(defstruct (device (:include object) (:copier nil))
+  name
+  ;; The runtime lets one thread at a time use a device.
+  (lock (sb-thread:make-mutex)))
+
+(defun gone-p (object)
+  (or (object-destroyed-p object)
+      (and (object-device object) (gone-p (object-device object)))))
+
+(defmethod print-object ((object object) stream)
+  (print-unreadable-object (object stream :type t :identity t)
+    (when (gone-p object)
+      (write-string "destroyed" stream))))
+
+(defun live (object type &optional device)
+  "OBJECT, if it is a TYPE that still exists, and is of DEVICE if that is given."
+  (cond ((not (typep object type))
+         (fail "~s is not a ~(~a~)." object type))
+        ((gone-p object)
+         (fail "~s is used after it, or its device, was destroyed." object))
+        ((and device (not (eq device (object-device object))))
+         (fail "~s belongs to another device." object))
+        (t object)))
+
+(defun handle (object)
+  (object-handle (live object 'object)))
+
+(defmacro with-lock ((object) &body body)
+  `(sb-thread:with-recursive-lock
+       ((device-lock (or (object-device ,object) ,object)))
+     ,@body))
+
+(defmacro try (object name &rest types-and-values)
+  "Call NAME on the handle of OBJECT, and signal the status that it gives."
+  `(check-status (with-lock (,object)
+                   (call ,name pointer pointer (handle ,object) ,@types-and-values))))
+
+(defmacro try-creating (object name &rest types-and-values)
+  "As TRY, and give the handle that NAME writes through its last parameter."
+  `(sb-alien:with-alien ((result pointer))
+     (try ,object ,name ,@types-and-values
+          pointer (sb-alien:alien-sap (sb-alien:addr result)))
+     result))
+
+(defmacro define-destroyer (name type &optional c-name)
+  `(defun ,name (,type)
+     ,(format nil "Destroy a ~(~a~). Doing so again does nothing." type)
+     (unless (typep ,type ',type)
+       (fail "~s is not a ~(~a~)." ,type ',type))
+     (with-lock (,type)
+       (unless (gone-p ,type)
+         (setf (object-destroyed-p ,type) t)
+         ,@(and c-name
+                `((call ,c-name sb-alien:void pointer (object-handle ,type))))))
+     (values)))
+
+(defun check-count (value what &optional (limit (1- (expt 2 63))))
+  (unless (and (integerp value) (<= 0 value limit))
+    (fail "~a must be an integer from 0 to ~d, and is ~s." what limit value))
+  value)
+
+(defun create-device (&key selector)
+  "Open the device that SELECTOR, its number or a part of its name, picks. By
+default it is that of KERNEL_DEVICE, or the best GPU, or the CPU driver."
+  (sb-alien:with-alien ((result pointer))
+    (check-status (call "kernelDeviceCreate" pointer
+                        sb-alien:c-string (format nil "~@[~a~]" selector)
+                        pointer (sb-alien:alien-sap (sb-alien:addr result))))
+    ;; The name is the first of the properties.
+    (make-device :handle result
+                 :name (call "kernelDeviceGetProperties"
+                             (sb-alien:c-string :external-format :utf-8)
+                             pointer result))))
+
+(define-destroyer destroy-device device "kernelDeviceDestroy")
+
+(defun wait-for-device (device)
+  "Finish all the work that is queued on DEVICE."
+  (live device 'device)
+  (try device "kernelDeviceWait")
+  (values))
+
+(defmacro with-device ((device &rest options) &body body)
+  "Run BODY with DEVICE open. On any exit destroy it, and all that was made on it."
+  (let ((opened (gensym "DEVICE")))
+    `(let ((,opened (create-device ,@options)))
+       (unwind-protect
+            (multiple-value-prog1 (let ((,device ,opened))
+                                    (declare (ignorable ,device))
+                                    ,@body)
+              (unless (gone-p ,opened)
+                (wait-for-device ,opened)))
+         (destroy-device ,opened)))))

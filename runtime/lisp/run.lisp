@@ -1,0 +1,88 @@
+;;;; What `kernelc run` gives SBCL: sbcl --script run.lisp FILE [OPTION VALUE]...
+
+(require :asdf)
+
+(defpackage #:kernelc/run (:use #:cl))
+(in-package #:kernelc/run)
+
+(defun load-systems (folder)
+  (push folder asdf:*central-registry*)
+  (let ((*standard-output* (make-broadcast-stream))
+        (*error-output* (make-broadcast-stream))
+        (systems '("clsl/vulkan" "cl-gfx/vulkan")))
+    ;; Without a cache that can be written, the sources serve.
+    (handler-case (mapc #'asdf:load-system systems)
+      (file-error ()
+        (dolist (system systems)
+          (asdf:operate 'asdf:load-source-op system))))
+    (mapc #'asdf:register-immutable-system
+          (list* "kernelc" "clsl" "cl-gfx" systems))))
+
+(load-systems (uiop:pathname-directory-pathname *load-truename*))
+
+(defun apply-option (name value)
+  (cond ((string= name "device")
+         (sb-alien:alien-funcall
+          (sb-alien:extern-alien "setenv" (function sb-alien:int sb-alien:c-string
+                                                    sb-alien:c-string sb-alien:int))
+          "KERNEL_DEVICE" value 1))
+        ((string= name "constant")
+         (let ((split (position #\= value)))
+           (push (cons (subseq value 0 split) (subseq value (1+ split)))
+                 (getf clsl:*compile-options* :constants))))
+        (t (setf (getf clsl:*compile-options* (intern (string-upcase name) :keyword))
+                 (and (plusp (length value)) value)))))
+
+(defun skip-blanks (stream)
+  (loop while (eql (peek-char t stream nil) #\;)
+        do (read-line stream nil)))
+
+(defun run-file (name)
+  "Evaluate the forms of the file NAME, and give the exit status."
+  (let* ((*load-pathname* (uiop:parse-native-namestring name))
+         (*load-truename* (truename *load-pathname*))
+         (*package* (find-package '#:cl-user))
+         (*readtable* (copy-readtable nil))
+         (*compile-verbose* nil)
+         (text (string-left-trim
+                (list (code-char #xfeff))
+                (uiop:read-file-string *load-pathname*
+                                       :external-format '(:utf-8 :replacement #\?))))
+         (stream (make-string-input-stream text))
+         (start 0))
+    (labels ((report (severity condition)
+               (ignore-errors (finish-output))
+               (format *error-output* "~a:~d:~d: ~a: ~a~%" name
+                       (1+ (count #\Newline text :end start))
+                       (- start (or (position #\Newline text :end start :from-end t)
+                                    -1))
+                       severity condition))
+             (stop (condition status)
+               (report "error" condition)
+               (return-from run-file status))
+             (next-form ()
+               (skip-blanks stream)
+               (setf start (file-position stream))
+               (handler-bind (((or reader-error end-of-file)
+                                (lambda (condition) (stop condition 1))))
+                 (read stream nil stream))))
+      (handler-bind ((clsl:shader-warning (lambda (condition)
+                                            (report "warning" condition)
+                                            (muffle-warning condition)))
+                     ((or style-warning sb-ext:compiler-note) #'muffle-warning))
+        (let ((sb-ext:*invoke-debugger-hook*
+                (lambda (condition hook)
+                  (declare (ignore hook))
+                  (stop condition (if (typep condition 'clsl:shader-error) 1 3)))))
+          (loop for form = (next-form)
+                until (eq form stream)
+                do (eval form))
+          (finish-output)
+          0)))))
+
+(destructuring-bind (file &rest options) (rest sb-ext:*posix-argv*)
+  (setf clsl:*compile-options* (copy-list clsl:*compile-options*))
+  (loop for (name value) on options by #'cddr
+        do (apply-option name value))
+  (use-package '#:clsl '#:cl-user)
+  (sb-ext:exit :code (run-file file)))

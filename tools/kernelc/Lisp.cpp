@@ -1,0 +1,66 @@
+//===- Lisp.cpp - Run a clsl file with host code under SBCL ---------------===//
+
+#include "Verbs.h"
+#include "kernel/Frontend/Clsl.h"
+#include "llvm/Support/FileSystem.h"
+#include "llvm/Support/Path.h"
+#include "llvm/Support/Program.h"
+
+using namespace kernelc;
+using kernel::runtime::runError;
+
+bool kernelc::isLispProgram(const CommandLine &line, StringRef language,
+                            StringRef text) {
+  return line.verb == "run" && language == "clsl" &&
+         !asksForOneKernel(line.launch) && mlir::kernel::hasClslHostForms(text);
+}
+
+/// The names and values that run.lisp takes. An empty value is false.
+static std::vector<std::string> getOptions(const CommandLine &line) {
+  const mlir::kernel::CompileOptions &options = line.compile;
+  auto spell = [](bool isSet) { return isSet ? "t" : ""; };
+  std::vector<std::string> words;
+  auto add = [&](const char *name, const std::string &value) {
+    words.insert(words.end(), {name, value});
+  };
+  add("optimize", spell(options.optimize));
+  add("fast-math", spell(options.fastMath));
+  add("fix-barriers", spell(options.fixBarriers));
+  add("debug-info", spell(options.keepDebugInfo));
+  add("warnings-are-errors", spell(options.warningsAreErrors));
+  add("profile", options.target);
+  if (!line.launch.device.empty())
+    add("device", line.launch.device);
+  for (const auto &[name, value] : options.import.definitions)
+    add("constant", name + "=" + value);
+  return words;
+}
+
+int kernelc::runLisp(const CommandLine &line) {
+  if (line.compile.interpret)
+    return report(usageError("Lisp host code runs its shaders on Vulkan; to "
+                             "interpret one, name it with --kernel"));
+  llvm::ErrorOr<std::string> sbcl = llvm::sys::findProgramByName("sbcl");
+  if (!sbcl)
+    return report(runError("'", line.file,
+                           "' has Lisp host code, which needs SBCL; install it "
+                           "(on Debian: apt install sbcl), or run one shader "
+                           "with --kernel"));
+  llvm::SmallString<128> script(
+      llvm::sys::fs::getMainExecutable("", reinterpret_cast<void *>(runLisp)));
+  llvm::sys::path::remove_filename(script);
+  llvm::sys::path::remove_filename(script);
+  llvm::sys::path::append(script, "share/common-lisp/source/kernelc/run.lisp");
+  if (!llvm::sys::fs::exists(script))
+    return report(runError("'", script.str(), "' is missing"));
+
+  // The driver compiles its shaders on the stack of the thread that calls it.
+  std::vector<std::string> options = getOptions(line);
+  llvm::SmallVector<StringRef> words = {
+      *sbcl, "--control-stack-size", "64MB", "--script", script, line.file};
+  llvm::append_range(words, options);
+  std::string problem;
+  int status =
+      llvm::sys::ExecuteAndWait(*sbcl, words, std::nullopt, {}, 0, 0, &problem);
+  return status >= 0 ? status : report(runError("SBCL failed: ", problem));
+}
