@@ -136,11 +136,11 @@ static const Flag flags[] = {
        return Status();
      }},
     {"--emit", "KIND", "build",
-     "kernel, gpu, spirv-dialect, spirv, llvm or layout",
+     "kernel, gpu, spirv-dialect, spirv, llvm, layout or bundle",
      [](CommandLine &line, StringRef value) {
-       return choose(
-           line.emit, "--emit", value,
-           {"kernel", "gpu", "spirv-dialect", "spirv", "llvm", "layout"});
+       return choose(line.emit, "--emit", value,
+                     {"kernel", "gpu", "spirv-dialect", "spirv", "llvm",
+                      "layout", "bundle"});
      }},
     {"--format", "F", "explain", "text, json or html",
      [](CommandLine &line, StringRef value) {

@@ -1,0 +1,5 @@
+find_package(Threads REQUIRED)
+add_executable(kernel-compiler-tests compiler.c)
+target_link_libraries(kernel-compiler-tests
+  PRIVATE KernelCompilerShared Threads::Threads)
+add_test(NAME compiler COMMAND kernel-compiler-tests)

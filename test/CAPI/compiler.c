@@ -1,0 +1,110 @@
+/*===- compiler.c - Test the compiler's C API -----------------------------===*/
+
+#include "kernel-c/Compiler.h"
+
+#include <pthread.h>
+#include <stdatomic.h>
+#include <stdio.h>
+#include <string.h>
+
+static atomic_int failures = 0;
+
+static bool check(bool holds, const char *text, int line) {
+  if (!holds) {
+    fprintf(stderr, "line %d: failed: %s\n", line, text);
+    ++failures;
+  }
+  return holds;
+}
+#define CHECK(condition) check(condition, #condition, __LINE__)
+
+static const char scale[] =
+    "const N = 4\n"
+    "gpu fn scale(gain f32, input Array<f32, N>, output out Array<f32, N>)\n"
+    "    let i = kernel.global_idx.x\n"
+    "    output[i] = input[i] * gain\n";
+
+static KernelCompilation compile(const char *name, const char *source,
+                                 const KernelCompileOptions *options) {
+  return kernelCompilationCreate(name, (KernelBytes){source, strlen(source)},
+                                 options);
+}
+
+static void *testOutputs(void *unused) {
+  const char *definitions[] = {"N=16"};
+  KernelCompileOptions options;
+  kernelCompileOptionsInitialize(&options);
+  options.threads[0] = 8;
+  options.definitions = definitions;
+  options.definitionCount = 1;
+  KernelCompilation compilation = compile("scale.mi", scale, &options);
+  CHECK(kernelCompilationIsAccepted(compilation));
+  CHECK(strcmp(kernelCompilationGetKernelName(compilation, 0), "scale") == 0);
+  CHECK(!kernelCompilationGetKernelName(compilation, 1));
+
+  KernelParameter parameter;
+  CHECK(kernelCompilationGetParameter(compilation, "SCALE", 1, &parameter) &&
+        !parameter.isWritten && parameter.size == 64);
+  CHECK(kernelCompilationGetParameter(compilation, "scale", 2, &parameter) &&
+        parameter.isWritten && parameter.binding == 2 &&
+        parameter.kind == KERNEL_PARAMETER_BUFFER);
+  CHECK(!kernelCompilationGetParameter(compilation, "scale", 3, &parameter));
+
+  KernelBytes spirv, layout, bundle;
+  if (CHECK(kernelCompilationEmit(compilation, KERNEL_OUTPUT_SPIRV, NULL,
+                                  &spirv) &&
+            kernelCompilationEmit(compilation, KERNEL_OUTPUT_LAYOUT, "scale",
+                                  &layout) &&
+            kernelCompilationEmit(compilation, KERNEL_OUTPUT_BUNDLE, NULL,
+                                  &bundle))) {
+    CHECK(*(const uint32_t *)spirv.data == 0x07230203);
+    CHECK(strstr(layout.data, "\"gain\""));
+    CHECK(bundle.size > spirv.size);
+  }
+  CHECK(!kernelCompilationEmit(compilation, KERNEL_OUTPUT_SPIRV, "other",
+                               &spirv));
+  CHECK(strstr(kernelCompilationGetReport(compilation), "no kernel 'other'"));
+  kernelCompilationDestroy(compilation);
+  return NULL;
+}
+
+static void testRefusal(void) {
+  KernelCompilation compilation = compile("bad.mi", "let a = 1\na = 2\n", NULL);
+  CHECK(!kernelCompilationIsAccepted(compilation));
+  KernelDiagnostic diagnostic;
+  CHECK(kernelCompilationGetDiagnostic(compilation, 0, &diagnostic) &&
+        diagnostic.severity == KERNEL_SEVERITY_ERROR && diagnostic.line == 2 &&
+        diagnostic.column == 1 && diagnostic.endColumn == 2 &&
+        strstr(diagnostic.message, "immutable"));
+  CHECK(kernelCompilationGetDiagnostic(compilation, 1, &diagnostic) &&
+        diagnostic.severity == KERNEL_SEVERITY_NOTE && diagnostic.line == 1);
+  CHECK(!kernelCompilationGetDiagnostic(compilation, 2, &diagnostic));
+  CHECK(strstr(kernelCompilationGetReport(compilation), "bad.mi:2:1: error: "));
+  KernelBytes spirv;
+  CHECK(!kernelCompilationEmit(compilation, KERNEL_OUTPUT_SPIRV, NULL, &spirv));
+  kernelCompilationDestroy(compilation);
+}
+
+static void testMisuse(const char *name, const char *target,
+                       const char *words) {
+  KernelCompileOptions options;
+  kernelCompileOptionsInitialize(&options);
+  options.target = target;
+  KernelCompilation compilation = compile(name, scale, &options);
+  CHECK(!kernelCompilationGetKernelName(compilation, 0));
+  CHECK(strstr(kernelCompilationGetReport(compilation), words));
+  kernelCompilationDestroy(compilation);
+}
+
+int main(void) {
+  pthread_t threads[4];
+  for (int i = 0; i < 4; ++i)
+    CHECK(pthread_create(&threads[i], NULL, testOutputs, NULL) == 0);
+  testRefusal();
+  testMisuse("scale.txt", NULL, "to tell its language");
+  testMisuse("scale.mi", "abacus", "no target 'abacus'");
+  kernelCompilationDestroy(NULL);
+  for (int i = 0; i < 4; ++i)
+    pthread_join(threads[i], NULL);
+  return failures != 0;
+}
