@@ -56,7 +56,7 @@
                        (1+ (count #\Newline text :end start))
                        (- start (or (position #\Newline text :end start :from-end t)
                                     -1))
-                       severity condition))
+                       severity (write-to-string condition :escape nil :pretty nil)))
              (stop (condition status)
                (report "error" condition)
                (return-from run-file status))

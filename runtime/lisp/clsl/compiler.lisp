@@ -56,11 +56,12 @@ an association list from the names of constants to text for their values.")
           (sb-alien:with-alien ((options (sb-alien:struct c-options)))
             (call "kernelCompileOptionsInitialize" sb-alien:void
                   pointer (sb-alien:alien-sap options))
-            (setf (sb-alien:slot options 'optimize) optimize
-                  (sb-alien:slot options 'fast-math) fast-math
-                  (sb-alien:slot options 'fix-barriers) fix-barriers
-                  (sb-alien:slot options 'debug-info) debug-info
-                  (sb-alien:slot options 'warnings-are-errors) warnings-are-errors
+            (setf (sb-alien:slot options 'optimize) (and optimize t)
+                  (sb-alien:slot options 'fast-math) (and fast-math t)
+                  (sb-alien:slot options 'fix-barriers) (and fix-barriers t)
+                  (sb-alien:slot options 'debug-info) (and debug-info t)
+                  (sb-alien:slot options 'warnings-are-errors)
+                  (and warnings-are-errors t)
                   (sb-alien:slot options 'target) target)
             (call "kernelCompilationCreate" pointer c-text "shader.lisp"
                   pointer bytes sb-alien:size-t (1- (length text))

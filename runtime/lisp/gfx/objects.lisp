@@ -52,9 +52,11 @@
 (defun handle (object)
   (object-handle (live object 'object)))
 
+(defun lock-of (object)
+  (device-lock (or (object-device object) object)))
+
 (defmacro with-lock ((object) &body body)
-  `(sb-thread:with-recursive-lock
-       ((device-lock (or (object-device ,object) ,object)))
+  `(sb-thread:with-recursive-lock ((lock-of ,object))
      ,@body))
 
 (defmacro try (object name &rest types-and-values)
