@@ -13,6 +13,7 @@ add_library(KernelRuntime STATIC
   host/Objects.cpp
   host/Session.cpp
   lib/Core/Launch.cpp
+  lib/Core/Profile.cpp
   lib/Core/Programs.cpp
   lib/Core/Resources.cpp
   lib/Launcher/Argument.cpp

@@ -131,9 +131,9 @@ public:
 
 private:
   VariantLayout *addVariant(StringRef name, ModuleOp code);
+  LogicalResult addLavapipeTwin(ModuleOp original);
   LogicalResult addTunedVariants(FuncOp source, const Profile &profile,
                                  bool isForVendor);
-  LogicalResult addLavapipeVariant(ModuleOp portable);
   LogicalResult addPortableVariants(FuncOp source);
 
   const CompileOptions &options;
@@ -159,6 +159,41 @@ VariantLayout *BundleBuilder::addVariant(StringRef name, ModuleOp code) {
     modules.push_back(std::move(*binary));
   }
   return &layouts.back().variants.emplace_back(std::move(variant));
+}
+
+/// Adds one only if it would differ from `original`.
+LogicalResult BundleBuilder::addLavapipeTwin(ModuleOp original) {
+  constexpr uint32_t mesa = 0x10005;
+  if (options.interpret || getKernel(original).getStage() != Stage::Compute)
+    return success();
+  OwningOpRef<ModuleOp> code = original.clone();
+  FuncOp kernel = getKernel(*code);
+  kernel.setGridConstants(true);
+  auto run = [&](std::unique_ptr<Pass> pass) {
+    return runPipeline(*code, [&](OpPassManager &manager) {
+      manager.addNestedPass<FuncOp>(std::move(pass));
+      return success();
+    });
+  };
+  if (failed(run(createCompleteBarriersPass())))
+    return failure();
+  OperationFingerPrint before(kernel);
+  if (failed(run(createSuitLavapipePass())))
+    return failure();
+  if (before == OperationFingerPrint(kernel) ||
+      (options.findVendors && !llvm::is_contained(options.findVendors(), mesa)))
+    return success();
+
+  std::optional<uint32_t> statusSet;
+  if (unsigned last = getKernel(original).getNumArguments();
+      last < kernel.getNumArguments())
+    statusSet = kernel.getParameterSet(last);
+  VariantLayout *twin = addVariant("lavapipe", *code);
+  if (!twin)
+    return failure();
+  twin->isForCappedLoops = true;
+  twin->loopStatusSet = statusSet;
+  return success();
 }
 
 /// The most workgroups that a launch of `kernel` is known to have. It only
@@ -196,6 +231,9 @@ LogicalResult BundleBuilder::addTunedVariants(FuncOp source,
           return success();
         })))
       return failure();
+    // A twin may serve any launch, since the least counts are only for speed.
+    if (!isForVendor && failed(addLavapipeTwin(*code)))
+      return failure();
     VariantLayout *variant = addVariant(profile.name, *code);
     if (!variant)
       return failure();
@@ -214,30 +252,9 @@ LogicalResult BundleBuilder::addTunedVariants(FuncOp source,
   }
 }
 
-/// Adds one only if it differs from `portable`.
-LogicalResult BundleBuilder::addLavapipeVariant(ModuleOp portable) {
-  constexpr uint32_t mesa = 0x10005;
-  if (options.interpret || getKernel(portable).getStage() != Stage::Compute)
-    return success();
-  OwningOpRef<ModuleOp> code = portable.clone();
-  getKernel(*code).setGridConstants(true);
-  OperationFingerPrint before(*code);
-  if (failed(runPipeline(*code, [](OpPassManager &manager) {
-        manager.addNestedPass<FuncOp>(createSuitLavapipePass());
-      })))
-    return failure();
-  if (before == OperationFingerPrint(*code) ||
-      (options.findVendors && !llvm::is_contained(options.findVendors(), mesa)))
-    return success();
-  VariantLayout *variant = addVariant("lavapipe", *code);
-  if (variant)
-    variant->vendorId = mesa;
-  return success(variant != nullptr);
-}
-
 LogicalResult BundleBuilder::addPortableVariants(FuncOp source) {
   OwningOpRef<ModuleOp> portable = createOptimized(source, options, nullptr);
-  if (!portable || failed(addLavapipeVariant(*portable)))
+  if (!portable || failed(addLavapipeTwin(*portable)))
     return failure();
   OwningOpRef<ModuleOp> general = portable->clone();
   if (!addVariant("portable", *portable))

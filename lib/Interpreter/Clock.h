@@ -20,6 +20,8 @@ public:
   ~Clock();
 
   uint32_t get(uint64_t key) const;
+  /// True only of copies, which is quick to tell.
+  bool isCopyOf(const Clock &other) const { return root == other.root; }
   /// Each keeps the later of two times.
   void raise(uint64_t key, uint32_t time);
   void merge(const Clock &other);

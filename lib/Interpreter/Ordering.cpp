@@ -59,7 +59,10 @@ void Ordering::exchangeViews(uint32_t first, uint32_t end, uint32_t slot,
     if (names(spaces, space))
       common.known.raise(getKey(workgroup, slot), time);
     for (View &view : members) {
-      view.known.merge(common.known);
+      if (names(spaces, space) || view.known.isCopyOf(view.released[0]))
+        view.known = common.known;
+      else
+        view.known.merge(common.known);
       if (program.hasAtomics) {
         view.released = common.released;
         view.pending = common.pending;

@@ -146,6 +146,11 @@ static const Flag flags[] = {
      [](CommandLine &line, StringRef value) {
        return choose(line.format, "--format", value, {"text", "json", "html"});
      }},
+    {"--profile", "", "run", "print the device's time by launch, on stderr",
+     [](CommandLine &line, StringRef) {
+       line.profile = true;
+       return Status();
+     }},
     {"--interpret", "", "run", "use the interpreter, which detects races",
      set<&Options::interpret>},
     {"--subgroup-size", "N", "run",

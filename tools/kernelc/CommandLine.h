@@ -27,6 +27,7 @@ struct CommandLine {
   std::string format = "text";
   bool races = false;
   bool stats = false;
+  bool profile = false;
   /// MLIR's own flags, which go to LLVM's parser.
   std::vector<const char *> mlirFlags;
 };

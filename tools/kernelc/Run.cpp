@@ -23,14 +23,21 @@ int kernelc::run(const CommandLine &line, Compilation &compilation) {
   if (mlir::failed(compilation.check()))
     return refused;
   auto *runOn = isWholeProgram(line, compilation) ? runProgram : runKernel;
-  if (!line.compile.interpret)
-    return runOn(line, compilation, nullptr);
-
+  // Without one, a run opens a device only when it needs it.
+  KernelDevice device = nullptr;
   mlir::kernel::InterpreterFindings findings;
-  KernelDevice interpreter = mlir::kernel::createInterpreter(
-      compilation.getContext(), line.interpreter, findings);
-  int status = runOn(line, compilation, interpreter);
-  kernelDeviceDestroy(interpreter);
+  if (line.compile.interpret)
+    device = mlir::kernel::createInterpreter(compilation.getContext(),
+                                             line.interpreter, findings);
+  else if (line.profile)
+    if (int status =
+            report(kernelDeviceCreate(line.launch.device.c_str(), &device)))
+      return status;
+  if (line.profile)
+    kernelProfileStart(device);
+  int status = runOn(line, compilation, device);
+  kernelProfilePrint(device);
+  kernelDeviceDestroy(device);
   if (line.stats)
     findings.printCounters(llvm::errs());
   return status;

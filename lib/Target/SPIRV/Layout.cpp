@@ -151,6 +151,8 @@ static void writeVariant(OStream &json, StringRef entryPoint,
   json.attributeObject("assumes", [&] {
     if (variant.vendorId)
       json.attribute("vendor_id", *variant.vendorId);
+    if (variant.isForCappedLoops)
+      json.attribute("capped_loops", true);
     if (variant.subgroupSize)
       json.attribute("subgroup_size", *variant.subgroupSize);
     if (variant.minWorkgroupTotal)
@@ -163,6 +165,8 @@ static void writeVariant(OStream &json, StringRef entryPoint,
     json.attribute("merge", llvm::json::Array(variant.merge));
     if (variant.hasGridConstants)
       json.attribute("grid_offset", 0);
+    if (variant.loopStatusSet)
+      json.attribute("loop_status_set", *variant.loopStatusSet);
   });
 }
 

@@ -88,6 +88,9 @@ struct Variant {
   uint64_t minWorkgroupTotal = 0;
   Extent merge = {1, 1, 1};
   std::optional<uint32_t> gridOffset;
+  /// It is only for a device with a `loopIterationLimit`.
+  bool isForCappedLoops = false;
+  std::optional<uint32_t> loopStatusSet;
 };
 
 struct KernelLayout {

@@ -136,6 +136,12 @@ KernelStatus kernelDeviceWait(KernelDevice device);
 KernelStatus kernelTimerStart(KernelDevice device);
 KernelStatus kernelTimerStop(KernelDevice device, double *out_milliseconds);
 
+/** From now on, times each launch by itself, and so waits for it. Launches
+    between kernelTimerStart and kernelTimerStop are left out. */
+void kernelProfileStart(KernelDevice device);
+/** Prints on stderr the time of those launches, by kernel, variant and grid. */
+void kernelProfilePrint(KernelDevice device);
+
 /* Buffers. Sizes and offsets are in bytes, and a size may be 0. */
 
 /** The buffer starts as a copy of `contents`, or as zeros if that is null. */

@@ -3,16 +3,19 @@
 #ifndef KERNEL_RUNTIME_LIB_CORE_HANDLES_H
 #define KERNEL_RUNTIME_LIB_CORE_HANDLES_H
 
+#include "Core/Profile.h"
 #include "kernel-runtime/Device.h"
 
 #include <unordered_map>
 
 struct KernelDeviceImpl {
   std::unique_ptr<kernel::runtime::Device> device;
+  std::optional<kernel::runtime::Profile> profile = {};
+  bool isTiming = false;
   /// Declared last, so that they die before the device does.
   std::unordered_map<kernel::runtime::Object *,
                      std::unique_ptr<kernel::runtime::Object>>
-      objects;
+      objects = {};
 
   template <typename T>
   T *adopt(std::unique_ptr<T> object) {

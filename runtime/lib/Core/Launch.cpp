@@ -115,6 +115,8 @@ static Status checkVariant(const Variant &variant, const Extent &count,
   if (variant.vendorId && *variant.vendorId != device.vendorId)
     return runError("it was compiled for vendor ", *variant.vendorId,
                     ", and the device's is ", device.vendorId);
+  if (variant.isForCappedLoops && device.loopIterationLimit == 0)
+    return runError("it was compiled for a driver that cuts loops short");
   if (variant.subgroupSize && *variant.subgroupSize != device.subgroupSize)
     return runError("it was compiled for subgroups of ", *variant.subgroupSize,
                     ", and the device's have ", device.subgroupSize);
@@ -193,14 +195,25 @@ static Status launch(KernelFunctionImpl &function, const Extent &count,
     KERNEL_TRY(device.createPipeline(
         kernel, variant, function.program->bundle.modules[variant.module],
         pipeline));
-  return dispatchPieces(device, *pipeline,
-                        {kernel,
-                         variant,
-                         arguments,
-                         {0, 0, 0},
-                         getDispatchedCount(variant, count),
-                         count},
-                        /*axis=*/2);
+
+  KernelDeviceImpl &owner = *function.program->owner;
+  bool isProfiled = owner.profile && !owner.isTiming;
+  if (isProfiled)
+    KERNEL_TRY(device.startTimer());
+  KERNEL_TRY(dispatchPieces(device, *pipeline,
+                            {kernel,
+                             variant,
+                             arguments,
+                             {0, 0, 0},
+                             getDispatchedCount(variant, count),
+                             count},
+                            /*axis=*/2));
+  if (isProfiled) {
+    double milliseconds = 0;
+    KERNEL_TRY(device.stopTimer(milliseconds));
+    owner.profile->add(kernel.name, variant.name, count, milliseconds);
+  }
+  return {};
 }
 
 KernelStatus kernelLaunch(KernelFunction function, uint32_t x, uint32_t y,

@@ -2,6 +2,8 @@
 
 #include "Core/Handles.h"
 
+#include <utility>
+
 using namespace kernel::runtime;
 
 //===----------------------------------------------------------------------===//
@@ -9,7 +11,7 @@ using namespace kernel::runtime;
 //===----------------------------------------------------------------------===//
 
 KernelDevice kernel::runtime::wrapDevice(std::unique_ptr<Device> device) {
-  return new KernelDeviceImpl{std::move(device), {}};
+  return new KernelDeviceImpl{std::move(device)};
 }
 
 void kernelDeviceDestroy(KernelDevice device) { delete device; }
@@ -25,12 +27,16 @@ KernelStatus kernelDeviceWait(KernelDevice device) {
 
 KernelStatus kernelTimerStart(KernelDevice device) {
   KERNEL_REQUIRE(device);
-  return device->device->startTimer().within("starting the timer").release();
+  Status status = device->device->startTimer();
+  device->isTiming = !status.failed();
+  return std::move(status).within("starting the timer").release();
 }
 
 KernelStatus kernelTimerStop(KernelDevice device, double *out_milliseconds) {
   KERNEL_REQUIRE(device);
   KERNEL_REQUIRE(out_milliseconds);
+  if (!std::exchange(device->isTiming, false))
+    return usageError("the timer was not started").release();
   return device->device->stopTimer(*out_milliseconds)
       .within("stopping the timer")
       .release();

@@ -249,6 +249,8 @@ static Status readRequirements(const Json &json, Variant &variant) {
   for (const Json &assumption : assumptions->children) {
     if (assumption.key == "vendor_id")
       KERNEL_TRY(read(assumption, variant.vendorId));
+    else if (assumption.key == "capped_loops")
+      variant.isForCappedLoops = assumption.text == "true";
     else if (assumption.key == "subgroup_size")
       KERNEL_TRY(read(assumption, variant.subgroupSize));
     else if (assumption.key == "min_workgroup_total")
@@ -270,6 +272,8 @@ static Status read(const Json &json, Variant &variant) {
   if (const Json *dispatch = json.find("dispatch")) {
     KERNEL_TRY(readOptional(*dispatch, "merge", variant.merge));
     KERNEL_TRY(readOptional(*dispatch, "grid_offset", variant.gridOffset));
+    KERNEL_TRY(
+        readOptional(*dispatch, "loop_status_set", variant.loopStatusSet));
   }
   if (std::ranges::count(variant.merge, 0U))
     return usageError("\"merge\" may not hold 0");
@@ -304,6 +308,9 @@ static Status checkBindings(const KernelLayout &kernel) {
     else if (std::ranges::none_of(kernel.uniformBlocks, holdsIt))
       return usageError("'", parameter.name, "' lies in no uniform block");
   }
+  for (const Variant &variant : kernel.variants)
+    if (variant.loopStatusSet && taken.contains({*variant.loopStatusSet, 1}))
+      return take(*variant.loopStatusSet, 1);
   return {};
 }
 

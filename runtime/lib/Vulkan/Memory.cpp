@@ -20,7 +20,7 @@ static constexpr VkMemoryPropertyFlags cached =
 static std::vector<VkMemoryPropertyFlags> getWishes(MemoryUse use) {
   if (use == MemoryUse::Storage)
     return {local};
-  if (use == MemoryUse::Staging)
+  if (use != MemoryUse::Uniforms)
     return {visible | cached, visible};
   return {visible | local, visible};
 }
@@ -66,7 +66,7 @@ Status Block::create(const Context &context, uint64_t bytes, MemoryUse use) {
                              .size = bytes,
                              .usage = VK_BUFFER_USAGE_TRANSFER_SRC_BIT |
                                       VK_BUFFER_USAGE_TRANSFER_DST_BIT};
-  if (use == MemoryUse::Storage)
+  if (use == MemoryUse::Storage || use == MemoryUse::Status)
     info.usage |= VK_BUFFER_USAGE_STORAGE_BUFFER_BIT;
   if (use == MemoryUse::Uniforms)
     info.usage = VK_BUFFER_USAGE_UNIFORM_BUFFER_BIT;

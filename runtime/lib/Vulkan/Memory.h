@@ -23,7 +23,7 @@ constexpr uint64_t alignUp(uint64_t size, uint64_t alignment) {
 /// No device asks more than this of an offset, for any use.
 constexpr uint64_t rangeAlignment = 256;
 
-enum class MemoryUse { Storage, Staging, Uniforms };
+enum class MemoryUse { Storage, Staging, Uniforms, Status };
 
 /// Allocates memory of the type that best suits `use`, and tells its flags.
 Status allocateMemory(const Context &context,

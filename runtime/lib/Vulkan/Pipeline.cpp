@@ -56,6 +56,8 @@ Status VulkanPipeline::createSetLayouts() {
   for (const Parameter &parameter : kernel.parameters)
     if (parameter.kind != Parameter::Kind::Uniform)
       add(parameter.set, parameter.binding, getDescriptorType(parameter));
+  if (loopStatusSet)
+    add(*loopStatusSet, 1, VK_DESCRIPTOR_TYPE_STORAGE_BUFFER);
 
   const VkPhysicalDeviceLimits &limits = context.adapter.limits;
   uint64_t setCount = sets.empty() ? 0 : sets.rbegin()->first + uint64_t{1};
@@ -81,7 +83,37 @@ Status VulkanPipeline::createSetLayouts() {
   return {};
 }
 
+Status VulkanPipeline::createLoopStatus() {
+  // The trips of the kernel's last loop, and its answer.
+  constexpr uint32_t words[] = {3, 0};
+  Block &status = handles->loopStatus;
+  KERNEL_TRY(status.create(context, rangeAlignment, MemoryUse::Status));
+  std::memcpy(status.mapped, words, sizeof(words));
+  return status.flush(context, sizeof(words));
+}
+
+void VulkanPipeline::watchLoops(Batch &batch) {
+  // The handles outlive the batch, which this pipeline and its layout may not.
+  batch.checks.emplace_back([&context = context, &status = handles->loopStatus,
+                             name = kernel.name]() -> Status {
+    KERNEL_TRY(status.invalidate(context, status.size));
+    if (status.mapped[sizeof(uint32_t)] == 0)
+      return {};
+    const KernelDeviceProperties &device = context.adapter.properties;
+    return runError(
+        "the loops of kernel '", name, "' made more than ",
+        device.loopIterationLimit,
+        " trips in one invocation, where this driver (", device.driver,
+        ") cuts them short, so its results are wrong; use a GPU, lavapipe of "
+        "Mesa 26 or later, or --interpret, or share the work among more "
+        "invocations");
+  });
+}
+
 Status VulkanPipeline::createLayout(const Variant &variant) {
+  loopStatusSet = variant.loopStatusSet;
+  if (loopStatusSet)
+    KERNEL_TRY(createLoopStatus());
   blocks = kernel.uniformBlocks;
   std::ranges::sort(blocks, {}, [](const UniformBlock &block) {
     return std::pair(block.set, block.binding);
@@ -139,7 +171,7 @@ Status VulkanPipeline::create(const Variant &variant, const std::string &code) {
 void VulkanPipeline::describeResources(
     std::span<const KernelArgument> arguments) {
   key.clear();
-  accesses.assign({{&usage, /*writes=*/false}});
+  accesses.assign({{&usage, /*writes=*/loopStatusSet.has_value()}});
   for (size_t index = 0; index < arguments.size(); ++index) {
     const Parameter &parameter = kernel.parameters[index];
     if (parameter.kind == Parameter::Kind::Buffer) {
@@ -204,6 +236,9 @@ Status VulkanPipeline::createSets(Batch &batch,
                                    .pBufferInfo = &buffer};
     context.vkUpdateDescriptorSets(context.device, 1, &update, 0, nullptr);
   };
+  if (loopStatusSet)
+    write(*loopStatusSet, 1, VK_DESCRIPTOR_TYPE_STORAGE_BUFFER,
+          {handles->loopStatus.buffer, 0, VK_WHOLE_SIZE}, {});
   for (const UniformBlock &block : blocks)
     write(block.set, block.binding, VK_DESCRIPTOR_TYPE_UNIFORM_BUFFER_DYNAMIC,
           {batch.uniforms.block.buffer, 0, alignUp(block.size, 16)}, {});
@@ -243,8 +278,11 @@ Status VulkanPipeline::dispatch(const Dispatch &dispatch) {
   uint64_t cachedBatch = usage.batch;
   Batch *batch = nullptr;
   KERNEL_TRY(stream.record(needs, accesses, batch));
-  if (batch->number != cachedBatch)
+  if (batch->number != cachedBatch) {
     setCache.clear();
+    if (loopStatusSet)
+      watchLoops(*batch);
+  }
 
   if (batch->boundPipeline != handles->pipeline) {
     batch->boundPipeline = handles->pipeline;

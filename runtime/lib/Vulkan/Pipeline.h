@@ -22,6 +22,7 @@ private:
     std::vector<Owned<VkDescriptorSetLayout>> setLayouts;
     Owned<VkPipelineLayout> layout;
     Owned<VkPipeline> pipeline;
+    Block loopStatus;
   };
 
   /// Names the resources of a launch by the addresses of their handles, which
@@ -29,6 +30,9 @@ private:
   using BindingKey = std::vector<const void *>;
 
   Status createSetLayouts();
+  Status createLoopStatus();
+  /// Has the batch fail if the kernel says that the driver cut a loop short.
+  void watchLoops(Batch &batch);
   Status createLayout(const Variant &variant);
   void describeResources(std::span<const KernelArgument> arguments);
   void writeUniforms(Batch &batch, std::span<const KernelArgument> arguments);
@@ -42,6 +46,7 @@ private:
   std::unique_ptr<Handles> handles = std::make_unique<Handles>();
   Usage usage;
   Needs needs;
+  std::optional<uint32_t> loopStatusSet;
   /// By set and binding, which is the order of dynamic offsets.
   std::vector<UniformBlock> blocks;
 

@@ -171,6 +171,8 @@ Status Stream::retireOldest() {
   Batch &batch = getBatch(completed + 1);
   KERNEL_TRY(waitFor(batch));
   ++completed;
+  for (const auto &check : std::exchange(batch.checks, {}))
+    KERNEL_TRY(check());
   if (!batch.readbacks.empty())
     KERNEL_TRY(batch.staging.block.invalidate(context, batch.staging.used));
   for (const Batch::Readback &readback : batch.readbacks)

@@ -18,6 +18,7 @@
 #include "Vulkan/Memory.h"
 
 #include <array>
+#include <functional>
 #include <span>
 
 namespace kernel::runtime::vulkan {
@@ -82,6 +83,8 @@ struct Batch {
   VkPipeline boundPipeline = VK_NULL_HANDLE;
   /// Staged bytes to copy out once the batch is done.
   std::vector<Readback> readbacks;
+  /// What to ask of its results; a failure fails the stream.
+  std::vector<std::function<Status()>> checks;
   std::vector<std::shared_ptr<void>> garbage;
   uint64_t garbageBytes = 0;
 };

@@ -75,7 +75,6 @@ private:
   Context context;
   Allocator allocator{context};
   Owned<VkQueryPool> timestamps;
-  bool isTiming = false;
   /// Declared last: it waits for the device as it dies.
   Stream stream{context};
 };
@@ -355,13 +354,10 @@ Status VulkanDevice::startTimer() {
   stream.addBarrier();
   context.vkCmdWriteTimestamp(
       batch->commands, VK_PIPELINE_STAGE_BOTTOM_OF_PIPE_BIT, timestamps, 0);
-  isTiming = true;
   return {};
 }
 
 Status VulkanDevice::stopTimer(double &milliseconds) {
-  if (!std::exchange(isTiming, false))
-    return usageError("it was not started");
   Batch *batch = nullptr;
   KERNEL_TRY(stream.record({}, {}, batch));
   context.vkCmdWriteTimestamp(

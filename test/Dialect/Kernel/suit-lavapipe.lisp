@@ -27,7 +27,8 @@
 ;; IR-LABEL: kernel.func @leave
 ;; IR:         scf.while
 ;; IR-NEXT:      scf.condition
-;; IR:         kernel.fence device <shared>
+;; IR-NOT:     kernel.fence
+;; IR:         kernel.return
 (define-shader leave (:compute :workgroup-size (16)) (&uniform (data (:array :uint) :storage :read-write))
   (let* ((me (local-invocation-index)) (sum me))
     (loop for k from me below 64 by 19
@@ -35,3 +36,15 @@
              (memory-barrier-shared)
              (when (oddp sum) (return)))
     (setf (aref data me) sum)))
+
+;; Past the driver's cap on trips comes the right number or an error, and never a wrong number.
+;; RUN: kernelc run %s --kernel long --groups 1 --arg n=60000 --print n | FileCheck %s --check-prefix=BELOW
+;; RUN: for flags in -O0 -O2 --target=nvidia; do kernelc run %s --kernel long --groups 1 --arg n=70000 --print n $flags 2>&1 \
+;; RUN:   || test $? = 3; done | FileCheck %s --check-prefix=ABOVE
+;; BELOW: n: 3030000
+;; ABOVE-COUNT-3: {{n: 3535000$|the loops of kernel 'long' made more than 65535 trips}}
+(define-shader long (:compute) (&uniform (n :uint :storage :read-write))
+  (let ((sum 0))
+    (dotimes (k n)
+      (incf sum (1+ (mod k 100))))
+    (setf n sum)))

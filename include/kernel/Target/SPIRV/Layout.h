@@ -25,6 +25,9 @@ struct VariantLayout {
   bool hasGridConstants;
   SmallVector<StringRef> features;
   std::optional<uint32_t> vendorId, subgroupSize;
+  bool isForCappedLoops = false;
+  /// The descriptor set of the loop status, if it has one.
+  std::optional<uint32_t> loopStatusSet;
   std::optional<uint64_t> minWorkgroupTotal;
   std::optional<std::array<int64_t, 3>> minWorkgroups;
 };

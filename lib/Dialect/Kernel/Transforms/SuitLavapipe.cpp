@@ -1,11 +1,12 @@
 //===- SuitLavapipe.cpp - Avoid what Mesa 22 runs wrongly -----------------===//
 //
-// lavapipe runs eight invocations as the lanes of a vector, under a mask. Each
-// rewrite here keeps the kernel's meaning, and avoids a place where the mask is
-// forgotten in the version that Debian 12 ships.
+// lavapipe runs eight invocations as the lanes of a vector, under a mask, and
+// the version that Debian 12 ships has places where it forgets the mask. It
+// also ends every loop, in silence, once a vector has made 65,535 trips in all.
 //
 //===----------------------------------------------------------------------===//
 
+#include "kernel/Analysis/Uniformity.h"
 #include "kernel/Dialect/Kernel/Transforms/Passes.h"
 #include "mlir/IR/PatternMatch.h"
 
@@ -90,23 +91,93 @@ static void carryResults(scf::WhileOp loop) {
                      carrier.getResults().drop_front(stateCount).drop_back());
 }
 
+/// The driver suspends a vector at each fence as if at a barrier, and goes
+/// wrong if vectors pass different numbers of them. Its processor keeps
+/// accesses in order without them.
+static void dropUnevenFences(FuncOp kernel) {
+  SmallVector<FenceOp> inLoops;
+  kernel.walk([&](FenceOp fence) {
+    if (fence->getParentOfType<LoopLikeOpInterface>())
+      inLoops.push_back(fence);
+  });
+  if (inLoops.empty())
+    return;
+  Uniformity uniformity(kernel);
+  for (FenceOp fence : inLoops) {
+    // Both arms of a branch always run, under their masks.
+    Operation *top = fence;
+    while (!isa<LoopLikeOpInterface>(top->getParentOp()))
+      top = top->getParentOp();
+    if (!uniformity.isUniform(top->getBlock()))
+      fence.erase();
+  }
+}
+
+/// How often the loops of `region` may repeat in all; saturates. The driver
+/// also counts the test that ends a loop.
+static uint64_t boundTrips(Region &region) {
+  uint64_t total = 0;
+  for (Operation &op : region.getOps()) {
+    uint64_t inner = 0;
+    for (Region &nested : op.getRegions())
+      inner = llvm::SaturatingAdd(inner, boundTrips(nested));
+    if (auto loop = dyn_cast<LoopLikeOpInterface>(op)) {
+      std::optional<APInt> trips = loop.getStaticTripCount();
+      inner = trips ? llvm::SaturatingMultiply(
+                          trips->getLimitedValue(UINT32_MAX) + 1,
+                          llvm::SaturatingAdd<uint64_t>(inner, 1))
+                    : UINT64_MAX;
+    }
+    total = llvm::SaturatingAdd(total, inner);
+  }
+  return total;
+}
+
+/// Ends the kernel with a loop of as many trips as the first word of a new last
+/// parameter says. If the cap cuts that short, it sets the second word.
+static void addLoopProbe(FuncOp kernel) {
+  auto builder =
+      ImplicitLocOpBuilder::atBlockTerminator(kernel.getLoc(), &kernel.front());
+  unsigned set = 0;
+  for (unsigned index : llvm::seq(kernel.getNumArguments()))
+    set = std::max(set, kernel.getParameterSet(index) + 1);
+  Value status = kernel.addParameter(
+      "loop status",
+      RefType::get(ArrayType::get(2, builder.getI32Type()), Space::Storage),
+      kernel.getLoc(), set);
+  Value zero = createI32(builder, kernel.getLoc(), 0),
+        one = createI32(builder, kernel.getLoc(), 1);
+  Value wanted = LoadOp::create(builder, status, zero, /*in_bounds=*/true);
+  auto probe = scf::ForOp::create(
+      builder, zero, wanted, one, zero,
+      [&](OpBuilder &inner, Location location, Value, ValueRange made) {
+        scf::YieldOp::create(
+            inner, location,
+            arith::AddIOp::create(inner, location, made.front(), one)
+                .getResult());
+      });
+  Value isCut = arith::CmpIOp::create(builder, arith::CmpIPredicate::ne,
+                                      probe.getResult(0), wanted);
+  builder.setInsertionPointToStart(
+      scf::IfOp::create(builder, isCut).thenBlock());
+  StoreOp::create(builder, one, status, one, /*in_bounds=*/true);
+}
+
 namespace {
 struct SuitLavapipePass : kernel::impl::SuitLavapipePassBase<SuitLavapipePass> {
   void runOnOperation() override {
     constexpr int32_t lanes = 8;
+    constexpr uint64_t tripCap = 65535;
     FuncOp kernel = getOperation();
-    // A fence of the workgroup's scope is taken for a barrier.
-    kernel.walk([](FenceOp fence) {
-      if (fence.getScope() == Scope::Workgroup)
-        fence.setScope(Scope::Device);
-    });
-    bool hasLoops = false;
-    kernel.walk([&](LoopLikeOpInterface op) {
-      hasLoops = true;
-      if (auto loop = dyn_cast<scf::WhileOp>(*op); loop && losesResults(loop))
+    dropUnevenFences(kernel);
+    kernel.walk([](scf::WhileOp loop) {
+      if (losesResults(loop))
         carryResults(loop);
     });
-    if (hasLoops && kernel.getWorkgroupSize()[0] % lanes != 0)
+    if (boundTrips(kernel.getBody()) < tripCap)
+      return;
+    addLoopProbe(kernel);
+    if (kernel.getWorkgroupSize()[0] % lanes != 0)
       maskIdleLanes(kernel);
   }
 };

@@ -121,9 +121,11 @@ def StoreZerosPass : KernelPass<"kernel-store-zeros"> {
 def SuitLavapipePass : KernelPass<"kernel-suit-lavapipe"> {
   let summary = "Avoid what lavapipe runs wrongly in Mesa 22";
   let description = [{
-    Widens fences to the device's scope, makes loops carry their results, and
-    keeps the lanes that hold no invocation out of loops. Subgroups must have at
-    most 32 lanes.
+    Drops the fences of divergent loops, makes loops carry their results, and
+    keeps the lanes that hold no invocation out of loops. A kernel whose loops
+    might reach the driver's cap on trips gains a last parameter, in a set of
+    its own, through which it tells the runtime if they did. Run it after
+    `--kernel-complete-barriers`, and for no other device.
   }];
 }
 
