@@ -1,6 +1,8 @@
 add_kernel_tool(kernel-fuzz
+  Expressions.cpp
   Generator.cpp
   Judge.cpp
+  Sabotage.cpp
   Sample.cpp
   kernel-fuzz.cpp
   LINK KernelDriver KernelInterpreter)

@@ -7,6 +7,7 @@
 //
 //===----------------------------------------------------------------------===//
 
+#include "Expressions.h"
 #include "Sample.h"
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/StringRef.h"
@@ -158,6 +159,10 @@ std::string Generator::makeValue() {
 }
 
 Statement Generator::makeAccess() {
+  if (chance(15)) {
+    std::string head = pickText({"(incf v ", "(incf w "});
+    return {head + makeExpression(random, 1 + below(3)) + ")"};
+  }
   uint32_t choice = below(100);
   if (choice < 38) {
     std::string variable = pickText({"v", "w"});

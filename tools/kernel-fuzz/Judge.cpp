@@ -9,6 +9,7 @@
 #include "kernel/Interpreter/Interpreter.h"
 #include "llvm/ADT/ScopeExit.h"
 
+#include <map>
 #include <numeric>
 
 using namespace kernelfuzz;
@@ -87,6 +88,8 @@ private:
 
   const Judge &judge;
   const Sample &sample;
+  /// Most passes leave most kernels as they were, which need not run again.
+  std::map<std::pair<std::string, uint64_t>, std::array<Words, 4>> results;
   std::string diagnostics;
   llvm::raw_string_ostream stream{diagnostics};
   Compilation compilation;
@@ -125,9 +128,13 @@ Status Hearing::withCode(const Trial &trial,
 }
 
 Status Hearing::run(const Trial &trial, std::array<Words, 4> &buffers) {
-  buffers = makeBuffers(sample);
   return withCode(trial, [&](KernelDevice device, StringRef bundle) {
-    return launch(sample, device, bundle, buffers);
+    auto [entry, isNew] =
+        results.try_emplace({bundle.str(), trial.order}, makeBuffers(sample));
+    Status status =
+        isNew ? launch(sample, device, bundle, entry->second) : Status();
+    buffers = entry->second;
+    return status;
   });
 }
 

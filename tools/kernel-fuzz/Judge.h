@@ -41,6 +41,9 @@ struct Judge {
   KernelDevice vulkan = nullptr;
 };
 
+/// Adds the pass `sabotage`, which the judge must find fault with.
+void registerSabotage();
+
 } // namespace kernelfuzz
 
 #endif // KERNEL_TOOLS_KERNEL_FUZZ_JUDGE_H

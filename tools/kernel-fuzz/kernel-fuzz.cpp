@@ -160,6 +160,7 @@ int main(int argc, char **argv) {
   }
 
   registerPasses();
+  registerSabotage();
   Judge judge = {.subgroupSize = subgroupSize};
   if (deviceName != "none")
     if (int status = kernelStatusReport(

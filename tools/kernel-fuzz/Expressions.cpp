@@ -1,0 +1,140 @@
+//===- Expressions.cpp - Random arithmetic and private control flow -------===//
+//
+// A grammar, in which a capital letter stands for a form: `U` a `:uint`, `I` an
+// `:int`, `F` a float that is a small multiple of a quarter, and `B` a test.
+//
+//===----------------------------------------------------------------------===//
+
+#include "Expressions.h"
+
+#include "llvm/ADT/ArrayRef.h"
+#include "llvm/ADT/StringRef.h"
+
+using llvm::ArrayRef;
+using llvm::StringRef;
+
+namespace {
+struct Rule {
+  char letter;
+  ArrayRef<StringRef> leaves;
+  ArrayRef<StringRef> branches;
+};
+} // namespace
+
+static constexpr StringRef unsignedLeaves[] = {"v",
+                                               "w",
+                                               "me",
+                                               "n",
+                                               "(uint 0)",
+                                               "(uint 1)",
+                                               "(uint 7)",
+                                               "(uint 32)",
+                                               "(uint 2147483648)",
+                                               "(uint 4294967295)"};
+static constexpr StringRef unsignedBranches[] = {
+    "(+ U U)",
+    "(- U U)",
+    "(* U U)",
+    "(min U U)",
+    "(max U U)",
+    "(floor U U)",
+    "(ceiling U U)",
+    "(round U U)",
+    "(mod U U)",
+    "(logand U U)",
+    "(logior U U)",
+    "(logxor U U)",
+    "(lognot U)",
+    "(logcount U)",
+    "(integer-length U)",
+    "(ash U (mod I 40))",
+    "(ash U (rem I 40))",
+    "(ldb (byte (mod U 35) (mod U 35)) U)",
+    "(dpb U (byte (mod U 35) (mod U 35)) U)",
+    "(uint I)",
+    "(uint I)",
+    "(uint I)",
+    "(uint F)",
+    "(if B U U)",
+    "(case (logand U 3) (0 U) ((1 2) U) (t me))",
+    "(aref (uvec3 U U 5) (logand U 3))",
+    "(dot (uvec2 U U) (uvec2 3 me))",
+    "(let ((own (make-array 3 :element-type :uint :initial-element U))) "
+    "(setf (aref own (logand U 3)) U) (aref own (logand U 3)))",
+    "(block early (when B (return-from early U)) (incf w) U)",
+    "(let ((sum U)) (dotimes (i (logand U 3) sum) (setf sum (+ (* 3 sum) i)) "
+    "(when B (return (+ sum 1)))))",
+    "(let ((old U) (new U)) (loop repeat (logand U 3) until B do (rotatef old "
+    "new) (incf new old)) old)",
+    "(let ((top U) (sum me)) (loop for i from (- top 4) to top by 2 do (incf "
+    "sum i) while B) sum)",
+    "(do ((left (logand U 15) (ash left -1)) (last me left)) ((or (zerop left) "
+    "B) last))",
+    "(let ((sum me)) (block outer (dotimes (i 3) (dotimes (j (logand U 3)) "
+    "(incf sum) "
+    "(when B (return)) (when B (return-from outer))))) sum)"};
+static constexpr StringRef signedLeaves[] = {
+    "(int v)", "(- (int me) 5)", "(int 0)",           "(int -1)",
+    "(int 3)", "(int -8)",       "(int -2147483648)", "(int 2147483647)"};
+static constexpr StringRef signedBranches[] = {"(+ I I)",
+                                               "(- I)",
+                                               "(* I I)",
+                                               "(min I I)",
+                                               "(max I I)",
+                                               "(abs I)",
+                                               "(signum I)",
+                                               "(floor I I)",
+                                               "(ceiling I I)",
+                                               "(truncate I I)",
+                                               "(round I I)",
+                                               "(mod I I)",
+                                               "(rem I I)",
+                                               "(ash I (rem I 40))",
+                                               "(logcount I)",
+                                               "(integer-length I)",
+                                               "(clamp I -9 9)",
+                                               "(int U)",
+                                               "(int (* F 1073741824.0))",
+                                               "(round F)",
+                                               "(floor F)",
+                                               "(ceiling F)",
+                                               "(if B I I)"};
+static constexpr StringRef floatLeaves[] = {"0.5", "-2.5", "(float me)"};
+static constexpr StringRef floatBranches[] = {"(* 0.25 (rem I 64))",
+                                              "(float (logand U 255))",
+                                              "(+ F F)",
+                                              "(- F F)",
+                                              "(min F F)",
+                                              "(abs F)",
+                                              "(if B F F)"};
+static constexpr StringRef testLeaves[] = {"(oddp v)", "(evenp me)", "(< n 2)"};
+static constexpr StringRef testBranches[] = {
+    "(< U U)", "(>= U U)",  "(< I I)",  "(<= I I I)", "(= U U)",
+    "(> F F)", "(and B B)", "(or B B)", "(not B)",    "(logbitp (mod U 40) I)"};
+
+static const Rule rules[] = {{'U', unsignedLeaves, unsignedBranches},
+                             {'I', signedLeaves, signedBranches},
+                             {'F', floatLeaves, floatBranches},
+                             {'B', testLeaves, testBranches}};
+
+static void expand(StringRef pattern, std::mt19937_64 &random, unsigned depth,
+                   std::string &text) {
+  for (char character : pattern) {
+    const Rule *rule = llvm::find_if(
+        rules, [&](const Rule &each) { return each.letter == character; });
+    if (rule == std::end(rules)) {
+      text += character;
+      continue;
+    }
+    ArrayRef<StringRef> choices =
+        depth == 0 || random() % 5 == 0 ? rule->leaves : rule->branches;
+    expand(choices[random() % choices.size()], random, depth - 1, text);
+  }
+}
+
+std::string kernelfuzz::makeExpression(std::mt19937_64 &random,
+                                       unsigned depth) {
+  std::string text;
+  expand("U", random, depth, text);
+  return text;
+}
