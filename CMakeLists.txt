@@ -5,6 +5,7 @@ project(kernelc
   LANGUAGES C CXX)
 
 option(KERNEL_WERROR "Treat compiler warnings as errors" OFF)
+option(KERNEL_SANITIZE "Build with ASan and UBSan, and the fuzzers (clang)" OFF)
 option(KERNEL_BUILD_TESTS "Build the test suite" ON)
 
 set(CMAKE_C_STANDARD 11)
@@ -22,6 +23,14 @@ add_compile_options(-Wall -Wextra -Wno-unused-parameter
   -Wno-missing-field-initializers -ffunction-sections -fdata-sections
   $<$<COMPILE_LANGUAGE:CXX>:-fno-exceptions>
   $<$<BOOL:${KERNEL_WERROR}>:-Werror>)
+
+add_library(KernelSanitizerSettings OBJECT cmake/Sanitizers.cpp)
+if(KERNEL_SANITIZE)
+  add_compile_options(-fsanitize=address,undefined,fuzzer-no-link
+    -fno-sanitize=vptr -fno-sanitize-recover=all -gline-tables-only)
+  add_link_options(-fsanitize=address,undefined)
+  link_libraries($<BUILD_INTERFACE:$<TARGET_OBJECTS:KernelSanitizerSettings>>)
+endif()
 
 list(APPEND CMAKE_MODULE_PATH ${PROJECT_SOURCE_DIR}/cmake)
 

@@ -10,7 +10,8 @@ function(add_c_library target file_name archive)
   add_library(${target} SHARED ${empty} $<TARGET_OBJECTS:${archive}>)
   target_link_libraries(${target} PRIVATE ${archive})
   target_link_options(${target} PRIVATE
-    LINKER:--version-script=${script} LINKER:--gc-sections LINKER:--no-undefined)
+    LINKER:--version-script=${script} LINKER:--gc-sections
+    $<$<NOT:$<BOOL:${KERNEL_SANITIZE}>>:LINKER:--no-undefined>)
   target_include_directories(${target} INTERFACE
     $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>
     $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/runtime/include>

@@ -28,6 +28,10 @@ config.substitutions += [
     ("%exits", os.path.join(config.test_source_root, "Inputs", "exits")),
 ]
 
+# SBCL and the system's linker cannot use libraries that were built with these.
+if config.sanitize:
+    config.available_features.add("sanitizers")
+
 # Tests that run kernels on Vulkan say `REQUIRES: device`.
 kernelc = os.path.join(tools, "kernelc")
 if subprocess.run([kernelc, "devices"], capture_output=True, check=False).returncode == 0:
