@@ -166,6 +166,13 @@ Variable *Checker::checkConstantDeclaration(const Statement &statement,
   return variable;
 }
 
+/// Constants share their parts, so a short text may stand for a huge value.
+static bool fitsBudget(const Node &node, int64_t &budget) {
+  return --budget >= 0 && llvm::all_of(node.operands, [&](const Node *part) {
+    return !part || fitsBudget(*part, budget);
+  });
+}
+
 Node *Checker::checkConstant(const Expression &expression, TypeRef expected,
                              StringRef what) {
   llvm::SaveAndRestore inConstant(context.isInConstant, true);
@@ -174,6 +181,10 @@ Node *Checker::checkConstant(const Expression &expression, TypeRef expected,
   llvm::SaveAndRestore<Function *> uncaptured(context.deviceForall, nullptr);
   Node *value =
       expected ? checkAs(expression, expected, what) : checkData(expression);
+  if (int64_t budget = maxParts; !fitsBudget(*value, budget))
+    return refuse(expression.text,
+                  "a constant of more than {} parts is not supported",
+                  maxParts);
   if (value->isInvalid() || isConstant(*value))
     return value;
   StringRef culprit;

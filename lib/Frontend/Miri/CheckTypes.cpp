@@ -137,6 +137,15 @@ TypeRef Checker::resolveArray(const TypeSyntax &syntax) {
 // Structs and classes
 //===----------------------------------------------------------------------===//
 
+static bool fitsBudget(TypeRef type, int64_t &budget) {
+  if (type->isSequence())
+    return fitsBudget(type->getElement(), budget);
+  return --budget >= 0 && (!type->is(DataType::Struct) ||
+                           llvm::all_of(type->fields, [&](TypeRef field) {
+                             return fitsBudget(field, budget);
+                           }));
+}
+
 TypeRef Checker::instantiate(const RecordSyntax &record,
                              ArrayRef<TypeRef> arguments) {
   constexpr size_t maxRecords = 2000;
@@ -166,6 +175,11 @@ TypeRef Checker::instantiate(const RecordSyntax &record,
       type->fields[index] = fieldType;
   }
   openRecords.pop_back();
+  if (int64_t budget = maxParts; !fitsBudget(type, budget)) {
+    refuse(record.name, "a struct of more than {} parts is not supported",
+           maxParts);
+    llvm::fill(type->fields, types.invalid);
+  }
   for (const FunctionSyntax *method : record.methods)
     getInstance(*method, Side::Host, type);
   return type;

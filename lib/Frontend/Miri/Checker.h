@@ -31,6 +31,9 @@ private:
   /// Bounds the recursion through expressions, constants, types and calls.
   static constexpr unsigned maxDepth = 900;
 
+  /// Bounds a constant, and a struct, with all that they hold written out.
+  static constexpr int64_t maxParts = 100000;
+
   /// Where in a function the checker is.
   struct Context {
     Function *function = nullptr;
