@@ -2,6 +2,7 @@ add_kernel_tool(kernel-fuzz
   Expressions.cpp
   Generator.cpp
   Judge.cpp
+  MiriGenerator.cpp
   Sabotage.cpp
   Sample.cpp
   kernel-fuzz.cpp

@@ -1,7 +1,6 @@
 //===- Expressions.cpp - Random arithmetic and private control flow -------===//
 //
-// A grammar, in which a capital letter stands for a form: `U` a `:uint`, `I` an
-// `:int`, `F` a float that is a small multiple of a quarter, and `B` a test.
+// A grammar for each language. Every float is a small multiple of a quarter.
 //
 //===----------------------------------------------------------------------===//
 
@@ -112,29 +111,93 @@ static constexpr StringRef testBranches[] = {
     "(< U U)", "(>= U U)",  "(< I I)",  "(<= I I I)", "(= U U)",
     "(> F F)", "(and B B)", "(or B B)", "(not B)",    "(logbitp (mod U 40) I)"};
 
-static const Rule rules[] = {{'U', unsignedLeaves, unsignedBranches},
-                             {'I', signedLeaves, signedBranches},
-                             {'F', floatLeaves, floatBranches},
-                             {'B', testLeaves, testBranches}};
+static const Rule clslRules[] = {{'U', unsignedLeaves, unsignedBranches},
+                                 {'I', signedLeaves, signedBranches},
+                                 {'F', floatLeaves, floatBranches},
+                                 {'B', testLeaves, testBranches}};
 
-static void expand(StringRef pattern, std::mt19937_64 &random, unsigned depth,
-                   std::string &text) {
+// Miri refuses a constant that is a zero divisor or an index out of range, so
+// those have the variable `zero` mixed in.
+static constexpr StringRef miriUnsignedLeaves[] = {"v",
+                                                   "w",
+                                                   "me",
+                                                   "n",
+                                                   "(1 as u32)",
+                                                   "(7 as u32)",
+                                                   "(2147483648 as u32)",
+                                                   "(4294967295 as u32)"};
+static constexpr StringRef miriUnsignedBranches[] = {
+    "(U + U)",
+    "(U - U)",
+    "(U * U)",
+    "(U / (U ^ zero))",
+    "(U % (U ^ zero))",
+    "(U & U)",
+    "(U | U)",
+    "(U ^ U)",
+    "(~U)",
+    "min(U, U)",
+    "max(U, U)",
+    "(I as u32)",
+    "(I as u32)",
+    "(F as u32)",
+    "(U if B else U)",
+    "own[(U ^ zero) & 3]",
+    "lowest_bit(U, U)",
+    "(Vec2<u32>(U, U) * U).y",
+    "hash_u32(U)",
+    "((((U as u64) * (U as u64)) / 65536) as u32)"};
+static constexpr StringRef miriSignedLeaves[] = {
+    "(v as i32)", "((me as i32) - 5)", "((zero as i32) - 1)", "(3 as i32)",
+    "((2147483648 as u32) as i32)"};
+static constexpr StringRef miriSignedBranches[] = {
+    "(I + I)",
+    "(-I)",
+    "(I * I)",
+    "(I / (I ^ (zero as i32)))",
+    "(I % (I ^ (zero as i32)))",
+    "abs(I)",
+    "min(I, I)",
+    "(U as i32)",
+    "((F * 1073741824.0) as i32)",
+    "(round(F) as i32)",
+    "(floor(F) as i32)",
+    "(I if B else I)"};
+static constexpr StringRef miriFloatLeaves[] = {"(0.5 as f32)", "(me as f32)"};
+static constexpr StringRef miriFloatBranches[] = {"(((I % 64) as f32) * 0.25)",
+                                                  "(F + F)",
+                                                  "(F - F)",
+                                                  "max(F, F)",
+                                                  "abs(F)",
+                                                  "fract(F)",
+                                                  "(F if B else F)"};
+static constexpr StringRef miriTestLeaves[] = {"(v & 1 == 1)", "(me % 3 == 0)",
+                                               "(n < 2)"};
+static constexpr StringRef miriTestBranches[] = {
+    "(U < U)", "(U != U)",  "(I <= I)", "(I < U)",
+    "(F > F)", "(B and B)", "(B or B)", "(not B)"};
+
+static const Rule miriRules[] = {
+    {'U', miriUnsignedLeaves, miriUnsignedBranches},
+    {'I', miriSignedLeaves, miriSignedBranches},
+    {'F', miriFloatLeaves, miriFloatBranches},
+    {'B', miriTestLeaves, miriTestBranches}};
+
+std::string kernelfuzz::expandPattern(Language language, StringRef pattern,
+                                      std::mt19937_64 &random, unsigned depth) {
+  ArrayRef<Rule> rules = language == Language::Miri ? miriRules : clslRules;
+  std::string text;
   for (char character : pattern) {
     const Rule *rule = llvm::find_if(
         rules, [&](const Rule &each) { return each.letter == character; });
-    if (rule == std::end(rules)) {
+    if (rule == rules.end()) {
       text += character;
       continue;
     }
     ArrayRef<StringRef> choices =
         depth == 0 || random() % 5 == 0 ? rule->leaves : rule->branches;
-    expand(choices[random() % choices.size()], random, depth - 1, text);
+    text += expandPattern(language, choices[random() % choices.size()], random,
+                          depth - 1);
   }
-}
-
-std::string kernelfuzz::makeExpression(std::mt19937_64 &random,
-                                       unsigned depth) {
-  std::string text;
-  expand("U", random, depth, text);
   return text;
 }

@@ -3,15 +3,18 @@
 #ifndef KERNEL_TOOLS_KERNEL_FUZZ_EXPRESSIONS_H
 #define KERNEL_TOOLS_KERNEL_FUZZ_EXPRESSIONS_H
 
+#include "Sample.h"
+
 #include <random>
-#include <string>
 
 namespace kernelfuzz {
 
-/// A `:uint` form of clsl over the variables `v`, `w`, `me` and `n`. It touches
-/// no shared memory, and its floats are exact, so every device must agree on
-/// it.
-std::string makeExpression(std::mt19937_64 &random, unsigned depth);
+/// Puts a random expression, at most `depth` deep, for each of these letters in
+/// `pattern`: `U` an unsigned integer, `I` a signed one, `F` a float and `B` a
+/// test. They touch no shared memory, and their floats are exact, so every
+/// device must agree on them.
+std::string expandPattern(Language language, llvm::StringRef pattern,
+                          std::mt19937_64 &random, unsigned depth);
 
 } // namespace kernelfuzz
 

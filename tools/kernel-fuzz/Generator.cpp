@@ -161,7 +161,8 @@ std::string Generator::makeValue() {
 Statement Generator::makeAccess() {
   if (chance(15)) {
     std::string head = pickText({"(incf v ", "(incf w "});
-    return {head + makeExpression(random, 1 + below(3)) + ")"};
+    return {head + expandPattern(Language::Clsl, "U", random, 1 + below(3)) +
+            ")"};
   }
   uint32_t choice = below(100);
   if (choice < 38) {
@@ -187,7 +188,7 @@ Statement Generator::makeAccess() {
     return {pickText(
         {"(atomic-incf (aref tally (logand v 7)))",
          "(atomic-decf (aref tally (mod me 9)) w)",
-         "(atomic-incf (aref sums (logand (atomic-incf (aref tally 0)) 7)))"})};
+         "(atomic-incf (aref sums (logand (atomic-incf ticket) 7)))"})};
   }
   return {pickText(
       {"(atomic-incf (aref sums (logand w 7)) v)", "(memory-barrier-shared)",
@@ -373,6 +374,6 @@ Sample Generator::generate() {
   return sample;
 }
 
-Sample kernelfuzz::generate(uint64_t seed) {
+Sample kernelfuzz::generateClsl(uint64_t seed) {
   return Generator(seed).generate();
 }

@@ -55,6 +55,11 @@ static Status launch(const Sample &sample, KernelDevice device,
   return {};
 }
 
+static StringRef getFileName(const Sample &sample) {
+  return sample.language == kernelfuzz::Language::Miri ? "sample.mi"
+                                                       : "sample.lisp";
+}
+
 namespace {
 
 /// One compilation of a sample, and the runs of it. A warning refuses it, as
@@ -63,14 +68,20 @@ class Hearing {
 public:
   Hearing(const Judge &judge, const Sample &sample, bool fixesBarriers)
       : judge(judge), sample(sample),
-        compilation(llvm::MemoryBuffer::getMemBufferCopy(sample.getSource(),
-                                                         "sample.lisp"),
-                    {.fixBarriers = fixesBarriers, .warningsAreErrors = true},
-                    stream) {}
+        compilation(
+            llvm::MemoryBuffer::getMemBufferCopy(sample.getSource(),
+                                                 getFileName(sample)),
+            {.import =
+                 {.threads = {{static_cast<int32_t>(sample.workgroupSize[0]),
+                               static_cast<int32_t>(sample.workgroupSize[1]),
+                               1}}},
+             .fixBarriers = fixesBarriers,
+             .warningsAreErrors = true},
+            stream) {}
 
   LogicalResult compile() {
     return success(
-        succeeded(compilation.import(*findLanguage("sample.lisp"))) &&
+        succeeded(compilation.import(*findLanguage(getFileName(sample)))) &&
         succeeded(compilation.check(/*warnsOfRaces=*/false)));
   }
   FuncOp getKernel() { return compilation.getKernels().front(); }

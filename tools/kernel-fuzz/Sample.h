@@ -3,7 +3,8 @@
 #ifndef KERNEL_TOOLS_KERNEL_FUZZ_SAMPLE_H
 #define KERNEL_TOOLS_KERNEL_FUZZ_SAMPLE_H
 
-#include "llvm/ADT/STLFunctionalExtras.h"
+#include "llvm/ADT/STLExtras.h"
+#include "llvm/ADT/StringRef.h"
 
 #include <array>
 #include <string>
@@ -11,9 +12,11 @@
 
 namespace kernelfuzz {
 
-/// A form of clsl, with only the structure that shrinking needs.
+enum class Language { Clsl, Miri };
+
+/// A statement, with only the structure that shrinking needs.
 struct Statement {
-  /// The whole form; or all before its body, without the closing parenthesis.
+  /// All that precedes its body, which in clsl leaves a parenthesis open.
   std::string head;
   std::vector<Statement> body = {};
 };
@@ -28,20 +31,22 @@ struct Sample {
     return getWidth() * groups[0] * groups[1];
   }
 
-  /// A clsl file whose first comment says how to run it.
+  /// Its first comment says how to run it.
   std::string getSource() const;
 
+  Language language = Language::Clsl;
   uint64_t seed = 0;
   std::array<uint32_t, 2> workgroupSize = {1, 1};
   std::array<uint32_t, 2> groups = {1, 1};
   /// The value of the uniform `n`.
   uint32_t uniform = 0;
-  std::vector<Statement> body;
+  std::vector<Statement> body = {};
 };
 
 /// The same seed gives the same sample on every machine. One that does not race
 /// has the same result in every order, and at every subgroup size.
-Sample generate(uint64_t seed);
+Sample generateClsl(uint64_t seed);
+Sample generateMiri(uint64_t seed);
 
 /// Drops statements, and puts bodies in their statements' places, for as long
 /// as `stillFails`.

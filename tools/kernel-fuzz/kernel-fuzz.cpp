@@ -35,7 +35,19 @@ static cl::opt<unsigned> maxFaults("max-faults",
                                    cl::desc("Stop after this many faults"),
                                    cl::init(1), cl::cat(category));
 
+static cl::opt<Language> language(
+    "language", cl::desc("What the kernels are written in"),
+    cl::values(clEnumValN(Language::Clsl, "clsl",
+                          "hazards, idioms and arithmetic; the default"),
+               clEnumValN(Language::Miri, "miri",
+                          "arithmetic and control flow")),
+    cl::cat(category));
+
 constexpr int wrongUsage = 2;
+
+static Sample generate(uint64_t seed) {
+  return language == Language::Miri ? generateMiri(seed) : generateClsl(seed);
+}
 
 static Trial makePipelineTrial(const std::string &pipeline, bool interprets) {
   return {"--passes='" + pipeline +

@@ -12,13 +12,18 @@ using namespace mlir::kernel::clsl;
 
 void clsl::checkRoutine(Definitions &definitions, Routine &routine) {
   DenseSet<const Form *> floats;
-  for (;;) {
+  constexpr unsigned maxRounds = 64;
+  for (unsigned round = 0; round < maxRounds; ++round) {
     size_t floatCount = floats.size();
     Checker checker(definitions, routine, floats);
     routine.body = checker.checkWhole();
     if (floats.size() == floatCount)
       return llvm::append_range(definitions.list, checker.list);
   }
+  routine.body =
+      definitions.fail(*routine.name, "more than ", maxRounds,
+                       " variables here become floats one through another. "
+                       "Start them from 0.0, and not from 0.");
 }
 
 Checker::Checker(Definitions &definitions, Routine &routine,
