@@ -119,7 +119,9 @@ private:
   }
 
   static constexpr unsigned maxDepth = 500;
+  static constexpr unsigned maxForms = 2'000'000;
   StringRef rest;
+  unsigned formCount = 0;
   unsigned depth = 0;
   std::optional<ReadError> error;
 };
@@ -169,6 +171,10 @@ bool Reader::skipBlanks() {
 
 bool Reader::read(Form &form) {
   llvm::SaveAndRestore nesting(depth, depth + 1);
+  if (++formCount > maxForms)
+    return fail(rest.take_front(1), "the file has more than " +
+                                        Twine(maxForms) +
+                                        " forms; split it up");
   const char *start = rest.begin();
   if (!readBare(form))
     return false;
