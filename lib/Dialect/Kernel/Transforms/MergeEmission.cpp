@@ -166,11 +166,15 @@ void MergeEmitter::emitPlain(Operation *op, Copy copy) {
     operand.set(getInstance(operand.get(), copy));
   if (auto access = dyn_cast<AccessOpInterface>(op)) {
     // Nobody promised anything for a workgroup past the end.
-    if (llvm::any_of(access.getIndices(), [&](Value index) {
-          return dependence.getAxes(index) != 0;
-        }))
+    bool strays = llvm::any_of(access.getIndices(), [&](Value index) {
+      return dependence.getAxes(index) != 0;
+    });
+    if (strays)
       cast<AccessOpInterface>(clone).setInBounds(false);
-    if (dependence.isOutput(access.getRoot()) ||
+    // Its indices may collide too, which would be a race in its own tile.
+    bool mayCollide =
+        strays && access.getSpace() == Space::Shared && !isa<AtomicOp>(op);
+    if (mayCollide || dependence.isOutput(access.getRoot()) ||
         dependence.getPooling(access.getRoot()))
       if (Value isPresent = getPresence(copy, 3))
         clone = guard(clone, isPresent);
