@@ -118,10 +118,15 @@ Checker::checkArguments(const Expression &call, const FunctionSyntax &callee,
 
 Node *Checker::finishCall(Arguments arguments, Node *call) {
   Nodes statements;
+  auto isLent = [&](size_t index) {
+    const Node &value = *arguments.values[index];
+    return (value.is(Node::Read) && value.variable->isResident) ||
+           (call->function && call->function->syntax->parameters[index].isOut);
+  };
   if (!llvm::is_sorted(arguments.order) && !context.isInConstant)
     for (size_t index : arguments.order)
-      if (Node *&value = arguments.values[index]; !value->is(Node::Read))
-        value = hold(value, statements);
+      if (!isLent(index))
+        arguments.values[index] = hold(arguments.values[index], statements);
   llvm::append_range(call->operands, arguments.values);
   if (statements.empty())
     return call;
@@ -265,7 +270,7 @@ Node *Checker::checkFunctionCall(const Expression &call, const Node &callee,
     return type->is(DataType::Array);
   });
   Function *function =
-      callee.function
+      callee.function && !isOnDevice()
           ? callee.function
           : getInstance(syntax, context.side, owner, residents,
                         isOnDevice() || takesArrays ? call.text : StringRef());

@@ -7,6 +7,12 @@
 using namespace mlir;
 using namespace mlir::kernel::miri;
 
+/// Whether `type` is generic, and is being checked with no types put in.
+static bool isUnfilled(TypeRef type) {
+  return type && (type->is(DataType::Invalid) ||
+                  llvm::any_of(type->arguments, isUnfilled));
+}
+
 void Checker::checkProgram() {
   collectDeclarations();
   for (const UseSyntax &use : file.uses)
@@ -185,6 +191,10 @@ Node *Checker::checkConstant(const Expression &expression, TypeRef expected,
     return refuse(expression.text,
                   "a constant of more than {} parts is not supported",
                   maxParts);
+  // Only a type that is still being resolved is invalid without a report.
+  if (value->isInvalid() && !reporter.hasErrors() && !isUnfilled(context.owner))
+    return refuse(expression.text,
+                  "{} depends on the declaration that it is in", what);
   if (value->isInvalid() || isConstant(*value))
     return value;
   StringRef culprit;
@@ -242,12 +252,8 @@ Function *Checker::createFunction(const FunctionSyntax &syntax, Side side,
                              (index < 64 && (residents >> index & 1));
     function.parameters.push_back(variable);
   }
-  // The methods of a generic type are checked once with no types put in.
   if (side == Side::Host &&
-      !(context.owner &&
-        llvm::is_contained(context.owner->arguments, types.invalid) &&
-        syntax.isLambda) &&
-      !(owner && llvm::is_contained(owner->arguments, types.invalid)))
+      !isUnfilled(syntax.isLambda ? context.owner : owner))
     program.functions.push_back(&function);
   return &function;
 }

@@ -10,7 +10,11 @@ Node *Checker::checkLoopBody(const Node *loop, function_ref<Node *()> check) {
   context.loops.push_back(loop);
   Node *body = check();
   context.loops.pop_back();
-  if (!fallsThrough(*body))
+  bool repeats = fallsThrough(*body);
+  walk(*body, [&](const Node &node) {
+    repeats = repeats || (node.is(Node::Continue) && node.loop == loop);
+  });
+  if (!repeats)
     return body;
   for (auto [variable, where] : llvm::drop_begin(context.moves, earlierMoves))
     if (variable->depth <= context.blocks.size())

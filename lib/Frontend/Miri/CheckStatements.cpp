@@ -229,8 +229,12 @@ Node *Checker::checkCondition(const Expression &expression, bool isNegated) {
   return negation;
 }
 
-static bool endsInReturn(const Node &block) {
-  return !block.operands.empty() && block.operands.back()->is(Node::Return);
+static bool alwaysReturns(const Node &block) {
+  bool leavesLoop = false;
+  walk(block, [&](const Node &node) {
+    leavesLoop = leavesLoop || node.is(Node::Break) || node.is(Node::Continue);
+  });
+  return !leavesLoop && !fallsThrough(block);
 }
 
 Node *Checker::checkIf(const Statement &statement, bool givesResult) {
@@ -243,7 +247,8 @@ Node *Checker::checkIf(const Statement &statement, bool givesResult) {
       break;
     context.moves = before;
     branch->operands.push_back(checkBlock(*side, givesResult));
-    if (!endsInReturn(*branch->operands.back()))
+    if (context.moves.size() != before.size() &&
+        !alwaysReturns(*branch->operands.back()))
       for (const auto &move : context.moves)
         after.insert(move);
   }
