@@ -7,5 +7,6 @@ add_kernel_tool(kernelc
   Lisp.cpp
   Programs.cpp
   Run.cpp
+  RunModule.cpp
   kernelc.cpp
-  LINK KernelDriver KernelInterpreter)
+  LINK SPIRV-Tools-static KernelDriver KernelInterpreter)

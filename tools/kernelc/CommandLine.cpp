@@ -142,6 +142,12 @@ static const Flag flags[] = {
                      {"kernel", "gpu", "spirv-dialect", "spirv", "llvm",
                       "layout", "bundle"});
      }},
+    {"--layout", "FILE", "run",
+     "describes a .spv; by default, the .json beside it",
+     [](CommandLine &line, StringRef value) {
+       line.layout = value;
+       return Status();
+     }},
     {"--format", "F", "explain", "text, json or html",
      [](CommandLine &line, StringRef value) {
        return choose(line.format, "--format", value, {"text", "json", "html"});
@@ -182,7 +188,8 @@ static const Flag flags[] = {
 void kernelc::printHelp() {
   llvm::outs() << R"(Usage: kernelc VERB FILE [FLAG]...
 
-FILE is Miri (.mi), clsl (.lisp, .clsl) or the kernel dialect (.mlir).
+FILE is Miri (.mi), clsl (.lisp, .clsl) or the kernel dialect (.mlir). `run`
+also takes a SPIR-V module (.spv) that has a layout.
 
   kernelc check FILE                  diagnostics only
   kernelc check --races FILE          race-free, race or unknown, by kernel

@@ -24,6 +24,7 @@ struct CommandLine {
   mlir::kernel::InterpreterOptions interpreter;
   std::string output;
   std::string emit;
+  std::string layout;
   std::string format = "text";
   bool races = false;
   bool stats = false;

@@ -34,6 +34,9 @@ int runProgram(const CommandLine &line, Compilation &compilation,
                KernelDevice device);
 int buildProgram(const CommandLine &line, Compilation &compilation);
 
+/// Runs a kernel of a SPIR-V module, which needs no compiling.
+Status runModule(const CommandLine &line);
+
 /// Prints `status` if it failed, and gives the exit status.
 inline int report(Status status) {
   return kernelStatusReport(status.release());

@@ -107,6 +107,8 @@ static Status prepare(CommandLine &line, llvm::ArrayRef<const char *> words) {
 static int perform(const CommandLine &line) {
   if (line.verb == "devices")
     return kernelStatusReport(kernelPrintDevices());
+  if (line.verb == "run" && StringRef(line.file).ends_with_insensitive(".spv"))
+    return report(runModule(line));
   int status = 0;
   if (line.verb == "help")
     printHelp();

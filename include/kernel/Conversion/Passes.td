@@ -22,6 +22,15 @@ def ConvertGPUToKernelPass : Pass<"convert-gpu-to-kernel", "::mlir::ModuleOp"> {
   let dependentDialects = ["::mlir::kernel::KernelDialect"];
 }
 
+def EliminateBarriersUpstreamPass
+    : Pass<"kernel-eliminate-barriers-upstream", "::mlir::kernel::FuncOp"> {
+  let summary = "Remove the barriers that `--gpu-eliminate-barriers` would";
+  let description = [{
+    A yardstick for other passes. Upstream's barrier orders all memory, so the
+    result may be wrong where barriers differ in their spaces.
+  }];
+}
+
 def ConvertKernelGPUToSPIRVPass
     : Pass<"convert-kernel-gpu-to-spirv", "::mlir::ModuleOp"> {
   let summary = "Lower the gpu stage to one `spirv.module`";

@@ -1,4 +1,5 @@
 add_kernel_library(KernelToGPU
   GPUToKernel.cpp
   KernelToGPU.cpp
+  UpstreamElimination.cpp
   LINK KernelDialect)

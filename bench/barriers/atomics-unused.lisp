@@ -1,0 +1,15 @@
+;; Atomic sums whose results no one uses give the same totals in any order, so the rounds may overlap.
+;; args: --kernel atomics-unused --groups 2 --arg data=iota:512 --arg bins=zeros:8 --print bins
+(define-shader atomics-unused (:compute :workgroup-size (64))
+    (&uniform (data (:array :uint) :storage :read)
+              (bins (:array :uint 8) :storage :read-write)
+     &shared (counts (:array :uint 8)))
+  (let ((lid (local-invocation-index))
+        (group (x (workgroup-id))))
+    (dotimes (pass 4)
+      (let ((v (aref data (+ (* 256 group) (* 64 pass) lid))))
+        (atomic-incf (aref counts (mod (floor (* v v) 7) 8))))
+      (barrier))
+    (barrier)
+    (when (< lid 8)
+      (atomic-incf (aref bins lid) (aref counts lid)))))

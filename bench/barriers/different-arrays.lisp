@@ -1,0 +1,16 @@
+;; The middle barrier lies between each array's write and its read, and serves both.
+;; args: --kernel different-arrays --groups 2 --arg data=iota:128 --arg sums=zeros:2 --print sums
+(define-shader different-arrays (:compute :workgroup-size (64))
+    (&uniform (data (:array :uint) :storage :read)
+              (sums (:array :uint) :storage :read-write)
+     &shared (plain (:array :uint 64)) (squares (:array :uint 64)))
+  (let ((lid (local-invocation-index))
+        (group (x (workgroup-id)))
+        (v (aref data (x (global-invocation-id)))))
+    (setf (aref plain lid) v)
+    (barrier)
+    (setf (aref squares lid) (* v v))
+    (barrier)
+    (setf v (aref plain (- 63 lid)))
+    (barrier)
+    (atomic-incf (aref sums group) (* (1+ lid) (+ v (aref squares (logxor lid 32)))))))

@@ -1,0 +1,15 @@
+;; The lower half is read while the upper half is written: the barrier between those two can go.
+;; args: --kernel disjoint-halves --groups 2 --arg data=iota:128 --arg sums=zeros:2 --print sums
+(define-shader disjoint-halves (:compute :workgroup-size (64))
+    (&uniform (data (:array :uint) :storage :read)
+              (sums (:array :uint) :storage :read-write)
+     &shared (tile (:array :uint 128)))
+  (let ((lid (local-invocation-index))
+        (group (x (workgroup-id))))
+    (setf (aref tile lid) (aref data (x (global-invocation-id))))
+    (barrier)
+    (let ((v (aref tile (- 63 lid))))
+      (barrier)
+      (setf (aref tile (+ 64 lid)) (* v lid)))
+    (barrier)
+    (atomic-incf (aref sums group) (* (1+ lid) (aref tile (+ 64 (mod (+ lid 24) 64)))))))

@@ -1,0 +1,15 @@
+;; Inside the loop each invocation touches its own slot alone. Only the last read crosses over.
+;; args: --kernel own-slot --groups 2 --arg data=iota:128 --arg sums=zeros:2 --print sums
+(define-shader own-slot (:compute :workgroup-size (64))
+    (&uniform (data (:array :uint) :storage :read)
+              (sums (:array :uint) :storage :read-write)
+     &shared (tile (:array :uint 64)))
+  (let ((lid (local-invocation-index))
+        (group (x (workgroup-id))))
+    (setf (aref tile lid) (aref data (x (global-invocation-id))))
+    (barrier)
+    (dotimes (i 5)
+      (setf (aref tile lid) (+ (* 3 (aref tile lid)) i))
+      (barrier))
+    (barrier)
+    (atomic-incf (aref sums group) (* (1+ lid) (aref tile (- 63 lid))))))

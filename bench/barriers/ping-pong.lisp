@@ -1,0 +1,17 @@
+;; The loop counter's parity picks the plane to read, and the other is written. The trip count is not known.
+;; args: --kernel ping-pong --groups 2 --arg steps=5 --arg data=iota:128 --arg sums=zeros:2 --print sums
+(define-shader ping-pong (:compute :workgroup-size (64))
+    (&uniform (steps :uint)
+              (data (:array :uint) :storage :read)
+              (sums (:array :uint) :storage :read-write)
+     &shared (planes (:array :uint 128)))
+  (let ((lid (local-invocation-index))
+        (group (x (workgroup-id))))
+    (setf (aref planes lid) (aref data (x (global-invocation-id))))
+    (barrier)
+    (dotimes (i steps)
+      (let ((v (aref planes (+ (* 64 (mod i 2)) (mod (+ lid 33) 64)))))
+        (barrier)
+        (setf (aref planes (+ (* 64 (mod (1+ i) 2)) lid)) (+ (* 3 v) lid)))
+      (barrier))
+    (atomic-incf (aref sums group) (* (1+ lid) (aref planes (+ (* 64 (mod steps 2)) lid))))))

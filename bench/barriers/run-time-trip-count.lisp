@@ -1,0 +1,15 @@
+;; Every trip fills a row of its own and adds to the invocation's own total, however many trips there are.
+;; args: --kernel run-time-trip-count --groups 2 --arg rows=6 --arg data=iota:1024 --arg sums=zeros:2 --print sums
+(define-shader run-time-trip-count (:compute :workgroup-size (64))
+    (&uniform (rows :uint)
+              (data (:array :uint) :storage :read)
+              (sums (:array :uint) :storage :read-write)
+     &shared (history (:array (:array :uint 64) 8)) (totals (:array :uint 64)))
+  (let ((lid (local-invocation-index))
+        (group (x (workgroup-id))))
+    (dotimes (row (min rows 8))
+      (setf (aref (aref history row) lid) (aref data (+ (* 512 group) (* 64 row) lid)))
+      (barrier)
+      (incf (aref totals lid) (* (1+ row) (aref (aref history row) (- 63 lid))))
+      (barrier))
+    (atomic-incf (aref sums group) (* (1+ lid) (aref totals lid)))))

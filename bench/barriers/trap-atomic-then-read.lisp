@@ -1,0 +1,17 @@
+;; A plain read races with an atomic, whichever comes first. Only the last barrier can go.
+;; args: --kernel trap-atomic-then-read --groups 2 --arg data=iota:128 --arg sums=zeros:2 --print sums
+(define-shader trap-atomic-then-read (:compute :workgroup-size (64))
+    (&uniform (data (:array :uint) :storage :read)
+              (sums (:array :uint) :storage :read-write)
+     &shared (total :uint))
+  (let ((lid (local-invocation-index))
+        (group (x (workgroup-id))))
+    (atomic-incf total (aref data (x (global-invocation-id))))
+    (barrier)
+    (let ((before total))
+      (barrier)
+      (atomic-incf total (mod before (1+ lid)))
+      (barrier)
+      (let ((after total))
+        (barrier)
+        (atomic-incf (aref sums group) (* (1+ lid) (- after before)))))))

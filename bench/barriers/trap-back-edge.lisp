@@ -1,0 +1,17 @@
+;; Nothing follows the loop's second barrier in the text, but the next trip overwrites what this one read.
+;; args: --kernel trap-back-edge --groups 2 --arg trips=3 --arg data=iota:512 --arg sums=zeros:2 --print sums
+(define-shader trap-back-edge (:compute :workgroup-size (64))
+    (&uniform (trips :uint)
+              (data (:array :uint) :storage :read)
+              (sums (:array :uint) :storage :read-write)
+     &shared (tile (:array :uint 64)))
+  (let ((lid (local-invocation-index))
+        (group (x (workgroup-id)))
+        (total 0))
+    (dotimes (i trips)
+      (setf (aref tile lid) (aref data (+ (* 256 group) (* 64 i) lid)))
+      (barrier)
+      (setf total (+ (* 2 total) (aref tile (- 63 lid))))
+      (barrier))
+    (barrier)
+    (atomic-incf (aref sums group) (* (1+ lid) total))))

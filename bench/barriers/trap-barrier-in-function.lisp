@@ -1,0 +1,20 @@
+;; Seen alone, the function's barrier orders nothing. Both calls need it, and it makes the one before the second spare.
+;; args: --kernel trap-barrier-in-function --groups 2 --arg data=iota:128 --arg sums=zeros:2 --print sums
+(define-shader-function wait-for-partner ((lid :uint))
+  (barrier)
+  (- 63 lid))
+
+(define-shader trap-barrier-in-function (:compute :workgroup-size (64))
+    (&uniform (data (:array :uint) :storage :read)
+              (sums (:array :uint) :storage :read-write)
+     &shared (tile (:array :uint 64)))
+  (let ((lid (local-invocation-index))
+        (group (x (workgroup-id))))
+    (setf (aref tile lid) (aref data (x (global-invocation-id))))
+    (let* ((partner (wait-for-partner lid))
+           (v (aref tile partner)))
+      (barrier)
+      (setf (aref tile lid) (* v lid)))
+    (barrier)
+    (let ((partner (wait-for-partner lid)))
+      (atomic-incf (aref sums group) (* (1+ lid) (aref tile partner))))))

@@ -1,0 +1,16 @@
+;; The data picks the slot to read, so it may be anyone's: the barriers on both sides of that read stay.
+;; args: --kernel trap-data-dependent-index --groups 2 --arg data=iota:128 --arg sums=zeros:2 --print sums
+(define-shader trap-data-dependent-index (:compute :workgroup-size (64))
+    (&uniform (data (:array :uint) :storage :read)
+              (sums (:array :uint) :storage :read-write)
+     &shared (tile (:array :uint 64)))
+  (let ((lid (local-invocation-index))
+        (group (x (workgroup-id)))
+        (v (aref data (x (global-invocation-id)))))
+    (setf (aref tile lid) (* v v))
+    (barrier)
+    (let ((picked (aref tile (mod (* 5 v) 64))))
+      (barrier)
+      (setf (aref tile lid) (+ picked v)))
+    (barrier)
+    (atomic-incf (aref sums group) (* (1+ lid) (aref tile lid)))))

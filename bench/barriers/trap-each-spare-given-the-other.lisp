@@ -1,0 +1,15 @@
+;; Either barrier can go, but not both. The one outside the loop is the cheaper to keep.
+;; args: --kernel trap-each-spare-given-the-other --groups 2 --arg data=iota:128 --arg sums=zeros:2 --print sums
+(define-shader trap-each-spare-given-the-other (:compute :workgroup-size (64))
+    (&uniform (data (:array :uint) :storage :read)
+              (sums (:array :uint) :storage :read-write)
+     &shared (tile (:array :uint 64)))
+  (let ((lid (local-invocation-index))
+        (group (x (workgroup-id)))
+        (v (aref data (x (global-invocation-id)))))
+    (setf (aref tile lid) v)
+    (barrier)
+    (dotimes (i 4)
+      (setf v (mod (+ (* v v) i) 251))
+      (barrier))
+    (atomic-incf (aref sums group) (* (1+ lid) (+ v (aref tile (- 63 lid)))))))

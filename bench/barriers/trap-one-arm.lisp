@@ -1,0 +1,20 @@
+;; A barrier on one arm of a uniform branch does not stand in for the barrier after the branch.
+;; args: --kernel trap-one-arm --groups 3 --arg modes=1,0,1 --arg data=iota:192 --arg sums=zeros:3 --print sums
+(define-shader trap-one-arm (:compute :workgroup-size (64))
+    (&uniform (modes (:array :uint) :storage :read)
+              (data (:array :uint) :storage :read)
+              (sums (:array :uint) :storage :read-write)
+     &shared (tile (:array :uint 64)) (pivot :uint))
+  (let ((lid (local-invocation-index))
+        (group (x (workgroup-id)))
+        (v (aref data (x (global-invocation-id)))))
+    (setf (aref tile lid) v)
+    (if (= (aref modes group) 1)
+        (progn
+          (when (= lid 63)
+            (setf pivot v))
+          (barrier)
+          (setf v (- pivot v)))
+        (setf v (* 2 v)))
+    (barrier)
+    (atomic-incf (aref sums group) (* (1+ lid) (* v (aref tile (- 63 lid)))))))

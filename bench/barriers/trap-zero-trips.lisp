@@ -1,0 +1,18 @@
+;; The barrier after the loop looks spare, but workgroup 0 makes no trip and has no other.
+;; args: --kernel trap-zero-trips --groups 2 --arg trips=0,2 --arg data=iota:128 --arg sums=zeros:2 --print sums
+(define-shader trap-zero-trips (:compute :workgroup-size (64))
+    (&uniform (trips (:array :uint) :storage :read)
+              (data (:array :uint) :storage :read)
+              (sums (:array :uint) :storage :read-write)
+     &shared (kept (:array :uint 64)) (scratch (:array :uint 64)))
+  (let ((lid (local-invocation-index))
+        (group (x (workgroup-id)))
+        (v (aref data (x (global-invocation-id)))))
+    (setf (aref kept lid) v)
+    (dotimes (i (aref trips group))
+      (setf (aref scratch lid) (+ v i))
+      (barrier)
+      (incf v (aref scratch (logxor lid 48)))
+      (barrier))
+    (barrier)
+    (atomic-incf (aref sums group) (* (1+ lid) (+ v (aref kept (- 63 lid)))))))

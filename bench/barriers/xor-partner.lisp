@@ -1,0 +1,15 @@
+;; An invocation reads its partner's slot and then overwrites that same slot, which no one else has read.
+;; args: --kernel xor-partner --groups 2 --arg data=iota:128 --arg sums=zeros:2 --print sums
+(define-shader xor-partner (:compute :workgroup-size (64))
+    (&uniform (data (:array :uint) :storage :read)
+              (sums (:array :uint) :storage :read-write)
+     &shared (tile (:array :uint 64)))
+  (let ((lid (local-invocation-index))
+        (group (x (workgroup-id))))
+    (setf (aref tile lid) (aref data (x (global-invocation-id))))
+    (barrier)
+    (let ((v (aref tile (logxor lid 37))))
+      (barrier)
+      (setf (aref tile (logxor (logxor lid 32) 5)) (+ (* v v) lid)))
+    (barrier)
+    (atomic-incf (aref sums group) (* (1+ lid) (aref tile lid)))))
