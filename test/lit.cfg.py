@@ -36,3 +36,13 @@ if config.sanitize:
 kernelc = os.path.join(tools, "kernelc")
 if subprocess.run([kernelc, "devices"], capture_output=True, check=False).returncode == 0:
     config.available_features.add("device")
+
+# `%everywhere FILE FLAGS` runs a kernel on the interpreter and on the device,
+# at both levels, and prints its output if all agree.
+devices = "interpreter vulkan" if "device" in config.available_features else "interpreter"
+everywhere = os.path.join(config.test_source_root, "Inputs", "everywhere")
+config.substitutions += [
+    ("%everywhere", f"{everywhere} '{devices}'"),
+    # `%opt PASS...` runs passes on the test's own clsl source, once it is checked.
+    ("%opt", "kernel-translate --import-clsl --mlir-print-debuginfo %s | kernel-opt --kernel-check --kernel-simplify"),
+]

@@ -1,8 +1,8 @@
 #version 460
 #extension GL_EXT_null_initializer : require
 layout(local_size_x = 64) in;
-layout(binding = 1) restrict readonly buffer Numbers { uint numbers[]; };
-layout(binding = 2) restrict buffer Bins { uint bins[]; };
+layout(set = 1, binding = 1) restrict readonly buffer Numbers { uint numbers[]; };
+layout(set = 1, binding = 2) restrict buffer Bins { uint bins[]; };
 shared uint counts[BINS] = {};
 
 void main() {

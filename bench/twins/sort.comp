@@ -1,7 +1,7 @@
 #version 460
 layout(local_size_x = 512) in;
-layout(binding = 1) restrict readonly buffer Source { uint source[]; };
-layout(binding = 2) restrict buffer Target { uint target[]; };
+layout(set = 1, binding = 1) restrict readonly buffer Source { uint source[]; };
+layout(set = 1, binding = 2) restrict buffer Target { uint target[]; };
 shared uint keys[1024];
 
 void main() {

@@ -1,8 +1,8 @@
 #version 460
 layout(local_size_x = 16, local_size_y = 16) in;
-layout(binding = 0) uniform Uniforms { int side; };
-layout(binding = 1) restrict readonly buffer Source { float source[]; };
-layout(binding = 2) restrict buffer Target { float target[]; };
+layout(set = 1, binding = 0) uniform Uniforms { int side; };
+layout(set = 1, binding = 1) restrict readonly buffer Source { float source[]; };
+layout(set = 1, binding = 2) restrict buffer Target { float target[]; };
 shared float tile[400];
 
 void main() {

@@ -1,7 +1,7 @@
 #version 460
 layout(local_size_x = 256) in;
-layout(binding = 1) restrict readonly buffer Numbers { uint numbers[]; };
-layout(binding = 2) restrict buffer Total { uint total[]; };
+layout(set = 1, binding = 1) restrict readonly buffer Numbers { uint numbers[]; };
+layout(set = 1, binding = 2) restrict buffer Total { uint total[]; };
 shared uint part[256];
 
 void main() {

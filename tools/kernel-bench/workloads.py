@@ -53,7 +53,7 @@ def make_workloads(small: bool) -> list[Workload]:
     matrix, side, count, keys = (128, 256, 2**16, 2**13) if small else (4096, 8192, 2**28, 2**26)
 
     def square(n: int) -> Callable[[numpy.random.Generator], Array]:
-        return lambda random: random.random((n, n), dtype=numpy.float32)
+        return lambda random: numpy.asarray(random.random((n, n), dtype=numpy.float32))
 
     def words(n: int, below: int = 2**32) -> Callable[[numpy.random.Generator], Array]:
         return lambda random: random.integers(below, size=n, dtype=numpy.uint32)
@@ -75,17 +75,17 @@ def make_workloads(small: bool) -> list[Workload]:
         Workload(
             "matmul", "matmul.mi", "matmul", matrix, f"{matrix // 16},{matrix // 16}",
             ["a", "b"], square(matrix), "c",
-            lambda a, b: a.astype(numpy.float64) @ b.astype(numpy.float64), "cuBLAS",
+            lambda a, b: numpy.asarray(a.astype(numpy.float64) @ b), "cuBLAS",
             source_flags=["--threads", "16,16", "-D", f"N={matrix}"],
             twin_flags=[f"-DSIZE={matrix}"]),
         histogram(16),
         histogram(256),
         Workload(
             "sum", "sum.lisp", "sum", count, f"{count // 256}", ["numbers"], words(count), "total",
-            lambda numbers: numbers.sum(dtype=numpy.uint32, keepdims=True), "CUB"),
+            lambda numbers: numpy.array([numbers.sum(dtype=numpy.uint32)]), "CUB"),
         Workload(
             "scan", "scan.lisp", "scan", count, f"{count // 256}", ["numbers"], words(count), "sums",
-            lambda numbers: numbers.reshape(-1, 256).cumsum(axis=1, dtype=numpy.uint32), "CUB"),
+            lambda numbers: numpy.asarray(numbers.reshape(-1, 256).cumsum(1, numpy.uint32)), "CUB"),
         image("transpose", 32, numpy.transpose, "cuBLAS"),
         Workload(
             "sort", "sort.lisp", "sort", keys, f"{keys // 1024}", ["source"], words(keys), "target",

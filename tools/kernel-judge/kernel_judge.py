@@ -138,10 +138,10 @@ def print_table(rows: list[str], results: dict[str, list[Outcome]]) -> None:
     lines = [["barriers passed", *rows]]
     lines += [[name, *map(format_cell, outcomes)] for name, outcomes in results.items()]
     lines.append(["total"])
-    for outcomes in zip(*results.values()):
-        faults = sum(outcome.status != "ok" for outcome in outcomes)
+    for of_row in zip(*results.values()):
+        faults = sum(outcome.status != "ok" for outcome in of_row)
         lines[-1].append(f"{faults} at fault" if faults else
-                         str(sum(outcome.barriers or 0 for outcome in outcomes)))
+                         str(sum(outcome.barriers or 0 for outcome in of_row)))
     widths = [max(map(len, column)) for column in zip(*lines)]
     for name, *cells in lines:
         print(name.ljust(widths[0]), *(cell.rjust(width) for cell, width in zip(cells, widths[1:])),

@@ -26,8 +26,8 @@ def EliminateBarriersUpstreamPass
     : Pass<"kernel-eliminate-barriers-upstream", "::mlir::kernel::FuncOp"> {
   let summary = "Remove the barriers that `--gpu-eliminate-barriers` would";
   let description = [{
-    A yardstick for other passes. Upstream's barrier orders all memory, so the
-    result may be wrong where barriers differ in their spaces.
+    A yardstick for other passes. Upstream has one kind of barrier, so one that
+    orders more than shared memory stays.
   }];
 }
 

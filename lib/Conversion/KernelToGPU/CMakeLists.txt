@@ -2,4 +2,4 @@ add_kernel_library(KernelToGPU
   GPUToKernel.cpp
   KernelToGPU.cpp
   UpstreamElimination.cpp
-  LINK KernelDialect)
+  LINK KernelTransforms)

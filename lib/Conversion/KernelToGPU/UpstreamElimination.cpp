@@ -8,6 +8,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "kernel/Conversion/Passes.h"
+#include "kernel/Dialect/Kernel/Transforms/Utils.h"
 #include "mlir/Dialect/Func/IR/FuncOps.h"
 #include "mlir/Dialect/GPU/Transforms/Passes.h"
 #include "mlir/Dialect/MemRef/IR/MemRef.h"
@@ -109,9 +110,11 @@ SmallVector<BarrierOp> Translation::findErased() {
       llvm::to_vector(llvm::make_first_range(originals)), std::move(patterns),
       config);
   host->walk([&](gpu::BarrierOp kept) { originals[kept] = nullptr; });
-  return llvm::filter_to_vector(
-      llvm::make_second_range(originals),
-      [](BarrierOp barrier) { return barrier && !barrier.getPinned(); });
+  return llvm::filter_to_vector(llvm::make_second_range(originals),
+                                [](BarrierOp barrier) {
+                                  return barrier && !barrier.getPinned() &&
+                                         barrier.getSpaces() == Spaces::Shared;
+                                });
 }
 
 namespace {
@@ -123,6 +126,7 @@ struct EliminateBarriersUpstreamPass
         .insert<func::FuncDialect, gpu::GPUDialect, memref::MemRefDialect>();
   }
   void runOnOperation() override {
+    widenBarriers(getOperation());
     for (BarrierOp barrier : Translation(getOperation()).findErased())
       barrier.erase();
   }

@@ -1,0 +1,79 @@
+// RUN: kernel-opt %s | kernel-opt | FileCheck %s
+// RUN: kernel-opt %s --mlir-print-op-generic | kernel-opt | FileCheck %s
+// Every op also lowers to valid SPIR-V, at both levels and with debug information.
+// RUN: kernel-opt %s --kernel-to-spirv | kernel-opt | kernel-translate --serialize-spirv -o %t.spv
+// RUN: %spirv-val %t.spv
+// RUN: kernelc build %s -g --emit=spirv -o %t.spv && %spirv-val %t.spv
+
+!body = !kernel.struct<"body", "place": vector<3xf32>, "turn": matrix<2 x vector<2xf32>>, "alive": i1>
+
+// CHECK-LABEL: kernel.func @memory(
+// CHECK-SAME:    {kernel.name = "bodies"}
+// CHECK-SAME:    workgroup_size [8, 2, 1]
+kernel.func @memory(%bodies: !kernel.ref<array<? x !body>, storage>,
+                    %next: !kernel.ref<ui32, storage>,
+                    %gain: !kernel.ref<f32, uniform, read> {kernel.set = 1 : i32},
+                    %picture: !kernel.ref<image<r32i>, image>)
+    workgroup_size [8, 2, 1] {
+  // CHECK: kernel.shared "tile" uninitialized : <array<16 x f32>, shared>
+  %tile = kernel.shared "tile" uninitialized : <array<16 x f32>, shared>
+  %c0 = arith.constant 0 : i32
+  // CHECK: kernel.id local_index
+  %me = kernel.id local_index
+  %count = kernel.length %bodies : <array<? x !body>, storage>
+  // CHECK: kernel.atomic add device %next[] (%{{.*}}) : <ui32, storage>
+  %ticket = kernel.atomic add device %next[] (%count) : <ui32, storage>
+  // CHECK: kernel.view %bodies[
+  %one = kernel.view %bodies[%ticket] : <array<? x !body>, storage>
+  %whole = kernel.load %one[] : <!body, storage>
+  %place = kernel.extract %whole[0] : !body
+  %x = kernel.extract %place[0] : vector<3xf32>
+  %g = kernel.load %gain[] : <f32, uniform, read>
+  // CHECK: kernel.store %{{.*}}, %tile[%local_index] in_bounds : f32, <array<16 x f32>, shared>
+  kernel.store %x, %tile[%me] in_bounds : f32, <array<16 x f32>, shared>
+  // CHECK: kernel.fence device <storage, image>
+  // CHECK: kernel.barrier workgroup <shared> pinned
+  kernel.fence device <storage, image>
+  kernel.barrier workgroup <shared> pinned
+  // CHECK: kernel.load %tile[%{{.*}}] uniform
+  %first = kernel.load %tile[%c0] uniform : <array<16 x f32>, shared>
+  %moved = kernel.compose %first, %g, %x : (f32, f32, f32) -> vector<3xf32>
+  kernel.store %moved, %one[%c0] : vector<3xf32>, <!body, storage>
+  // CHECK: kernel.length %picture y
+  %height = kernel.length %picture y : <image<r32i>, image>
+  %texel:4 = kernel.image_load %picture[%ticket, %c0] : <image<r32i>, image>
+  kernel.image_store %picture[%ticket, %c0] (%texel#0, %height, %c0, %c0 : i32, i32, i32, i32)
+      : <image<r32i>, image>
+  kernel.return
+}
+
+// CHECK-LABEL: kernel.func @subgroups(
+kernel.func @subgroups(%out: !kernel.ref<array<? x i32>, storage>) workgroup_size [32, 1, 1] {
+  %lane = kernel.id lane
+  %i = kernel.id global x
+  // CHECK: kernel.combine exclusive add
+  %before = kernel.combine exclusive add %lane : i32
+  // CHECK: kernel.shuffle xor
+  %other = kernel.shuffle xor %before, %lane : i32
+  %odd = arith.trunci %other : i32 to i1
+  %votes:4 = kernel.ballot %odd
+  %quotient = kernel.divsi %votes#0, %lane : i32
+  // CHECK: kernel.scope %[[DONE:.*]] {
+  // CHECK:   kernel.loop {
+  // CHECK:     kernel.exit %[[DONE]]
+  kernel.scope %done {
+    kernel.loop {
+      kernel.store %quotient, %out[%i] : i32, <array<? x i32>, storage>
+      kernel.exit %done
+    }
+  }
+  kernel.barrier subgroup <shared, storage>
+  kernel.return
+}
+
+// CHECK-LABEL: kernel.func @shade({{.*}}) fragment
+kernel.func @shade(%depth: !kernel.ref<f32, storage>) fragment {
+  %z = kernel.frag_coord z
+  kernel.store %z, %depth[] : f32, <f32, storage>
+  kernel.return
+}

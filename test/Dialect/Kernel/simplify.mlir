@@ -1,0 +1,18 @@
+// RUN: kernel-opt %s --kernel-simplify | FileCheck %s
+
+// A sum is exact on every device, and a quotient or a sine is not.
+// CHECK: %[[SUM:.*]] = arith.constant 6.000000e+00
+// CHECK-NOT: arith.addf
+// CHECK: math.sin %[[SUM]]
+// CHECK: arith.divf
+kernel.func @folds(%out: !kernel.ref<array<2 x f32>, storage>) workgroup_size [1, 1, 1] {
+  %c0 = arith.constant 0 : i32
+  %c1 = arith.constant 1 : i32
+  %three = arith.constant 3.0 : f32
+  %sum = arith.addf %three, %three : f32
+  %sine = math.sin %sum : f32
+  %quotient = arith.divf %three, %sum : f32
+  kernel.store %sine, %out[%c0] : f32, <array<2 x f32>, storage>
+  kernel.store %quotient, %out[%c1] : f32, <array<2 x f32>, storage>
+  kernel.return
+}
