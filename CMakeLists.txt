@@ -43,6 +43,7 @@ include(AddKernel)
 add_subdirectory(include/kernel)
 add_subdirectory(lib)
 add_subdirectory(tools)
+add_subdirectory(docs)
 include(Install)
 
 if(KERNEL_BUILD_TESTS)

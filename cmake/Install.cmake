@@ -17,7 +17,8 @@ install(DIRECTORY include/ runtime/include/ ${PROJECT_BINARY_DIR}/include/
   FILES_MATCHING PATTERN *.h PATTERN *.h.inc PATTERN *.td PATTERN CMakeFiles EXCLUDE)
 install(DIRECTORY runtime/lisp/ DESTINATION share/common-lisp/source/kernelc
   PATTERN CMakeLists.txt EXCLUDE)
-install(DIRECTORY docs examples DESTINATION share/doc/kernelc)
+install(DIRECTORY docs examples DESTINATION share/doc/kernelc
+  REGEX "docs/CMakeLists.txt" EXCLUDE)
 
 install(EXPORT kernelc NAMESPACE kernelc:: FILE kernelcTargets.cmake
   DESTINATION lib/cmake/kernelc)
@@ -43,6 +44,7 @@ set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
 set(CPACK_DEBIAN_PACKAGE_GENERATE_SHLIBS ON)
 # Vulkan is loaded at run time, and a C++ compiler links executables.
 set(CPACK_DEBIAN_PACKAGE_DEPENDS
-  "libvulkan1, mesa-vulkan-drivers | vulkan-icd, g++ | c++-compiler, sbcl")
-set(CPACK_DEBIAN_PACKAGE_SUGGESTS "libmlir-22-dev, mlir-22-tools, llvm-22-dev")
+  "libvulkan1, mesa-vulkan-drivers | vulkan-icd, g++ | c++-compiler, sbcl, python3")
+set(CPACK_DEBIAN_PACKAGE_SUGGESTS 
+  "libmlir-22-dev, mlir-22-tools, llvm-22-dev, python3-numpy, glslang-tools")
 include(CPack)

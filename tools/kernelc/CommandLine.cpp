@@ -298,5 +298,8 @@ Status CommandLine::parse(ArrayRef<const char *> words) {
   }
   if (!compile.interpret && (stats || interpreter.traced))
     return usageError(stats ? "--stats" : "--trace", " needs --interpret");
+  if (compile.merge && compile.target == "portable")
+    return usageError(
+        "portable code is dispatched as written, so it takes no --merge");
   return checkVerb(*this, operands, given);
 }

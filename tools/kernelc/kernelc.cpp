@@ -1,6 +1,7 @@
 //===- kernelc.cpp - The compiler's command -------------------------------===//
 
 #include "Verbs.h"
+#include "kernel/Driver/Registration.h"
 #include "mlir/IR/AsmState.h"
 #include "mlir/Pass/PassManager.h"
 #include "mlir/Support/Timing.h"
@@ -30,6 +31,8 @@ Status kernelc::selectKernels(const CommandLine &line, Compilation &compilation,
 static Status applyMLIRFlags(std::vector<const char *> flags) {
   if (flags.empty())
     return {};
+  // Some of the flags name passes.
+  mlir::kernel::registerPasses();
   mlir::registerAsmPrinterCLOptions();
   mlir::registerPassManagerCLOptions();
   mlir::registerDefaultTimingManagerCLOptions();

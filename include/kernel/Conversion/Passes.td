@@ -26,8 +26,8 @@ def EliminateBarriersUpstreamPass
     : Pass<"kernel-eliminate-barriers-upstream", "::mlir::kernel::FuncOp"> {
   let summary = "Remove the barriers that `--gpu-eliminate-barriers` would";
   let description = [{
-    A yardstick for other passes. Upstream has one kind of barrier, so one that
-    orders more than shared memory stays.
+    A yardstick for other passes. Upstream has one kind of barrier, so each that
+    stays orders all that any did.
   }];
 }
 

@@ -110,11 +110,9 @@ SmallVector<BarrierOp> Translation::findErased() {
       llvm::to_vector(llvm::make_first_range(originals)), std::move(patterns),
       config);
   host->walk([&](gpu::BarrierOp kept) { originals[kept] = nullptr; });
-  return llvm::filter_to_vector(llvm::make_second_range(originals),
-                                [](BarrierOp barrier) {
-                                  return barrier && !barrier.getPinned() &&
-                                         barrier.getSpaces() == Spaces::Shared;
-                                });
+  return llvm::filter_to_vector(
+      llvm::make_second_range(originals),
+      [](BarrierOp barrier) { return barrier && !barrier.getPinned(); });
 }
 
 namespace {
@@ -127,6 +125,10 @@ struct EliminateBarriersUpstreamPass
   }
   void runOnOperation() override {
     widenBarriers(getOperation());
+    Spaces all = Spaces::None;
+    getOperation().walk(
+        [&](BarrierOp barrier) { all = all | barrier.getSpaces(); });
+    getOperation().walk([&](BarrierOp barrier) { barrier.setSpaces(all); });
     for (BarrierOp barrier : Translation(getOperation()).findErased())
       barrier.erase();
   }

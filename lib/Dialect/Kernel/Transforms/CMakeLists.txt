@@ -1,5 +1,4 @@
 add_kernel_library(KernelTransforms
-  BarrierChoice.cpp
   Branches.cpp
   BuildSSA.cpp
   CheckOps.cpp
@@ -7,35 +6,36 @@ add_kernel_library(KernelTransforms
   CheckUniformity.cpp
   CompleteBarriers.cpp
   Demote.cpp
-  DemoteBarriers.cpp
-  DoubleBuffer.cpp
-  DropZeroing.cpp
   ExpandChecks.cpp
-  ForwardShared.cpp
   Inline.cpp
-  InsertBarriers.cpp
-  LocalTerms.cpp
   MarkUniformLoads.cpp
-  MergeCost.cpp
-  MergeEmission.cpp
-  MergeWorkgroups.cpp
-  MoveBarriers.cpp
   PrintHazards.cpp
   PrintUniformity.cpp
-  Profile.cpp
   RaiseLoops.cpp
   Remarks.cpp
-  RemoveBarriers.cpp
-  ReplaceTrees.cpp
   Simplify.cpp
   Slots.cpp
   SplitComposites.cpp
-  SpreadBanks.cpp
   StoreZeros.cpp
   SuitLavapipe.cpp
   TieSubgroups.cpp
-  TreeAnalysis.cpp
   UnrollLoops.cpp
   UseRanges.cpp
-  WeakenBarriers.cpp
+  Barriers/BarrierChoice.cpp
+  Barriers/DemoteBarriers.cpp
+  Barriers/DoubleBuffer.cpp
+  Barriers/DropZeroing.cpp
+  Barriers/InsertBarriers.cpp
+  Barriers/MoveBarriers.cpp
+  Barriers/RemoveBarriers.cpp
+  Barriers/WeakenBarriers.cpp
+  Tuning/ForwardShared.cpp
+  Tuning/LocalTerms.cpp
+  Tuning/MergeCost.cpp
+  Tuning/MergeEmission.cpp
+  Tuning/MergeWorkgroups.cpp
+  Tuning/Profile.cpp
+  Tuning/ReplaceTrees.cpp
+  Tuning/SpreadBanks.cpp
+  Tuning/TreeAnalysis.cpp
   LINK KernelAnalysis KernelDialect)

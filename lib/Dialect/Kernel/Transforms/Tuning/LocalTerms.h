@@ -1,7 +1,7 @@
 //===- LocalTerms.h - Compute a term of the local id ------------*- C++ -*-===//
 
-#ifndef KERNEL_LIB_DIALECT_KERNEL_TRANSFORMS_LOCALTERMS_H
-#define KERNEL_LIB_DIALECT_KERNEL_TRANSFORMS_LOCALTERMS_H
+#ifndef KERNEL_LIB_DIALECT_KERNEL_TRANSFORMS_TUNING_LOCALTERMS_H
+#define KERNEL_LIB_DIALECT_KERNEL_TRANSFORMS_TUNING_LOCALTERMS_H
 
 #include "kernel/Analysis/Trace.h"
 
@@ -16,4 +16,4 @@ void eraseUnreadShared(FuncOp kernel);
 
 } // namespace mlir::kernel
 
-#endif // KERNEL_LIB_DIALECT_KERNEL_TRANSFORMS_LOCALTERMS_H
+#endif // KERNEL_LIB_DIALECT_KERNEL_TRANSFORMS_TUNING_LOCALTERMS_H

@@ -1,7 +1,7 @@
 //===- Merge.h - The parts of workgroup merging -----------------*- C++ -*-===//
 
-#ifndef KERNEL_LIB_DIALECT_KERNEL_TRANSFORMS_MERGE_H
-#define KERNEL_LIB_DIALECT_KERNEL_TRANSFORMS_MERGE_H
+#ifndef KERNEL_LIB_DIALECT_KERNEL_TRANSFORMS_TUNING_MERGE_H
+#define KERNEL_LIB_DIALECT_KERNEL_TRANSFORMS_TUNING_MERGE_H
 
 #include "kernel/Analysis/WorkgroupDependence.h"
 #include "kernel/Dialect/Kernel/Transforms/Profile.h"
@@ -34,4 +34,4 @@ Factors chooseFactors(FuncOp kernel, Axes axes, unsigned limit,
 
 } // namespace mlir::kernel
 
-#endif // KERNEL_LIB_DIALECT_KERNEL_TRANSFORMS_MERGE_H
+#endif // KERNEL_LIB_DIALECT_KERNEL_TRANSFORMS_TUNING_MERGE_H

@@ -1,7 +1,7 @@
 //===- BarrierChoice.h - Weigh sets of barriers -----------------*- C++ -*-===//
 
-#ifndef KERNEL_LIB_DIALECT_KERNEL_TRANSFORMS_BARRIERCHOICE_H
-#define KERNEL_LIB_DIALECT_KERNEL_TRANSFORMS_BARRIERCHOICE_H
+#ifndef KERNEL_LIB_DIALECT_KERNEL_TRANSFORMS_BARRIERS_BARRIERCHOICE_H
+#define KERNEL_LIB_DIALECT_KERNEL_TRANSFORMS_BARRIERS_BARRIERCHOICE_H
 
 #include "kernel/Analysis/Cover.h"
 
@@ -29,4 +29,4 @@ BarrierOp placeBarrier(Operation *point, Spaces spaces);
 
 } // namespace mlir::kernel
 
-#endif // KERNEL_LIB_DIALECT_KERNEL_TRANSFORMS_BARRIERCHOICE_H
+#endif // KERNEL_LIB_DIALECT_KERNEL_TRANSFORMS_BARRIERS_BARRIERCHOICE_H

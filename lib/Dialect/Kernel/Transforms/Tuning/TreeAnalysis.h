@@ -6,8 +6,8 @@
 //
 //===----------------------------------------------------------------------===//
 
-#ifndef KERNEL_LIB_DIALECT_KERNEL_TRANSFORMS_TREEANALYSIS_H
-#define KERNEL_LIB_DIALECT_KERNEL_TRANSFORMS_TREEANALYSIS_H
+#ifndef KERNEL_LIB_DIALECT_KERNEL_TRANSFORMS_TUNING_TREEANALYSIS_H
+#define KERNEL_LIB_DIALECT_KERNEL_TRANSFORMS_TUNING_TREEANALYSIS_H
 
 #include "kernel/Analysis/Enumerator.h"
 #include "llvm/ADT/BitVector.h"
@@ -31,4 +31,4 @@ std::optional<Tree> findTree(SharedOp shared, Trace &trace,
 
 } // namespace mlir::kernel
 
-#endif // KERNEL_LIB_DIALECT_KERNEL_TRANSFORMS_TREEANALYSIS_H
+#endif // KERNEL_LIB_DIALECT_KERNEL_TRANSFORMS_TUNING_TREEANALYSIS_H

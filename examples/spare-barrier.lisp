@@ -1,0 +1,11 @@
+;; The second barrier guards a slot that nobody else reads.
+(define-shader swap-pairs (:compute :workgroup-size (4))
+    (&uniform (data (:array :int) :storage :read-write)
+     &shared (run (:array :int 4)))
+  (let ((partner (logxor (local-invocation-index) 1))
+        (i (x (global-invocation-id))))
+    (setf (aref run (local-invocation-index)) (aref data i))
+    (barrier)
+    (setf (aref data i) (aref run partner))
+    (barrier)
+    (setf (aref run partner) 0)))
