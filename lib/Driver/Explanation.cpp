@@ -84,6 +84,20 @@ static std::string getFate(const BarrierStory &story) {
   return "removed";
 }
 
+/// Leads with the fate, and does not say twice what a barrier orders.
+static void tidy(BarrierStory &story) {
+  Reason *lead = llvm::find_if(story.reasons, [&](const Reason &reason) {
+    return reason.topic == story.fate;
+  });
+  std::rotate(story.reasons.begin(), lead, lead + 1);
+  Reason first = story.reasons.front();
+  llvm::erase_if(story.reasons, [&](const Reason &reason) {
+    return reason.topic == "kept" && first.topic != "kept" &&
+           reason.firstLine == first.firstLine &&
+           reason.secondLine == first.secondLine;
+  });
+}
+
 FailureOr<Explanation> Explainer::explain(FuncOp kernel,
                                           const CompileOptions &options) {
   tuning.clear();
@@ -128,6 +142,7 @@ FailureOr<Explanation> Explainer::explain(FuncOp kernel,
     if (story.reasons.empty())
       story.reasons.push_back({"removed", "it is in code that never runs"});
     story.fate = getFate(story);
+    tidy(story);
     explanation.barriers.push_back(std::move(story));
   }
   return explanation;

@@ -14,6 +14,7 @@
 #include "mlir/Dialect/Vector/IR/VectorOps.h"
 #include "mlir/Pass/PassRegistry.h"
 #include "mlir/Transforms/Passes.h"
+#include "llvm/ADT/Statistic.h"
 
 #include <mutex>
 
@@ -78,4 +79,15 @@ void mlir::kernel::registerPasses() {
     registerPipelines();
     registerTransformsPasses();
   });
+}
+
+StatisticsFlag::StatisticsFlag(std::vector<const char *> &words)
+    : isGiven(std::erase(words, StringRef("--mlir-pass-statistics")) != 0) {
+  if (isGiven)
+    llvm::EnableStatistics(/*DoPrintOnExit=*/false);
+}
+
+StatisticsFlag::~StatisticsFlag() {
+  if (isGiven)
+    llvm::PrintStatistics(llvm::errs());
 }

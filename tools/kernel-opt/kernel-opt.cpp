@@ -23,10 +23,13 @@ int main(int argc, char **argv) {
   spirv::registerSPIRVPasses();
   llvm::cl::SetVersionPrinter(
       [](raw_ostream &stream) { stream << "kernel-opt " KERNEL_VERSION "\n"; });
+  std::vector<const char *> words(argv, argv + argc);
+  kernel::StatisticsFlag statistics(words);
   int status = 0;
   kernel::runOnLargeStack([&] {
     status = asMainReturnCode(
-        MlirOptMain(argc, argv, "Runs passes on kernel IR\n", registry));
+        MlirOptMain(words.size(), const_cast<char **>(words.data()),
+                    "Runs passes on kernel IR\n", registry));
   });
   return status;
 }

@@ -126,8 +126,10 @@ int main(int argc, const char **argv) {
   // A closed pipe and a file size limit are then errors, which get reported.
   std::signal(SIGPIPE, SIG_IGN);
   std::signal(SIGXFSZ, SIG_IGN);
+  std::vector<const char *> words(argv + 1, argv + argc);
+  mlir::kernel::StatisticsFlag statistics(words);
   CommandLine line;
-  if (Status status = prepare(line, {argv + 1, argv + argc}); status.failed())
+  if (Status status = prepare(line, words); status.failed())
     return report(std::move(status));
   int status = perform(line);
   int flushStatus = report(flushStandardOutput());

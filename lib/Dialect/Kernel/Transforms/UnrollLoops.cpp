@@ -10,6 +10,7 @@
 #include "kernel/Dialect/Kernel/Transforms/Passes.h"
 #include "kernel/Dialect/Kernel/Transforms/Utils.h"
 #include "mlir/IR/IRMapping.h"
+#include "llvm/ADT/Statistic.h"
 
 namespace mlir::kernel {
 #define GEN_PASS_DEF_UNROLLLOOPSPASS
@@ -18,6 +19,9 @@ namespace mlir::kernel {
 
 using namespace mlir;
 using namespace mlir::kernel;
+
+#define DEBUG_TYPE "kernel-unroll-loops"
+ALWAYS_ENABLED_STATISTIC(unrolled, "Loops unrolled");
 
 /// Unrolling adds no more ops than this to a kernel.
 constexpr uint64_t maxGrowth = 4096;

@@ -7,6 +7,7 @@
 
 #include "kernel/Analysis/Solver.h"
 #include "kernel/Dialect/Kernel/Transforms/Passes.h"
+#include "llvm/ADT/Statistic.h"
 #include "llvm/ADT/TypeSwitch.h"
 
 namespace mlir::kernel {
@@ -16,6 +17,9 @@ namespace mlir::kernel {
 
 using namespace mlir;
 using namespace mlir::kernel;
+
+#define DEBUG_TYPE "kernel-use-ranges"
+ALWAYS_ENABLED_STATISTIC(proven, "Bounds checks proved away");
 
 static bool shareSymbol(TermRef lhs, TermRef rhs) {
   llvm::SmallPtrSet<TermRef, 8> symbols;

@@ -9,7 +9,6 @@ def RemoveBarriersPass : KernelPass<"kernel-remove-barriers"> {
     A barrier costs as much as it is expected to be passed; a loop of unknown
     length counts as eight trips. A `pinned` barrier always stays.
   }];
-  let statistics = [Statistic<"removed", "removed", "Barriers removed">];
 }
 
 def WeakenBarriersPass : KernelPass<"kernel-weaken-barriers"> {
@@ -20,10 +19,6 @@ def WeakenBarriersPass : KernelPass<"kernel-weaken-barriers"> {
     passes becomes `kernel.unshared`. Fences that may be part of a hand-over
     stay, at the narrowest scope that the hand-over can have.
   }];
-  let statistics = [
-    Statistic<"narrowed", "narrowed", "Barriers and fences narrowed">,
-    Statistic<"dropped", "dropped", "Fences dropped">
-  ];
 }
 
 def MoveBarriersPass : KernelPass<"kernel-move-barriers"> {
@@ -36,7 +31,6 @@ def MoveBarriersPass : KernelPass<"kernel-move-barriers"> {
   let options = [
     Option<"peel", "peel", "bool", "true", "Spare a loop's first trip">
   ];
-  let statistics = [Statistic<"moved", "moved", "Barriers moved">];
 }
 
 def InsertBarriersPass : KernelPass<"kernel-insert-barriers"> {
@@ -46,7 +40,6 @@ def InsertBarriersPass : KernelPass<"kernel-insert-barriers"> {
     invocations take. It refuses a race that no barrier mends, and warns of a
     pair that it can neither order nor decide.
   }];
-  let statistics = [Statistic<"inserted", "inserted", "Barriers inserted">];
 }
 
 def DoubleBufferPass : KernelPass<"kernel-double-buffer"> {
@@ -59,18 +52,15 @@ def DoubleBufferPass : KernelPass<"kernel-double-buffer"> {
     Option<"maxSharedBytes", "max-shared-bytes", "unsigned", "16384",
            "How much shared memory the kernel may then have">
   ];
-  let statistics = [Statistic<"doubled", "doubled", "Arrays doubled">];
 }
 
 def DemoteBarriersPass : KernelPass<"kernel-demote-barriers"> {
   let summary = "Wait for the subgroup alone, where no hazard leaves it";
   let options = [SubgroupSizeOption];
-  let statistics = [Statistic<"demoted", "demoted", "Barriers demoted">];
 }
 
 def DropZeroingPass : KernelPass<"kernel-drop-zeroing"> {
   let summary = "Leave uninitialised the shared memory whose zeros nothing reads";
-  let statistics = [Statistic<"dropped", "dropped", "Memories not cleared">];
 }
 
 #endif // KERNEL_DIALECT_KERNEL_TRANSFORMS_BARRIERPASSES_TD

@@ -99,12 +99,10 @@ def UnrollLoopsPass : KernelPass<"kernel-unroll-loops"> {
   let options = [
     Option<"maxOps", "max-ops", "unsigned", "768", "How large a loop may grow">
   ];
-  let statistics = [Statistic<"unrolled", "unrolled", "Loops unrolled">];
 }
 
 def UseRangesPass : KernelPass<"kernel-use-ranges"> {
   let summary = "Prove accesses in bounds, and fold what ranges decide";
-  let statistics = [Statistic<"proven", "proven", "Bounds checks proved away">];
 }
 
 //===----------------------------------------------------------------------===//

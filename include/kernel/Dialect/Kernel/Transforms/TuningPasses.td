@@ -33,7 +33,6 @@ def ReplaceTreesPass : KernelPass<"kernel-replace-trees"> {
     SubgroupSizeOption,
     Option<"fastMath", "fast-math", "bool", "false", "Reassociate floats">
   ];
-  let statistics = [Statistic<"replaced", "replaced", "Arrays replaced">];
 }
 
 def ForwardSharedPass : KernelPass<"kernel-forward-shared"> {
@@ -43,10 +42,6 @@ def ForwardSharedPass : KernelPass<"kernel-forward-shared"> {
     the same subgroup stored become shuffles, if the store can then go.
   }];
   let options = [SubgroupSizeOption];
-  let statistics = [
-    Statistic<"forwarded", "forwarded", "Loads replaced by a value">,
-    Statistic<"shuffled", "shuffled", "Loads replaced by a shuffle">
-  ];
 }
 
 def SpreadBanksPass : KernelPass<"kernel-spread-banks"> {
@@ -56,7 +51,6 @@ def SpreadBanksPass : KernelPass<"kernel-spread-banks"> {
     is left alone unless all its accesses are `in_bounds`.
   }];
   let options = [ProfileOption];
-  let statistics = [Statistic<"spread", "spread", "Arrays laid out anew">];
 }
 
 #endif // KERNEL_DIALECT_KERNEL_TRANSFORMS_TUNINGPASSES_TD

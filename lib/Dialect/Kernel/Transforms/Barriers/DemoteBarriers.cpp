@@ -9,6 +9,7 @@
 #include "kernel/Dialect/Kernel/Transforms/Passes.h"
 #include "kernel/Dialect/Kernel/Transforms/Remarks.h"
 #include "kernel/Dialect/Kernel/Transforms/Utils.h"
+#include "llvm/ADT/Statistic.h"
 
 namespace mlir::kernel {
 #define GEN_PASS_DEF_DEMOTEBARRIERSPASS
@@ -17,6 +18,9 @@ namespace mlir::kernel {
 
 using namespace mlir;
 using namespace mlir::kernel;
+
+#define DEBUG_TYPE "kernel-demote-barriers"
+ALWAYS_ENABLED_STATISTIC(demoted, "Barriers demoted");
 
 namespace {
 struct DemoteBarriersPass

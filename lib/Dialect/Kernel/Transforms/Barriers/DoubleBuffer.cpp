@@ -10,6 +10,7 @@
 #include "kernel/Dialect/Kernel/IR/DataLayout.h"
 #include "kernel/Dialect/Kernel/Transforms/Passes.h"
 #include "kernel/Dialect/Kernel/Transforms/Remarks.h"
+#include "llvm/ADT/Statistic.h"
 
 namespace mlir::kernel {
 #define GEN_PASS_DEF_DOUBLEBUFFERPASS
@@ -18,6 +19,9 @@ namespace mlir::kernel {
 
 using namespace mlir;
 using namespace mlir::kernel;
+
+#define DEBUG_TYPE "kernel-double-buffer"
+ALWAYS_ENABLED_STATISTIC(doubled, "Arrays doubled");
 
 /// For each loop, the arrays that carry nothing into, out of or round it.
 static llvm::MapVector<scf::ForOp, SmallVector<SharedOp>>

@@ -3,6 +3,7 @@
 #include "kernel/Analysis/SharedFlow.h"
 #include "kernel/Dialect/Kernel/Transforms/Passes.h"
 #include "kernel/Dialect/Kernel/Transforms/Remarks.h"
+#include "llvm/ADT/Statistic.h"
 
 namespace mlir::kernel {
 #define GEN_PASS_DEF_DROPZEROINGPASS
@@ -11,6 +12,9 @@ namespace mlir::kernel {
 
 using namespace mlir;
 using namespace mlir::kernel;
+
+#define DEBUG_TYPE "kernel-drop-zeroing"
+ALWAYS_ENABLED_STATISTIC(dropped, "Memories not cleared");
 
 namespace {
 struct DropZeroingPass : kernel::impl::DropZeroingPassBase<DropZeroingPass> {

@@ -6,6 +6,7 @@
 #include "kernel/Dialect/Kernel/Transforms/Passes.h"
 #include "kernel/Dialect/Kernel/Transforms/Remarks.h"
 #include "kernel/Dialect/Kernel/Transforms/Utils.h"
+#include "llvm/ADT/Statistic.h"
 
 namespace mlir::kernel {
 #define GEN_PASS_DEF_INSERTBARRIERSPASS
@@ -14,6 +15,9 @@ namespace mlir::kernel {
 
 using namespace mlir;
 using namespace mlir::kernel;
+
+#define DEBUG_TYPE "kernel-insert-barriers"
+ALWAYS_ENABLED_STATISTIC(inserted, "Barriers inserted");
 
 /// Each split costs a new analysis.
 constexpr unsigned maxSplits = 64;

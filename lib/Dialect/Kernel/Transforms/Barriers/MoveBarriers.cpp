@@ -14,6 +14,7 @@
 #include "kernel/Dialect/Kernel/Transforms/Passes.h"
 #include "kernel/Dialect/Kernel/Transforms/Remarks.h"
 #include "kernel/Dialect/Kernel/Transforms/Utils.h"
+#include "llvm/ADT/Statistic.h"
 
 namespace mlir::kernel {
 #define GEN_PASS_DEF_MOVEBARRIERSPASS
@@ -22,6 +23,9 @@ namespace mlir::kernel {
 
 using namespace mlir;
 using namespace mlir::kernel;
+
+#define DEBUG_TYPE "kernel-move-barriers"
+ALWAYS_ENABLED_STATISTIC(moved, "Barriers moved");
 
 /// In a longer loop one barrier in all is not worth a test in every trip.
 constexpr uint64_t maxPeeledTrips = 32;

@@ -10,6 +10,7 @@
 #include "kernel/Dialect/Kernel/Transforms/Passes.h"
 #include "kernel/Dialect/Kernel/Transforms/Remarks.h"
 #include "kernel/Dialect/Kernel/Transforms/Utils.h"
+#include "llvm/ADT/Statistic.h"
 
 namespace mlir::kernel {
 #define GEN_PASS_DEF_REMOVEBARRIERSPASS
@@ -18,6 +19,9 @@ namespace mlir::kernel {
 
 using namespace mlir;
 using namespace mlir::kernel;
+
+#define DEBUG_TYPE "kernel-remove-barriers"
+ALWAYS_ENABLED_STATISTIC(removed, "Barriers removed");
 
 static void explainRemoval(Operation *barrier, ArrayRef<Hazard> hazards,
                            const Points &kept) {

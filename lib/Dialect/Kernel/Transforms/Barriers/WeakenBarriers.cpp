@@ -10,6 +10,7 @@
 #include "kernel/Dialect/Kernel/Transforms/Passes.h"
 #include "kernel/Dialect/Kernel/Transforms/Remarks.h"
 #include "kernel/Dialect/Kernel/Transforms/Utils.h"
+#include "llvm/ADT/Statistic.h"
 
 namespace mlir::kernel {
 #define GEN_PASS_DEF_WEAKENBARRIERSPASS
@@ -18,6 +19,10 @@ namespace mlir::kernel {
 
 using namespace mlir;
 using namespace mlir::kernel;
+
+#define DEBUG_TYPE "kernel-weaken-barriers"
+ALWAYS_ENABLED_STATISTIC(narrowed, "Barriers and fences narrowed");
+ALWAYS_ENABLED_STATISTIC(dropped, "Fences dropped");
 
 namespace {
 struct WeakenBarriersPass

@@ -6,6 +6,7 @@
 #include "kernel/Dialect/Kernel/Transforms/Passes.h"
 #include "kernel/Dialect/Kernel/Transforms/Remarks.h"
 #include "kernel/Dialect/Kernel/Transforms/Utils.h"
+#include "llvm/ADT/Statistic.h"
 
 namespace mlir::kernel {
 #define GEN_PASS_DEF_FORWARDSHAREDPASS
@@ -14,6 +15,10 @@ namespace mlir::kernel {
 
 using namespace mlir;
 using namespace mlir::kernel;
+
+#define DEBUG_TYPE "kernel-forward-shared"
+ALWAYS_ENABLED_STATISTIC(forwarded, "Loads replaced by a value");
+ALWAYS_ENABLED_STATISTIC(shuffled, "Loads replaced by a shuffle");
 
 namespace {
 /// A load that takes its value from a register of its own or another lane's.

@@ -10,6 +10,7 @@
 #include "kernel/Dialect/Kernel/Transforms/Passes.h"
 #include "kernel/Dialect/Kernel/Transforms/Remarks.h"
 #include "kernel/Dialect/Kernel/Transforms/Utils.h"
+#include "llvm/ADT/Statistic.h"
 
 namespace mlir::kernel {
 #define GEN_PASS_DEF_REPLACETREESPASS
@@ -19,6 +20,9 @@ namespace mlir::kernel {
 using namespace mlir;
 using namespace mlir::kernel;
 using Meaning = Tree::Meaning;
+
+#define DEBUG_TYPE "kernel-replace-trees"
+ALWAYS_ENABLED_STATISTIC(replaced, "Arrays replaced");
 
 namespace {
 class TreeEmitter {

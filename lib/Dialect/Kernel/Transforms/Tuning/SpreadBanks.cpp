@@ -12,6 +12,7 @@
 #include "kernel/Dialect/Kernel/Transforms/Passes.h"
 #include "kernel/Dialect/Kernel/Transforms/Profile.h"
 #include "kernel/Dialect/Kernel/Transforms/Remarks.h"
+#include "llvm/ADT/Statistic.h"
 
 namespace mlir::kernel {
 #define GEN_PASS_DEF_SPREADBANKSPASS
@@ -21,6 +22,9 @@ namespace mlir::kernel {
 using namespace mlir;
 using namespace mlir::kernel;
 using enum Operator;
+
+#define DEBUG_TYPE "kernel-spread-banks"
+ALWAYS_ENABLED_STATISTIC(spread, "Arrays laid out anew");
 
 constexpr double leastSaving = 0.15;
 constexpr double guessedTrips = 16;
