@@ -1,5 +1,7 @@
 // Usage: peers cuda|library WORKLOAD SIZE OUTPUT_WORDS OUTPUT INPUT...
-// Times a CUDA twin or a library on raw files, and prints the median in ms.
+//        peers launch|upload|readback
+// Times a CUDA twin or a library on raw files, or the twin of a program in
+// bench/host, and prints the median in ms.
 #include "twins.cuh"
 
 #include <algorithm>
@@ -10,6 +12,8 @@
 #include <map>
 #include <string>
 #include <vector>
+
+using Clock = std::chrono::steady_clock;
 
 static void check(int status) {
   if (status != 0) {
@@ -33,6 +37,13 @@ static Word *upload(const char *path) {
   return words;
 }
 
+static float getMedian(const std::function<float()> &timeOnce) {
+  std::vector<float> times(11);
+  std::generate(times.begin(), times.end(), timeOnce);
+  std::sort(times.begin(), times.end());
+  return times[times.size() / 2];
+}
+
 /// Leaves the result of one run in `output`.
 static float measure(const std::function<void()> &launch, Word *output, size_t bytes) {
   cudaEvent_t start, stop;
@@ -48,17 +59,36 @@ static float measure(const std::function<void()> &launch, Word *output, size_t b
     check(cudaEventElapsedTime(&milliseconds, start, stop));
     return milliseconds;
   };
-  using Clock = std::chrono::steady_clock;
   timeOnce();
   for (auto warm = Clock::now() + std::chrono::milliseconds(500); Clock::now() < warm;)
     timeOnce();
-  std::vector<float> times(11);
-  std::generate(times.begin(), times.end(), timeOnce);
-  std::sort(times.begin(), times.end());
-  return times[times.size() / 2];
+  return getMedian(timeOnce);
+}
+
+__global__ void tick(Word *count) { ++*count; }
+
+/// The copies are from and to ordinary memory, so the host's part is counted.
+static float measureHost(const std::string &name) {
+  std::vector<Word> host(1 << 26, 1);
+  size_t bytes = host.size() * sizeof(Word);
+  Word *device = allocate(bytes);
+  return getMedian([&] {
+    auto start = Clock::now();
+    if (name == "upload")
+      check(cudaMemcpy(device, host.data(), bytes, cudaMemcpyDefault));
+    else if (name == "readback")
+      check(cudaMemcpy(host.data(), device, bytes, cudaMemcpyDefault));
+    else
+      for (int launch = 0; launch < 10000; ++launch)
+        tick<<<1, 1>>>(device);
+    check(cudaDeviceSynchronize());
+    return std::chrono::duration<float, std::milli>(Clock::now() - start).count();
+  });
 }
 
 int main(int argc, char **argv) {
+  if (argc == 2)
+    return std::printf("median %f ms\n", measureHost(argv[1])) < 0;
   if (argc < 7)
     return 2;
   int n = std::stoi(argv[3]);

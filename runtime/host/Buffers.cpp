@@ -1,7 +1,9 @@
 //===- Buffers.cpp - Resident values, launches and their counters ---------===//
 //
 // A buffer waits in host memory until a launch needs it, so a program that
-// launches nothing never starts the device.
+// launches nothing never starts the device. Once that has started, large
+// contents go straight to it; the counters still tell of them as if they
+// waited.
 //
 //===----------------------------------------------------------------------===//
 
@@ -19,9 +21,11 @@ struct HostBuffer {
   /// Whether it counts among the uploads and releases, and whether it has.
   bool isCounted;
   bool wasUploaded;
-  /// Null until the buffer goes to the device.
-  KernelBuffer onDevice;
-  /// Its contents until then; null for zeros.
+  /// Whether it has had to go to the device.
+  bool isOnDevice;
+  /// Null while it waits in host memory.
+  KernelBuffer storage;
+  /// Contents that are yet to go there; null for zeros.
   void *staged;
   /// An integer that was staged, and did not fit.
   std::optional<int64_t> misfit;
@@ -64,7 +68,7 @@ static void stage(HostBuffer &buffer, const void *contents,
   dropStaged(buffer);
   if (!contents || buffer.size == 0)
     return;
-  buffer.staged = kernelHostAllocate(buffer.size, 1, 0);
+  buffer.staged = kernelHostReserve(buffer.size, 1);
   if (width == KERNEL_HOST_SAME_WIDTH) {
     std::memcpy(buffer.staged, contents, buffer.size);
   } else if (width == KERNEL_HOST_WIDE_FLOATS) {
@@ -86,21 +90,38 @@ static Status checkStaged(const HostBuffer &buffer) {
                   "device; use i64");
 }
 
+/// Null `contents` are zeros.
+static Status upload(HostBuffer &buffer, const void *contents) {
+  KernelDevice device = nullptr;
+  KERNEL_TRY(Session::get().getDevice(device));
+  if (!buffer.storage)
+    KERNEL_TRY(
+        kernelBufferCreate(device, buffer.size, contents, &buffer.storage));
+  else if (contents)
+    KERNEL_TRY(kernelBufferWrite(buffer.storage, 0, buffer.size, contents));
+  else
+    KERNEL_TRY(kernelBufferZero(buffer.storage));
+  dropStaged(buffer);
+  return {};
+}
+
 /// Puts what is staged on the device, in place of all that is there.
 static Status flush(HostBuffer &buffer) {
   KERNEL_TRY(checkStaged(buffer));
-  KernelDevice device = nullptr;
-  KERNEL_TRY(Session::get().getDevice(device));
-  if (!buffer.onDevice)
-    KERNEL_TRY(kernelBufferCreate(device, buffer.size, buffer.staged,
-                                  &buffer.onDevice));
-  else if (buffer.staged)
-    KERNEL_TRY(
-        kernelBufferWrite(buffer.onDevice, 0, buffer.size, buffer.staged));
-  else
-    KERNEL_TRY(kernelBufferZero(buffer.onDevice));
-  dropStaged(buffer);
-  return {};
+  return upload(buffer, buffer.staged);
+}
+
+/// Gives `buffer` new contents, on the device if it `isDue` there.
+static void fill(const char *where, HostBuffer &buffer, const void *contents,
+                 KernelHostWidth width, bool isDue) {
+  Session &session = Session::get();
+  isDue |= buffer.storage != nullptr;
+  if (width == KERNEL_HOST_SAME_WIDTH &&
+      (isDue || (contents && buffer.size >= largeBytes && session.hasDevice())))
+    return session.attempt(where, [&] { return upload(buffer, contents); });
+  stage(buffer, contents, width);
+  if (isDue)
+    session.attempt(where, [&] { return flush(buffer); });
 }
 
 //===----------------------------------------------------------------------===//
@@ -111,7 +132,7 @@ void *kernelHostBufferCreate(const char *where, int64_t size, int32_t isCounted,
                              const void *contents, KernelHostWidth width) {
   auto *buffer = new (kernelHostAllocate(1, sizeof(HostBuffer), 0))
       HostBuffer{size, isCounted != 0};
-  stage(*buffer, contents, width);
+  fill(where, *buffer, contents, width, /*isDue=*/false);
   return buffer;
 }
 
@@ -129,7 +150,7 @@ void kernelHostBufferRelease(void *handle) {
   HostBuffer &buffer = unwrap(handle);
   if (buffer.wasUploaded)
     count(KERNEL_HOST_RELEASES);
-  kernelBufferDestroy(buffer.onDevice);
+  kernelBufferDestroy(buffer.storage);
   dropStaged(buffer);
   kernelHostRelease(handle);
 }
@@ -137,11 +158,9 @@ void kernelHostBufferRelease(void *handle) {
 void kernelHostBufferWrite(const char *where, void *handle,
                            const void *contents, KernelHostWidth width) {
   HostBuffer &buffer = unwrap(handle);
-  stage(buffer, contents, width);
-  if (buffer.isCounted || buffer.onDevice)
-    Session::get().attempt(where, [&] { return flush(buffer); });
+  fill(where, buffer, contents, width, /*isDue=*/buffer.isCounted);
   if (buffer.isCounted) {
-    buffer.wasUploaded = true;
+    buffer.wasUploaded = buffer.isOnDevice = true;
     count(KERNEL_HOST_UPLOADS);
   }
 }
@@ -153,26 +172,26 @@ void kernelHostBufferCopy(const char *where, void *targetHandle,
     return;
   stage(target, source.staged, KERNEL_HOST_SAME_WIDTH);
   target.misfit = source.misfit;
+  target.isOnDevice |= source.isOnDevice;
   Session::get().attempt(where, [&]() -> Status {
-    if (!source.onDevice)
-      return target.onDevice ? flush(target) : Status();
-    if (!target.onDevice)
+    if (!source.storage)
+      return target.storage ? flush(target) : Status();
+    if (!target.storage)
       KERNEL_TRY(flush(target));
-    return kernelBufferCopy(source.onDevice, 0, target.onDevice, 0,
-                            source.size);
+    return kernelBufferCopy(source.storage, 0, target.storage, 0, source.size);
   });
 }
 
 void kernelHostBufferRead(const char *where, void *handle, int64_t offset,
                           int64_t size, void *contents, KernelHostWidth width) {
   HostBuffer &buffer = unwrap(handle);
+  if (buffer.isOnDevice) {
+    count(KERNEL_HOST_READBACKS);
+    count(KERNEL_HOST_FENCES);
+  }
   Session::get().attempt(where, [&]() -> Status {
-    if (buffer.onDevice) {
-      count(KERNEL_HOST_READBACKS);
-      count(KERNEL_HOST_FENCES);
-      return size ? kernelBufferRead(buffer.onDevice, offset, size, contents)
-                  : nullptr;
-    }
+    if (buffer.storage)
+      return kernelBufferRead(buffer.storage, offset, size, contents);
     if (buffer.staged && size)
       std::memcpy(contents, static_cast<char *>(buffer.staged) + offset, size);
     else if (size)
@@ -203,13 +222,14 @@ static Status launch(KernelBytes bundle, std::array<int64_t, 3> groups,
       continue;
     }
     HostBuffer &buffer = unwrap(argument.buffer);
-    if (!buffer.onDevice)
+    if (!buffer.storage)
       KERNEL_TRY(flush(buffer));
+    buffer.isOnDevice = true;
     if (buffer.isCounted && !buffer.wasUploaded) {
       buffer.wasUploaded = true;
       count(KERNEL_HOST_UPLOADS);
     }
-    arguments.push_back({.buffer = buffer.onDevice});
+    arguments.push_back({.buffer = buffer.storage});
   }
   KernelFunction function = nullptr;
   KERNEL_TRY(Session::get().getKernel(bundle, function));

@@ -17,9 +17,14 @@ static std::span<void *> getOwned(void *object) {
 }
 
 void *kernelHostAllocate(int64_t length, int64_t stride, int64_t ownedCount) {
-  void *object = Session::get().allocate(length, stride, length);
+  void *object =
+      Session::get().allocate(length, stride, length, /*isZeroed=*/true);
   getHeader(object).ownedCount = ownedCount;
   return object;
+}
+
+void *kernelHostReserve(int64_t length, int64_t stride) {
+  return Session::get().allocate(length, stride, length, /*isZeroed=*/false);
 }
 
 /// A record is one element.
@@ -27,8 +32,8 @@ static void *copyElements(const void *object, int64_t start, int64_t length) {
   if (length == 0)
     return nullptr;
   const ObjectHeader &header = getHeader(object);
-  void *copy = kernelHostAllocate(length, header.stride,
-                                  header.ownedCount / header.length * length);
+  void *copy = kernelHostReserve(length, header.stride);
+  getHeader(copy).ownedCount = header.ownedCount / header.length * length;
   std::memcpy(copy, static_cast<const char *>(object) + start * header.stride,
               length * header.stride);
   for (void *&owned : getOwned(copy))
@@ -68,7 +73,8 @@ void *kernelHostAppendBytes(void *string, const char *bytes, int64_t size) {
   void *longer = string;
   if (!string || length + size > getHeader(string).capacity) {
     longer = Session::get().allocate(
-        length, 1, std::max({length + size, 2 * length, minCapacity}));
+        length, 1, std::max({length + size, 2 * length, minCapacity}),
+        /*isZeroed=*/false);
     if (string)
       std::memcpy(longer, string, length);
   }

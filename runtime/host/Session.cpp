@@ -8,6 +8,7 @@
 #include <cstdlib>
 #include <cstring>
 #include <pthread.h>
+#include <utility>
 
 using namespace kernel::runtime;
 
@@ -19,6 +20,7 @@ Session::Session(const char *selector, KernelDevice device)
 Session::~Session() {
   while (objects.next != &objects)
     free(objects.next + 1);
+  std::free(spare);
   if (ownsDevice)
     kernelDeviceDestroy(device);
 }
@@ -67,10 +69,26 @@ int Session::reportFailure() {
   return kernelStatusReport(failure);
 }
 
-void *Session::allocate(int64_t length, int64_t stride, int64_t capacity) {
+static int64_t getSize(const ObjectHeader &header) {
+  return header.capacity * header.stride;
+}
+
+/// A spare of another size is freed, so it never adds to the peak.
+ObjectHeader *Session::takeSpare(int64_t size) {
+  if (spare && getSize(*spare) != size)
+    std::free(std::exchange(spare, nullptr));
+  return std::exchange(spare, nullptr);
+}
+
+void *Session::allocate(int64_t length, int64_t stride, int64_t capacity,
+                        bool isZeroed) {
   int64_t size = capacity * stride;
-  auto *header =
-      static_cast<ObjectHeader *>(std::calloc(1, sizeof(ObjectHeader) + size));
+  ObjectHeader *header = size >= largeBytes ? takeSpare(size) : nullptr;
+  if (!header)
+    header = static_cast<ObjectHeader *>(
+        std::calloc(1, sizeof(ObjectHeader) + size));
+  else if (isZeroed)
+    std::memset(header + 1, 0, size);
   if (!header) {
     KernelStatus status =
         runError("out of memory, asking for ", size, " bytes").release();
@@ -85,7 +103,8 @@ void Session::free(void *object) {
   ObjectHeader &header = getHeader(object);
   header.previous->next = header.next;
   header.next->previous = header.previous;
-  std::free(&header);
+  std::free(getSize(header) >= largeBytes ? std::exchange(spare, &header)
+                                          : &header);
 }
 
 Status Session::getDevice(KernelDevice &result) {
@@ -194,19 +213,20 @@ std::span<const HostSymbol> kernel::runtime::getHostSymbols() {
     #name, reinterpret_cast<void *>(name)                                      \
   }
   static const HostSymbol symbols[] = {
-      SYMBOL(kernelHostMain),         SYMBOL(kernelHostFail),
-      SYMBOL(kernelHostPanic),        SYMBOL(kernelHostCheckStack),
-      SYMBOL(kernelHostAllocate),     SYMBOL(kernelHostCopy),
-      SYMBOL(kernelHostRelease),      SYMBOL(kernelHostLength),
-      SYMBOL(kernelHostSlice),        SYMBOL(kernelHostAppendBytes),
-      SYMBOL(kernelHostAppendString), SYMBOL(kernelHostAppendBool),
-      SYMBOL(kernelHostAppendSigned), SYMBOL(kernelHostAppendUnsigned),
-      SYMBOL(kernelHostAppendFloat),  SYMBOL(kernelHostEqual),
-      SYMBOL(kernelHostPrint),        SYMBOL(kernelHostBufferCreate),
-      SYMBOL(kernelHostBufferClone),  SYMBOL(kernelHostBufferRelease),
-      SYMBOL(kernelHostBufferWrite),  SYMBOL(kernelHostBufferCopy),
-      SYMBOL(kernelHostBufferRead),   SYMBOL(kernelHostLaunch),
-      SYMBOL(kernelHostQuery),        SYMBOL(kernelHostReset)};
+      SYMBOL(kernelHostMain),           SYMBOL(kernelHostFail),
+      SYMBOL(kernelHostPanic),          SYMBOL(kernelHostCheckStack),
+      SYMBOL(kernelHostAllocate),       SYMBOL(kernelHostReserve),
+      SYMBOL(kernelHostCopy),           SYMBOL(kernelHostRelease),
+      SYMBOL(kernelHostLength),         SYMBOL(kernelHostSlice),
+      SYMBOL(kernelHostAppendBytes),    SYMBOL(kernelHostAppendString),
+      SYMBOL(kernelHostAppendBool),     SYMBOL(kernelHostAppendSigned),
+      SYMBOL(kernelHostAppendUnsigned), SYMBOL(kernelHostAppendFloat),
+      SYMBOL(kernelHostEqual),          SYMBOL(kernelHostPrint),
+      SYMBOL(kernelHostBufferCreate),   SYMBOL(kernelHostBufferClone),
+      SYMBOL(kernelHostBufferRelease),  SYMBOL(kernelHostBufferWrite),
+      SYMBOL(kernelHostBufferCopy),     SYMBOL(kernelHostBufferRead),
+      SYMBOL(kernelHostLaunch),         SYMBOL(kernelHostQuery),
+      SYMBOL(kernelHostReset)};
 #undef SYMBOL
   return symbols;
 }

@@ -23,6 +23,9 @@ struct alignas(16) ObjectHeader {
   int64_t ownedCount;
 };
 
+/// From this size on, an object is worth sparing a copy or fresh pages.
+constexpr int64_t largeBytes = 1 << 20;
+
 /// All that a running program holds. It has a thread to itself.
 class Session {
 public:
@@ -47,11 +50,13 @@ public:
   }
   [[noreturn]] void stop(const char *where, KernelStatus status);
 
-  /// Gives zeros, and stops the program if memory runs out.
-  void *allocate(int64_t length, int64_t stride, int64_t capacity);
+  /// Stops the program if memory runs out.
+  void *allocate(int64_t length, int64_t stride, int64_t capacity,
+                 bool isZeroed);
   /// Frees the object alone, and not what it owns.
   void free(void *object);
 
+  bool hasDevice() const { return device; }
   /// Opens the device at the first call.
   Status getDevice(KernelDevice &result);
   Status getKernel(KernelBytes bundle, KernelFunction &function);
@@ -61,6 +66,7 @@ public:
 
 private:
   int reportFailure();
+  ObjectHeader *takeSpare(int64_t size);
 
   const char *selector;
   KernelDevice device;
@@ -68,6 +74,9 @@ private:
   std::unordered_map<const void *, KernelFunction> kernels;
   /// The ring of live objects.
   ObjectHeader objects = {&objects, &objects};
+  /// The large object that was freed last. Touching fresh pages takes longer
+  /// than copying into them, so a loop of readbacks reuses this one.
+  ObjectHeader *spare = nullptr;
   uintptr_t stackLimit = 0;
   std::jmp_buf escape;
   const char *failurePlace = nullptr;

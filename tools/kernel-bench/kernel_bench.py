@@ -5,29 +5,15 @@ import argparse
 import json
 import re
 import shutil
-import subprocess
 import sys
 import tempfile
 from pathlib import Path
 
 import numpy
 
-from report import Times, make_chart, make_table
+from commands import Failure, call, read_median, time_laps, time_process
+from report import Cost, Times, make_chart, make_cost_table, make_table
 from workloads import Workload, is_right, make_workloads
-
-
-class Failure(Exception):
-    pass
-
-
-def call(*command: str | Path) -> str:
-    try:
-        done = subprocess.run(command, capture_output=True, text=True, check=False)
-    except OSError as error:
-        raise Failure(f"cannot run {command[0]}: {error.strerror}") from error
-    if done.returncode != 0:
-        raise Failure(f"{command[0]} failed:\n{done.stderr or done.stdout}")
-    return done.stdout
 
 
 class Bench:
@@ -88,15 +74,38 @@ class Bench:
             printed = call(*command)
             if not is_right(numpy.fromfile(self.scratch / "result", inputs[0].dtype), answer):
                 raise Failure(f"{workload.name}: {contestant} gave a wrong result")
-            times[contestant] = float(re.findall(r"median ([\d.]+) ms", printed)[0])
+            times[contestant] = read_median(printed)
             self.device_name = "".join(re.findall(r" on (.*)\)", printed)) or self.device_name
             print(f"  {contestant:9}{times[contestant]:10.4f} ms, right", file=sys.stderr)
         return times
 
+    def measure_host(self, name: str, label: str, count: int) -> Cost:
+        ours = time_laps(self.kernelc, "run", self.sources / "host" / f"{name}.mi",
+                         "-D", f"N={count}", *self.device_flags)
+        return Cost(label, ours, "CUDA", read_median(call(self.peers, name)) if self.peers else None)
+
+    def measure_costs(self, small: bool) -> list[Cost]:
+        launches, mebibytes = (100, 1) if small else (10000, 256)
+        if small:
+            self.peers = None  # They have the full size alone.
+        output = self.scratch / "result"
+        return [
+            self.measure_host("launch", f"{launches:,} dependent launches", launches),
+            self.measure_host("upload", f"uploading {mebibytes} MiB", mebibytes << 18),
+            self.measure_host("readback", f"reading {mebibytes} MiB back", mebibytes << 18),
+            Cost("compiling the matmul",
+                 time_process(self.kernelc, "build", self.sources / "kernels" / "matmul.mi",
+                              "--threads", "16,16", "--emit=spirv", "-o", output),
+                 "glslangValidator",
+                 time_process("glslangValidator", "-V", "-DSIZE=4096",
+                              self.sources / "twins" / "matmul.comp", "-o", output)),
+        ]
+
 
 def parse_arguments(version: str) -> argparse.Namespace:
     parser = argparse.ArgumentParser(prog="kernel-bench", description=__doc__)
-    parser.add_argument("names", nargs="*", metavar="KERNEL", help="all of them if none is named")
+    parser.add_argument("names", nargs="*", metavar="KERNEL",
+                        help="with none, all of them and then the fixed costs")
     parser.add_argument("--small", action="store_true", help="sizes that suit a CPU driver")
     parser.add_argument("--device", help="as for kernelc")
     parser.add_argument("--chart", type=Path, default=Path("kernel-bench.svg"), metavar="FILE",
@@ -121,7 +130,9 @@ def main(prefix: Path, version: str) -> int:
             for number, workload in enumerate(workloads, 1):
                 print(f"[{number}/{len(workloads)}] {workload.name}", file=sys.stderr)
                 times[workload.name] = bench.measure(workload)
-        print(f"On {bench.device_name}:\n\n{make_table(times)}", end="")
+            print(f"On {bench.device_name}:\n\n{make_table(times)}", end="", flush=True)
+            if not options.names:
+                print(f"\n{make_cost_table(bench.measure_costs(options.small))}", end="")
         options.chart.write_text(make_chart(times, bench.device_name), encoding="utf-8")
     except (Failure, OSError) as failure:
         print(f"error: {failure}", file=sys.stderr)

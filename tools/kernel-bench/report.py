@@ -3,6 +3,7 @@
 import math
 from html import escape
 from statistics import geometric_mean
+from typing import NamedTuple
 
 # By workload and then by contestant, in milliseconds.
 Times = dict[str, dict[str, float]]
@@ -12,10 +13,31 @@ COLUMNS = {"glsl": "GLSL", "cuda": "CUDA", "portable": "kernelc, portable", "ker
 BARS = {"kernelc": "#1a7f37", "library": "#8c959f"}
 
 
+class Cost(NamedTuple):
+    """A fixed cost, in milliseconds."""
+
+    label: str
+    ours: float
+    peer: str
+    theirs: float | None
+
+
+def join_rows(rows: list[list[str]]) -> str:
+    rows = [rows[0], ["---"] * len(rows[0]), *rows[1:]]
+    return "".join(f"| {' | '.join(row)} |\n" for row in rows)
+
+
+def make_cost_table(costs: list[Cost]) -> str:
+    rows = [["fixed cost", "kernelc, ms", "peer", "peer, ms", "kernelc over peer"]]
+    for label, ours, peer, theirs in costs:
+        compared = [peer, f"{theirs:.3g}", f"{ours / theirs:.2f}×"] if theirs else ["", "", ""]
+        rows.append([label, f"{ours:.3g}", *compared])
+    return join_rows(rows)
+
+
 def make_table(times: Times) -> str:
     columns = [column for column in COLUMNS if any(column in row for row in times.values())]
     lines = [["kernel", *(f"{COLUMNS[column]}, ms" for column in columns), "speed-up over GLSL"]]
-    lines.append(["---"] * len(lines[0]))
     speed_ups = {name: row["glsl"] / row["kernelc"] for name, row in times.items()}
     for name, row in times.items():
         cells = [f"{row[column]:.4g}" if column in row else "" for column in columns]
@@ -25,7 +47,7 @@ def make_table(times: Times) -> str:
                           ("without the histograms", others)):
         if ratios:
             lines.append([label, *[""] * len(columns), f"{geometric_mean(ratios):.2f}×"])
-    return "".join(f"| {' | '.join(line)} |\n" for line in lines)
+    return join_rows(lines)
 
 
 def make_chart(times: Times, device: str) -> str:

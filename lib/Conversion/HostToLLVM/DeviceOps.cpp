@@ -60,14 +60,19 @@ static Value lowerOverwrite(Lowering &lowering, OverwriteOp op,
        createWidth(lowering, contents, op.getBuffer().getType())});
 }
 
+/// An array for a readback to fill.
+static Value reserve(Lowering &lowering, Type element, Value length) {
+  return lowering.call("kernelHostReserve", lowering.getPointerType(),
+                       {length, lowering.createI64(getStride(element))});
+}
+
 static Value lowerDownload(Lowering &lowering, DownloadOp op,
                            DownloadOpAdaptor adaptor, Type type) {
   BufferType buffer = op.getBuffer().getType();
   auto array = dyn_cast<ArrayType>(op.getType());
-  Value memory = array
-                     ? lowering.allocate(array.getElement(),
-                                         lowering.createI64(array.getLength()))
-                     : lowering.createSlot(type);
+  Value memory = array ? reserve(lowering, array.getElement(),
+                                 lowering.createI64(array.getLength()))
+                       : lowering.createSlot(type);
   lowering.call("kernelHostBufferRead", {},
                 {lowering.createWhere(), adaptor.getBuffer(),
                  lowering.createI64(0), createSize(lowering, buffer), memory,
@@ -88,7 +93,7 @@ static Value lowerSlice(Lowering &lowering, SliceOp op, SliceOpAdaptor adaptor,
     return lowering.call("kernelHostSlice", pointer, {source, start, end});
   Value length = LLVM::SubOp::create(lowering, end, start);
   Value stride = lowering.createI64(getStride(buffer.getElement()));
-  Value list = lowering.allocate(op.getType().getElement(), length);
+  Value list = reserve(lowering, op.getType().getElement(), length);
   lowering.call("kernelHostBufferRead", {},
                 {lowering.createWhere(), source,
                  LLVM::MulOp::create(lowering, start, stride),

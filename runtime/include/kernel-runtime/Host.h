@@ -55,6 +55,8 @@ void kernelHostCheckStack(const char *where);
 
 /// `length` elements of zeros, which start with `ownedCount` objects.
 void *kernelHostAllocate(int64_t length, int64_t stride, int64_t ownedCount);
+/// `length` elements that own nothing, for the caller to fill.
+void *kernelHostReserve(int64_t length, int64_t stride);
 void *kernelHostCopy(const void *object);
 void kernelHostRelease(void *object);
 int64_t kernelHostLength(const void *object);
