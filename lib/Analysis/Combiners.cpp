@@ -7,11 +7,10 @@ using namespace mlir;
 using namespace mlir::kernel;
 
 static constexpr std::pair<AtomicKind, Combiner> subgroupCombiners[] = {
-    {AtomicKind::Add, Combiner::Add},
-    {AtomicKind::MinS, Combiner::MinS},
-    {AtomicKind::MinU, Combiner::MinU},
-    {AtomicKind::MaxS, Combiner::MaxS},
-    {AtomicKind::MaxU, Combiner::MaxU}};
+    {AtomicKind::Add, Combiner::Add},   {AtomicKind::MinS, Combiner::MinS},
+    {AtomicKind::MinU, Combiner::MinU}, {AtomicKind::MaxS, Combiner::MaxS},
+    {AtomicKind::MaxU, Combiner::MaxU}, {AtomicKind::And, Combiner::And},
+    {AtomicKind::Or, Combiner::Or},     {AtomicKind::Xor, Combiner::Xor}};
 
 std::optional<Combiner> kernel::getSubgroupCombiner(AtomicKind kind) {
   for (auto [atomic, combiner] : subgroupCombiners)

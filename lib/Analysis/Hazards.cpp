@@ -21,7 +21,8 @@ bool kernel::mayHandOver(FuncOp kernel) {
 
 ArrayRef<const Step *> HazardAnalysis::getAccesses(Value root) {
   if (accesses.empty()) {
-    std::set<std::tuple<Operation *, TermRef, TermRef, SmallVector<TermRef, 2>>> seen;
+    std::set<std::tuple<Operation *, TermRef, TermRef, SmallVector<TermRef, 2>>>
+        seen;
     for (const Step &step : trace.steps)
       if (step.kind == Step::Kind::Access &&
           seen.emplace(step.op, step.guard, step.stored, step.indices).second)
@@ -34,10 +35,11 @@ ArrayRef<const Step *> HazardAnalysis::getAccesses(Value root) {
 bool HazardAnalysis::isEverRead(const Step &store) {
   return llvm::any_of(getAccesses(store.getRoot()), [&](const Step *other) {
     return !isa<StoreOp, ImageStoreOp>(other->op) &&
-           llvm::none_of(llvm::zip(store.indices, other->indices), [](auto pair) {
-             auto [lhs, rhs] = pair;
-             return lhs->range.intersectWith(rhs->range).isEmptySet();
-           });
+           llvm::none_of(
+               llvm::zip(store.indices, other->indices), [](auto pair) {
+                 auto [lhs, rhs] = pair;
+                 return lhs->range.intersectWith(rhs->range).isEmptySet();
+               });
   });
 }
 
@@ -63,12 +65,14 @@ bool HazardAnalysis::mayRace(const Step &first, const Step &second,
   return true;
 }
 
-std::optional<SmallVector<Hazard>> HazardAnalysis::findHazards(Parties parties) {
+std::optional<SmallVector<Hazard>>
+HazardAnalysis::findHazards(Parties parties) {
   return PathScan(*this, PathScan::Goal::Written, parties).run();
 }
 
 std::optional<SmallVector<Hazard>> HazardAnalysis::findUncutHazards() {
-  return PathScan(*this, PathScan::Goal::Missing, Parties::ofOneWorkgroup()).run();
+  return PathScan(*this, PathScan::Goal::Missing, Parties::ofOneWorkgroup())
+      .run();
 }
 
 std::optional<SmallVector<Conflict>>
@@ -115,8 +119,10 @@ Operation *HazardAnalysis::findRivalStore(StoreOp store) {
       continue;
     for (const Step *other : steps)
       if (other->getAccess().writes() &&
-          (conflicts.mayMeet(*own, *other, anyTrips, Parties::ofOneWorkgroup()) ||
-           conflicts.mayMeet(*own, *other, anyTrips, Parties::ofTwoWorkgroups())))
+          (conflicts.mayMeet(*own, *other, anyTrips,
+                             Parties::ofOneWorkgroup()) ||
+           conflicts.mayMeet(*own, *other, anyTrips,
+                             Parties::ofTwoWorkgroups())))
         return other->op;
   }
   return nullptr;

@@ -116,15 +116,30 @@ Axes WorkgroupDependence::getAxes(Operation *op) const {
 // use that needs one workgroup's own value, until nothing changes.
 //===----------------------------------------------------------------------===//
 
+AccessOpInterface kernel::asLoad(Operation *op) {
+  auto atomic = dyn_cast_if_present<AtomicOp>(op);
+  bool loads = atomic ? atomic.getKind() == AtomicKind::Load
+                      : isa_and_present<LoadOp>(op);
+  return loads ? cast<AccessOpInterface>(op) : nullptr;
+}
+
+static AccessOpInterface asStore(Operation *op) {
+  auto atomic = dyn_cast<AtomicOp>(op);
+  bool stores =
+      atomic ? atomic.getKind() == AtomicKind::Exchange && atomic.use_empty()
+             : isa<StoreOp>(op);
+  return stores ? cast<AccessOpInterface>(op) : nullptr;
+}
+
 std::optional<AtomicKind> WorkgroupDependence::getPooling(Value value) const {
   auto found = pooled.find(value);
   return found == pooled.end() ? std::nullopt : std::optional(found->second);
 }
 
 std::optional<AtomicKind> WorkgroupDependence::getPooling(Operation *op) const {
-  if (auto store = dyn_cast<StoreOp>(op))
+  if (AccessOpInterface store = asStore(op))
     return getPooling(store.getRoot());
-  if (isa<AtomicOp>(op)) {
+  if (isa<AtomicOp>(op) && !asLoad(op)) {
     std::optional<AtomicKind> kind = getCombiner(op);
     return kind && isSink(op, *kind) ? kind : std::nullopt;
   }
@@ -154,12 +169,12 @@ bool WorkgroupDependence::mayBePooled(Value value, AtomicKind kind) const {
     return false;
   if (isa<SharedOp>(op))
     return true;
-  if (!value.getType().isInteger(32) || isa<AtomicOp>(op))
+  if (!value.getType().isInteger(32))
     return false;
   if (isa<scf::IfOp, scf::ForOp>(op))
     return getOwnAxes(op) == 0;
-  if (auto load = dyn_cast<LoadOp>(op))
-    return isAtCommonPlace(load);
+  if (isa<AccessOpInterface>(op))
+    return asLoad(op) && isAtCommonPlace(asLoad(op));
   if (auto select = dyn_cast<arith::SelectOp>(op))
     return valueAxes.lookup(select.getCondition()) == 0;
   if (auto shuffle = dyn_cast<ShuffleOp>(op))
@@ -170,9 +185,10 @@ bool WorkgroupDependence::mayBePooled(Value value, AtomicKind kind) const {
 bool WorkgroupDependence::takesPooled(OpOperand &use, AtomicKind kind) const {
   Operation *user = use.getOwner();
   auto is = [&](Value value) { return getPooling(value) == kind; };
-  if (auto store = dyn_cast<StoreOp>(user))
+  // An index is never pooled, since it would not be common.
+  if (AccessOpInterface store = asStore(user))
     return is(store.getRoot()) && isAtCommonPlace(store);
-  if (auto atomic = dyn_cast<AtomicOp>(user))
+  if (auto atomic = dyn_cast<AtomicOp>(user); atomic && !asLoad(user))
     return use.get() == atomic.getRoot()
                ? atomic.use_empty() && getCombiner(user) == kind
                : isSink(user, kind);
@@ -188,7 +204,7 @@ bool WorkgroupDependence::takesPooled(OpOperand &use, AtomicKind kind) const {
 bool WorkgroupDependence::staysPooled(Value value, AtomicKind kind) const {
   // These are pooled together or not at all.
   Value partner;
-  if (auto load = value.getDefiningOp<LoadOp>())
+  if (AccessOpInterface load = asLoad(value.getDefiningOp()))
     partner = load.getRoot();
   else if (auto loop = value.getDefiningOp<scf::ForOp>())
     partner = loop.getRegionIterArg(cast<OpResult>(value).getResultNumber());

@@ -234,6 +234,8 @@ LogicalResult BundleBuilder::addTunedVariants(FuncOp source,
     // A twin may serve any launch, since the least counts are only for speed.
     if (!isForVendor && failed(addLavapipeTwin(*code)))
       return failure();
+    uint64_t leastWorkgroups =
+        getKernel(*code).getLeastWorkgroups().value_or(0);
     VariantLayout *variant = addVariant(profile.name, *code);
     if (!variant)
       return failure();
@@ -242,7 +244,7 @@ LogicalResult BundleBuilder::addTunedVariants(FuncOp source,
     unsigned merged = llvm::product_of(variant->merge);
     if (merged == 1 || options.merge)
       return success();
-    variant->minWorkgroupTotal = merged * busy;
+    variant->minWorkgroupTotal = leastWorkgroups;
     // In a narrower launch, too many of the merged would lie past its edge.
     variant->minWorkgroups = {0, 0, 0};
     for (auto [least, factor] :

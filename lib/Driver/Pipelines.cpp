@@ -63,6 +63,13 @@ void kernel::buildTunePipeline(OpPassManager &module,
   OpPassManager &kernel = module.nest<FuncOp>();
   unsigned subgroupSize = options.profile->subgroupSize;
   addScalarPasses(kernel);
+  kernel.addPass(createReuseLoadsPass());
+  kernel.addPass(createFlattenBranchesPass());
+  kernel.addPass(createReplaceTreesPass({subgroupSize, options.fastMath}));
+  // A tree of several inputs an invocation has one, once its first levels are
+  // in registers.
+  kernel.addPass(createForwardSharedPass({/*subgroupSize=*/0}));
+  kernel.addPass(createSimplifyPass());
   kernel.addPass(createReplaceTreesPass({subgroupSize, options.fastMath}));
   kernel.addPass(createForwardSharedPass({subgroupSize}));
   kernel.addPass(createSimplifyPass());
@@ -77,6 +84,7 @@ void kernel::buildMergePipeline(OpPassManager &module,
   OpPassManager &kernel = module.nest<FuncOp>();
   kernel.addPass(createMergeWorkgroupsPass(
       {options.profile->name.str(), options.forcedMerge, options.mergeLimit}));
+  kernel.addPass(createWidenLoadsPass());
   kernel.addPass(createSimplifyPass());
 }
 

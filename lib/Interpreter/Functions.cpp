@@ -216,6 +216,9 @@ static int64_t upward(int64_t a, int64_t b) {
 }
 
 static constexpr auto addIntegers = [](auto a, auto b) { return a.u + b.u; };
+static constexpr auto andBits = [](auto a, auto b) { return a.u & b.u; };
+static constexpr auto orBits = [](auto a, auto b) { return a.u | b.u; };
+static constexpr auto xorBits = [](auto a, auto b) { return a.u ^ b.u; };
 static constexpr auto minSigned = [](auto a, auto b) {
   return std::min(a.s, b.s);
 };
@@ -258,9 +261,7 @@ static Function getIntegerFunction(Operation *op) {
   table.is<AddIOp>(addIntegers);
   table.is<SubIOp>([](auto a, auto b) { return a.u - b.u; });
   table.is<MulIOp>([](auto a, auto b) { return a.u * b.u; });
-  table.is<AndIOp>([](auto a, auto b) { return a.u & b.u; });
-  table.is<OrIOp>([](auto a, auto b) { return a.u | b.u; });
-  table.is<XOrIOp>([](auto a, auto b) { return a.u ^ b.u; });
+  table.is<AndIOp>(andBits).is<OrIOp>(orBits).is<XOrIOp>(xorBits);
   table.is<MinSIOp>(minSigned).is<MaxSIOp>(maxSigned);
   table.is<MinUIOp>(minUnsigned).is<MaxUIOp>(maxUnsigned);
   table.is<arith::DivSIOp, mlir::kernel::DivSIOp>(signedQuotient<towardZero>);
@@ -403,13 +404,21 @@ Function interpreter::getCombiner(CombineOp combine) {
     return lift<Integers>(type, minUnsigned);
   case Combiner::MaxU:
     return lift<Integers>(type, maxUnsigned);
+  case Combiner::And:
+    return lift<Integers>(type, andBits);
+  case Combiner::Or:
+    return lift<Integers>(type, orBits);
+  case Combiner::Xor:
+    return lift<Integers>(type, xorBits);
   }
   return nullptr;
 }
 
 Bits interpreter::getIdentity(CombineOp combine) {
   Combiner combiner = combine.getCombiner();
-  if (combiner == Combiner::Add || combiner == Combiner::MaxU)
+  if (llvm::is_contained(
+          {Combiner::Add, Combiner::MaxU, Combiner::Or, Combiner::Xor},
+          combiner))
     return 0;
   if (auto real = dyn_cast<FloatType>(combine.getType()))
     return APFloat::getInf(real.getFloatSemantics(),
@@ -417,7 +426,7 @@ Bits interpreter::getIdentity(CombineOp combine) {
         .bitcastToAPInt()
         .getZExtValue();
   Bits ones = llvm::maxUIntN(combine.getType().getIntOrFloatBitWidth());
-  return combiner == Combiner::MinU
+  return combiner == Combiner::MinU || combiner == Combiner::And
              ? ones
              : (ones >> 1) + (combiner == Combiner::MaxS);
 }

@@ -354,6 +354,10 @@ LogicalResult Compiler::compileKernel() {
 }
 
 FailureOr<Program> Program::compile(FuncOp kernel) {
+  kernel.walk([](WideLoadOp load) {
+    IRRewriter rewriter(load);
+    rewriter.replaceOp(load, load.createNarrowLoads(rewriter));
+  });
   Program program;
   program.kernel = kernel;
   if (failed(Compiler(program).compileKernel()))

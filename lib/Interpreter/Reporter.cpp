@@ -148,7 +148,10 @@ void Reporter::reportOutOfRange(uint32_t access, uint32_t invocation,
   AccessOpInterface op = program.accesses[access].op;
   ++findings.outOfRange;
   findings.brokenPromises += op.getInBounds();
-  if (hasWarned[access])
+  // A merged workgroup reads ahead, and past the edge of the launch.
+  bool isSpeculative =
+      !op.writes() && !op.getInBounds() && FuncOp(program.kernel).getMerge();
+  if (hasWarned[access] || isSpeculative)
     return;
   hasWarned[access] = true;
   if (!warnedLines.insert(getLine(op.getLoc())).second && !op.getInBounds())

@@ -68,6 +68,7 @@ private:
   Index makeIndex(bool mustBeDistinct);
   std::string makePlace(Kind kind, StringRef avoided = "");
   std::string makeValue();
+  Statement makeLeaves();
   Statement makeAccess();
   Statement makeDivergent(unsigned depth);
 
@@ -152,10 +153,25 @@ std::string Generator::makePlace(Kind kind, StringRef avoided) {
 }
 
 std::string Generator::makeValue() {
-  return pickText({"v", "w", "(+ v K)", "(+ v w U)", "(logxor w me)",
-                   "(aref in (+ me U))", "J", "(floor v (logand w 3))",
-                   "(ash v (- (int (logand w 63)) 32))",
-                   "(uint (mod (int v) (- K 3)))", "(if (< v w) me U)"});
+  return pickText(
+      {"v", "w", "(+ v K)", "(+ v w U)", "(logxor w me)", "(aref in (+ me U))",
+       "J",
+       "(let ((at (* 2 (+ me (* U J))))) (- (aref in at) (aref in (1+ at))))",
+       "(floor v (logand w 3))", "(ash v (- (int (logand w 63)) 32))",
+       "(uint (mod (int v) (- K 3)))", "(if (< v w) me U)"});
+}
+
+/// The ways in which people fill the leaves of a tree.
+Statement Generator::makeLeaves() {
+  std::string test = pickText({"(< (+ base me) (* K J))", "(< me J)",
+                               "(oddp w)", "(and (evenp me) (< column K))"});
+  std::string fill = "(setf (aref a me) (aref in (+ base me)))";
+  std::string other =
+      pickText({"(setf (aref a me) 0)", "(setf (aref a me) J)"});
+  return {pick<std::string>({"(setf (aref a me) v)", "(setf (aref a me) w)",
+                             "(when " + test + " " + fill + ")",
+                             "(if " + test + " " + fill + " " + other + ")",
+                             other + " (when " + test + " " + fill + ")"})};
 }
 
 Statement Generator::makeAccess() {
@@ -244,24 +260,23 @@ void Generator::addIdiom(Statements &block) {
   Statement barrier = {slips() ? "(memory-barrier-shared)" : "(barrier)"};
   StringRef memory = "a";
   Statements idiom;
-  switch (below(6)) {
+  switch (below(7)) {
   case 0:
     idiom = {
-        {"(setf (aref a me) v)"},
+        makeLeaves(),
         {"(barrier)"},
         {"(loop for half = " + halves +
              " then (ash half -1) while (plusp half) do",
-         {{pickText(
-              {"(when (< me half) (incf (aref a me) (aref a (+ me half))))",
-               "(when (< me half) (setf (aref a me) (max (aref a me) (aref a "
-               "(+ me half)))))"})},
+         {{"(when (< me half) (setf (aref a me) (" +
+           pickText({"+", "+", "max", "min", "logxor", "logand"}) +
+           " (aref a me) (aref a (+ me half)))))"},
           barrier}},
         {pickText({"(incf w (aref a 0))",
                    "(when (zerop me) (atomic-incf (aref sums K) (aref a 0)))",
                    "(incf w (aref a me))"})}};
     break;
   case 1:
-    idiom = {{"(setf (aref a me) w)"},
+    idiom = {makeLeaves(),
              {"(do ((reach 1 (* 2 reach))) ((>= reach +width+))",
               {{"(barrier)"},
                {"(let ((behind (if (>= me reach) (aref a (- me reach)) 0)))",
@@ -272,7 +287,8 @@ void Generator::addIdiom(Statements &block) {
     memory = "tally";
     idiom = {{"(atomic-incf (aref tally (logand v 7)))"},
              barrier,
-             {"(when (< me 8) (atomic-incf (aref sums me) (aref tally me)))"}};
+             {pickText({"(when (< me 8)", "(unless (zerop (aref tally me))"}),
+              {{"(atomic-incf (aref sums me) (aref tally me))"}}}};
     break;
   case 3:
     memory = "b";
@@ -285,6 +301,14 @@ void Generator::addIdiom(Statements &block) {
           barrier}}};
     break;
   case 4:
+    idiom = {{expand("(let ((other (logxor me K)))"),
+              {{"(when (and (> other me) (if (logtest me 4) (< (aref a me) "
+                "(aref a other)) (> (aref a me) (aref a other))))",
+                {{"(rotatef (aref a me) (aref a other))"}}},
+               barrier,
+               {"(incf v (aref a me))"}}}};
+    break;
+  case 5:
     memory = "cell";
     idiom = {{expand("(when (= me J) (setf cell v))")},
              {"(when (oddp (workgroup-uniform-load cell))",

@@ -76,7 +76,8 @@ static std::vector<Trial> makeOwnTrials(bool hasVulkan) {
   for (const char *pass :
        {"simplify", "raise-loops", "use-ranges", "remove-barriers",
         "weaken-barriers", "move-barriers", "double-buffer", "drop-zeroing",
-        "store-zeros", "expand-checks", "spread-banks"})
+        "store-zeros", "expand-checks", "spread-banks", "reuse-loads",
+        "flatten-branches", "widen-loads"})
     trials.push_back(makePipelineTrial(std::string("kernel-") + pass, true));
   trials.push_back(
       makePipelineTrial("kernel-raise-loops,kernel-unroll-loops", true));
@@ -90,6 +91,8 @@ static std::vector<Trial> makeOwnTrials(bool hasVulkan) {
     trials.push_back(
         {"-O0 --target portable", {.optimize = false, .target = "portable"}});
     trials.push_back({"-O2 --target portable", {.target = "portable"}});
+    trials.push_back(
+        {"--target nvidia --merge 2", {.target = "nvidia", .merge = {{2, 1}}}});
   }
   return trials;
 }

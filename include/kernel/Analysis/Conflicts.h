@@ -25,7 +25,8 @@ struct Trips {
 
   auto operator<=>(const Trips &other) const {
     return std::pair(isAny, std::vector(loops.begin(), loops.end())) <=>
-           std::pair(other.isAny, std::vector(other.loops.begin(), other.loops.end()));
+           std::pair(other.isAny,
+                     std::vector(other.loops.begin(), other.loops.end()));
   }
 };
 

@@ -10,8 +10,8 @@ namespace mlir::kernel {
 /// Chooses a point of each hazard that has any, at the least cost in all. That
 /// is NP-hard, so a large tangle gets the best choice found within a budget.
 /// No point that is chosen can be left out.
-llvm::SetVector<Operation *> findCover(ArrayRef<Hazard> hazards,
-                                       function_ref<double(Operation *)> getCost);
+llvm::SetVector<Operation *>
+findCover(ArrayRef<Hazard> hazards, function_ref<double(Operation *)> getCost);
 
 } // namespace mlir::kernel
 

@@ -52,7 +52,8 @@ public:
   /// new one could. The trace must have places.
   std::optional<SmallVector<Hazard>> findUncutHazards();
 
-  /// The possible races within a workgroup, and between two; a pair of ops once.
+  /// The possible races within a workgroup, and between two; a pair of ops
+  /// once.
   std::optional<SmallVector<Conflict>> findConflictsWithinWorkgroup();
   std::optional<SmallVector<Conflict>> findConflictsBetweenWorkgroups();
 

@@ -20,6 +20,9 @@ namespace mlir::kernel {
 /// A set of axes: bit 0 for x and bit 1 for y.
 using Axes = unsigned;
 
+/// `op` if it is a load, atomic or not; else null.
+AccessOpInterface asLoad(Operation *op);
+
 /// Takes a legal kernel with no global ids; see `expandGlobalIds`.
 class WorkgroupDependence {
 public:

@@ -14,7 +14,8 @@ static Value createNumber(ImplicitLocOpBuilder &builder, Value like,
                           double value) {
   Type type = like.getType();
   if (isa<FloatType>(type))
-    return arith::ConstantOp::create(builder, builder.getFloatAttr(type, value));
+    return arith::ConstantOp::create(builder,
+                                     builder.getFloatAttr(type, value));
   return arith::ConstantOp::create(
       builder, builder.getIntegerAttr(type, static_cast<int64_t>(value)));
 }
@@ -50,15 +51,17 @@ static Value expand(ImplicitLocOpBuilder &builder, math::CopySignOp op) {
   Type word = builder.getI32Type();
   if (sign.getType().isF64())
     sign = spirv::CompositeExtractOp::create(
-        builder, spirv::BitcastOp::create(builder, VectorType::get(2, word), sign),
+        builder,
+        spirv::BitcastOp::create(builder, VectorType::get(2, word), sign),
         ArrayRef<int32_t>(1));
   else
     sign = spirv::BitcastOp::create(builder, word, sign);
   Value isNegative =
       spirv::SLessThanOp::create(builder, sign, createNumber(builder, sign, 0));
   Value magnitude = math::AbsFOp::create(builder, op.getLhs());
-  return arith::SelectOp::create(
-      builder, isNegative, arith::NegFOp::create(builder, magnitude), magnitude);
+  return arith::SelectOp::create(builder, isNegative,
+                                 arith::NegFOp::create(builder, magnitude),
+                                 magnitude);
 }
 
 /// Works in the first octant, where the quotient cannot overflow.
@@ -110,8 +113,8 @@ static Value expand(ImplicitLocOpBuilder &builder,
   Value below =
       arith::SubIOp::create(builder, bits, createNumber(builder, bits, 1));
   return math::CtPopOp::create(
-      builder,
-      arith::AndIOp::create(builder, below, spirv::NotOp::create(builder, bits)));
+      builder, arith::AndIOp::create(builder, below,
+                                     spirv::NotOp::create(builder, bits)));
 }
 
 static Value expand(ImplicitLocOpBuilder &builder,
@@ -121,7 +124,8 @@ static Value expand(ImplicitLocOpBuilder &builder,
        shift *= 2)
     bits = arith::OrIOp::create(
         builder, bits,
-        arith::ShRUIOp::create(builder, bits, createNumber(builder, bits, shift)));
+        arith::ShRUIOp::create(builder, bits,
+                               createNumber(builder, bits, shift)));
   return math::CtPopOp::create(builder, spirv::NotOp::create(builder, bits));
 }
 

@@ -102,8 +102,9 @@ ControlFlowLowering::LoopBlocks ControlFlowLowering::createLoop() {
   Block *entry = add(), *header = add();
   LoopBlocks loop{add(), add(), add(), add()};
   spirv::MergeOp::create(builder);
-  for (auto [from, to] : {std::pair(entry, header), std::pair(header, loop.test),
-                          std::pair(loop.next, header)}) {
+  for (auto [from, to] :
+       {std::pair(entry, header), std::pair(header, loop.test),
+        std::pair(loop.next, header)}) {
     builder.setInsertionPointToEnd(from);
     spirv::BranchOp::create(builder, to);
   }
@@ -120,11 +121,11 @@ void ControlFlowLowering::lower(scf::ForOp op) {
   LoopBlocks loop = createLoop();
   Value index = spirv::LoadOp::create(builder, counter);
   op.getInductionVar().replaceAllUsesWith(index);
-  Value again = arith::CmpIOp::create(builder,
-                                      op.getUnsignedCmp()
-                                          ? arith::CmpIPredicate::ult
-                                          : arith::CmpIPredicate::slt,
-                                      index, op.getUpperBound());
+  Value again =
+      arith::CmpIOp::create(builder,
+                            op.getUnsignedCmp() ? arith::CmpIPredicate::ult
+                                                : arith::CmpIPredicate::slt,
+                            index, op.getUpperBound());
   spirv::BranchConditionalOp::create(builder, again, loop.body, ValueRange(),
                                      loop.merge, ValueRange());
   builder.setInsertionPointToEnd(loop.body);

@@ -6,9 +6,9 @@
 //
 //===----------------------------------------------------------------------===//
 
+#include "mlir/Conversion/GPUToSPIRV/GPUToSPIRV.h"
 #include "Lowering.h"
 #include "kernel/Conversion/Passes.h"
-#include "mlir/Conversion/GPUToSPIRV/GPUToSPIRV.h"
 #include "mlir/Conversion/UBToSPIRV/UBToSPIRV.h"
 #include "mlir/Dialect/SPIRV/IR/TargetAndABI.h"
 
@@ -26,6 +26,8 @@ static bool isReady(Operation *op) {
     return access.getInBounds() &&
            !llvm::any_of(op->getResultTypes(), isComposite) &&
            !llvm::any_of(op->getOperandTypes(), isComposite);
+  if (auto load = dyn_cast<WideLoadOp>(op))
+    return load.getInBounds();
   return isa<LengthOp>(op) ||
          (!isa<ScopeOp, LoopOp>(op) &&
           llvm::none_of(op->getOperandTypes(), llvm::IsaPred<RefType>));
@@ -33,7 +35,8 @@ static bool isReady(Operation *op) {
 
 static LogicalResult checkReady(gpu::GPUFuncOp function) {
   if (!function.isKernel() || !function.getKnownBlockSize() ||
-      !llvm::all_of(function.front().getArgumentTypes(), llvm::IsaPred<RefType>))
+      !llvm::all_of(function.front().getArgumentTypes(),
+                    llvm::IsaPred<RefType>))
     return function.emitOpError(
         "must be a kernel of references, with a known block size");
   WalkResult result = function.walk([](Operation *op) -> WalkResult {

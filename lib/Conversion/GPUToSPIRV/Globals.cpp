@@ -190,6 +190,24 @@ Value Globals::getAddress(ImplicitLocOpBuilder &builder, Value root,
   return spirv::AccessChainOp::create(builder, whole, indices);
 }
 
+Value Globals::getRunAddress(ImplicitLocOpBuilder &builder, Value root,
+                             VectorType run, Value index) {
+  spirv::GlobalVariableOp &alias = aliases[{root, run}];
+  if (!alias) {
+    auto buffer = cast<spirv::GlobalVariableOp>(places[root].variable);
+    alias =
+        declareResource(buffer.getName(),
+                        RefType::get(ArrayType::get(ShapedType::kDynamic, run),
+                                     Space::Storage));
+    alias.setDescriptorSet(buffer.getDescriptorSet());
+    alias.setBinding(buffer.getBinding());
+    alias->setAttr("non_writable", builder.getUnitAttr());
+  }
+  Value whole = spirv::AddressOfOp::create(builder, alias);
+  return spirv::AccessChainOp::create(
+      builder, whole, ValueRange{createIndex(builder, 0), index});
+}
+
 Value Globals::loadBuiltIn(ImplicitLocOpBuilder &builder,
                            spirv::BuiltIn builtIn, Type type) {
   spirv::GlobalVariableOp &global = builtIns[builtIn];

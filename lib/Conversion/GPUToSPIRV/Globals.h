@@ -22,13 +22,19 @@ public:
   Value getAddress(ImplicitLocOpBuilder &builder, Value root);
   Value getAddress(ImplicitLocOpBuilder &builder, Value root, ValueRange path);
 
+  /// A pointer into the read-only buffer `root`, seen as an array of `run`.
+  Value getRunAddress(ImplicitLocOpBuilder &builder, Value root, VectorType run,
+                      Value index);
+
   Value loadBuiltIn(ImplicitLocOpBuilder &builder, spirv::BuiltIn builtIn,
                     Type type);
   /// One of the six push constants that docs/layout.md describes.
   Value loadGridConstant(ImplicitLocOpBuilder &builder, unsigned position);
   Value createArrayLength(ImplicitLocOpBuilder &builder, Value root);
 
-  void require(spirv::Capability capability) { capabilities.insert(capability); }
+  void require(spirv::Capability capability) {
+    capabilities.insert(capability);
+  }
   /// Gives the module its version, capabilities and extensions.
   void finish();
 
@@ -48,6 +54,8 @@ private:
   spirv::ModuleOp module;
   SymbolTable symbols;
   DenseMap<Value, Place> places;
+  /// Further variables on a buffer's binding.
+  DenseMap<std::pair<Value, Type>, spirv::GlobalVariableOp> aliases;
   DenseMap<spirv::BuiltIn, spirv::GlobalVariableOp> builtIns;
   DenseMap<Type, spirv::FuncOp> lengthFunctions;
   spirv::GlobalVariableOp gridConstants;

@@ -24,6 +24,7 @@ public:
   Results lower(FragCoordOp op);
   Results lower(LengthOp op);
   Results lower(LoadOp op);
+  Results lower(WideLoadOp op);
   Results lower(StoreOp op);
   Results lower(AtomicOp op);
   Results lower(ImageLoadOp op);
@@ -42,9 +43,10 @@ private:
     return spirv::CompositeExtractOp::create(
         builder, vector, ArrayRef<int32_t>(static_cast<int32_t>(position)));
   }
-  Results extractFour(Value vector) {
-    return {extract(vector, 0), extract(vector, 1), extract(vector, 2),
-            extract(vector, 3)};
+  Results extractAll(Value vector) {
+    return llvm::map_to_vector<4>(
+        llvm::seq(cast<VectorType>(vector.getType()).getNumElements()),
+        [&](unsigned position) { return extract(vector, position); });
   }
   Value construct(ValueRange parts) {
     return spirv::CompositeConstructOp::create(
@@ -158,7 +160,16 @@ Results KernelOpLowering::lower(LengthOp op) {
 }
 
 Results KernelOpLowering::lower(LoadOp op) {
-  return {fromWord(spirv::LoadOp::create(builder, getAddress(op)), op.getType())};
+  return {
+      fromWord(spirv::LoadOp::create(builder, getAddress(op)), op.getType())};
+}
+
+Results KernelOpLowering::lower(WideLoadOp op) {
+  Value run = arith::ShRUIOp::create(
+      builder, op.getIndex(), constant(llvm::Log2_32(op.getNumResults())));
+  auto type = VectorType::get(op.getNumResults(), op.getType(0));
+  return extractAll(spirv::LoadOp::create(
+      builder, globals.getRunAddress(builder, op.getRoot(), type, run)));
 }
 
 Results KernelOpLowering::lower(StoreOp op) {
@@ -221,7 +232,7 @@ Results KernelOpLowering::lower(ImageLoadOp op) {
   Value texel = spirv::ImageReadOp::create(
       builder, getTexelType(image), image, construct(op.getIndices()),
       spirv::ImageOperandsAttr(), ValueRange());
-  return extractFour(bitcast(texel, VectorType::get(4, op.getType(0))));
+  return extractAll(bitcast(texel, VectorType::get(4, op.getType(0))));
 }
 
 Results KernelOpLowering::lower(ImageStoreOp op) {
@@ -273,8 +284,9 @@ Results KernelOpLowering::lower(CombineOp op) {
       return {Op::create(builder, op.getType(), spirv::Scope::Subgroup, range,
                          op.getValue(), /*cluster_size=*/Value())};
     };
-    return isa<FloatType>(op.getType()) ? make.template operator()<OfFloats>()
-                                        : make.template operator()<OfIntegers>();
+    return isa<FloatType>(op.getType())
+               ? make.template operator()<OfFloats>()
+               : make.template operator()<OfIntegers>();
   };
   using namespace spirv;
   switch (op.getCombiner()) {
@@ -288,6 +300,12 @@ Results KernelOpLowering::lower(CombineOp op) {
     return create.operator()<GroupNonUniformUMinOp>();
   case Combiner::MaxU:
     return create.operator()<GroupNonUniformUMaxOp>();
+  case Combiner::And:
+    return create.operator()<GroupNonUniformBitwiseAndOp>();
+  case Combiner::Or:
+    return create.operator()<GroupNonUniformBitwiseOrOp>();
+  case Combiner::Xor:
+    return create.operator()<GroupNonUniformBitwiseXorOp>();
   }
   llvm_unreachable("every combiner is handled");
 }
@@ -318,7 +336,7 @@ Results KernelOpLowering::lower(ShuffleOp op) {
 
 Results KernelOpLowering::lower(BallotOp op) {
   globals.require(Capability::GroupNonUniformBallot);
-  return extractFour(spirv::GroupNonUniformBallotOp::create(
+  return extractAll(spirv::GroupNonUniformBallotOp::create(
       builder, VectorType::get(4, builder.getI32Type()), spirv::Scope::Subgroup,
       op.getVote()));
 }
@@ -336,9 +354,9 @@ void kernel::lowerKernelOps(spirv::FuncOp function, Operation *source,
           globals.declarePrivate(variable, function);
           allocations.push_back(op);
         })
-        .Case<IdOp, FragCoordOp, LengthOp, LoadOp, StoreOp, AtomicOp,
-              ImageLoadOp, ImageStoreOp, BarrierOp, FenceOp, CombineOp,
-              ShuffleOp, BallotOp>([&](auto typed) {
+        .Case<IdOp, FragCoordOp, LengthOp, LoadOp, WideLoadOp, StoreOp,
+              AtomicOp, ImageLoadOp, ImageStoreOp, BarrierOp, FenceOp,
+              CombineOp, ShuffleOp, BallotOp>([&](auto typed) {
           op->replaceAllUsesWith(
               KernelOpLowering(source, globals, op).lower(typed));
           op->erase();

@@ -50,9 +50,9 @@ static void prepareDebugInfo(spirv::ModuleOp module) {
     FileLineColRange position = getPosition(op->getLoc());
     if (!position)
       return;
-    auto plain = FileLineColLoc::get(position.getFilename(),
-                                     position.getStartLine(),
-                                     position.getStartColumn());
+    auto plain =
+        FileLineColLoc::get(position.getFilename(), position.getStartLine(),
+                            position.getStartColumn());
     op->setLoc(plain);
     first = first ? first : plain;
   });

@@ -72,3 +72,19 @@ kernel.func @exit_from_for() workgroup_size [1, 1, 1] {
   }
   kernel.return
 }
+
+// -----
+kernel.func @wide(%data: !kernel.ref<array<? x f32>, storage>) workgroup_size [1, 1, 1] {
+  %i = kernel.id global x
+  // expected-error @+1 {{needs a read-only buffer of 32-bit numbers}}
+  %pair:2 = kernel.wide_load %data[%i] : <array<? x f32>, storage> -> f32, f32
+  kernel.return
+}
+
+// -----
+kernel.func @wide(%data: !kernel.ref<array<? x f32>, storage, read>) workgroup_size [1, 1, 1] {
+  %i = kernel.id global x
+  // expected-error @+1 {{gives two or four of type 'f32'}}
+  %three:3 = kernel.wide_load %data[%i] : <array<? x f32>, storage, read> -> f32, f32, f32
+  kernel.return
+}

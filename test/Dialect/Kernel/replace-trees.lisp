@@ -1,7 +1,7 @@
 ;; DEFINE: %{passes} = kernel-simplify,kernel-unroll-loops,kernel-use-ranges,kernel-simplify,kernel-replace-trees{subgroup-size=8},kernel-remove-barriers
 ;; RUN: kernelc build %s --passes='%{passes}' --emit=kernel -o - | FileCheck %s
 ;; DEFINE: %{launch} = --groups 2 --arg data=random:64 --arg out=zeros:64 --print out
-;; RUN: for kernel in interleaved-sum up-and-down; do \
+;; RUN: for kernel in interleaved-sum up-and-down ragged-bits; do \
 ;; RUN:   kernelc run %s --kernel $kernel %{launch} -O0 --interpret > %t.written && \
 ;; RUN:   kernelc run %s --kernel $kernel %{launch} --interpret --subgroup-size 8 --passes='%{passes}' \
 ;; RUN:     | diff - %t.written || exit 1; \
@@ -70,4 +70,31 @@
     (loop for half = 16 then (ash half -1) while (> half 0)
           do (barrier)
              (when (< me half) (incf (aref part me) (aref part (+ me half)))))
+    (when (= me 0) (setf (aref out (x (workgroup-id))) (aref part 0)))))
+
+;; Those who skip the first store leave zeros, which count for an `and`.
+;; CHECK-LABEL: ragged-bits
+;; CHECK: kernel.combine all and
+(define-shader ragged-bits (:compute :workgroup-size (32))
+    (&uniform (data (:array :uint) :storage :read) (out (:array :uint) :storage :read-write)
+     &shared (part (:array :uint 32)))
+  (let ((me (local-invocation-index)) (i (x (global-invocation-id))))
+    (when (< i 50) (setf (aref part me) (logior 5 (aref data i))))
+    (loop for half = 16 then (ash half -1) while (> half 0)
+          do (barrier)
+             (when (< me half) (setf (aref part me) (logand (aref part me) (aref part (+ me half))))))
+    (when (= me 0) (setf (aref out (x (workgroup-id))) (aref part 0)))))
+
+;; RUN: kernelc build %s --kernel two-inputs --target nvidia --emit=kernel -o - \
+;; RUN:   | FileCheck %s --check-prefix=TWO
+;; TWO: kernel.combine all xor
+(define-shader two-inputs (:compute :workgroup-size (32))
+    (&uniform (data (:array :uint) :storage :read) (out (:array :uint) :storage :read-write)
+     &shared (part (:array :uint 64)))
+  (let ((me (local-invocation-index)))
+    (setf (aref part me) (aref data me)
+          (aref part (+ me 32)) (aref data (+ me 32)))
+    (loop for half = 32 then (ash half -1) while (> half 0)
+          do (barrier)
+             (when (< me half) (setf (aref part me) (logxor (aref part me) (aref part (+ me half))))))
     (when (= me 0) (setf (aref out (x (workgroup-id))) (aref part 0)))))

@@ -16,3 +16,13 @@ kernel.func @folds(%out: !kernel.ref<array<2 x f32>, storage>) workgroup_size [1
   kernel.store %quotient, %out[%c1] : f32, <array<2 x f32>, storage>
   kernel.return
 }
+
+// CHECK-LABEL: @branches
+// CHECK-NOT: scf.if
+// CHECK: kernel.store
+kernel.func @branches(%out: !kernel.ref<i32, storage>) workgroup_size [1, 1, 1] {
+  %c1 = arith.constant 1 : i32
+  %true = arith.constant true
+  scf.if %true { kernel.store %c1, %out[] : i32, <i32, storage> }
+  kernel.return
+}

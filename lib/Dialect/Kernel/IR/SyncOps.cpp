@@ -21,7 +21,8 @@ LogicalResult FenceOp::verify() {
 
 LogicalResult CombineOp::verify() {
   if (isa<FloatType>(getType()) &&
-      (getCombiner() == Combiner::MinU || getCombiner() == Combiner::MaxU))
+      !llvm::is_contained({Combiner::Add, Combiner::MinS, Combiner::MaxS},
+                          getCombiner()))
     return emitOpError("of floats takes 'add', 'mins' or 'maxs'");
   return success();
 }

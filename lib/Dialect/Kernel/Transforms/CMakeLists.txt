@@ -29,13 +29,17 @@ add_kernel_library(KernelTransforms
   Barriers/MoveBarriers.cpp
   Barriers/RemoveBarriers.cpp
   Barriers/WeakenBarriers.cpp
+  Tuning/FlattenBranches.cpp
   Tuning/ForwardShared.cpp
   Tuning/LocalTerms.cpp
   Tuning/MergeCost.cpp
   Tuning/MergeEmission.cpp
+  Tuning/MergePreparation.cpp
   Tuning/MergeWorkgroups.cpp
   Tuning/Profile.cpp
   Tuning/ReplaceTrees.cpp
+  Tuning/ReuseLoads.cpp
   Tuning/SpreadBanks.cpp
   Tuning/TreeAnalysis.cpp
+  Tuning/WidenLoads.cpp
   LINK KernelAnalysis KernelDialect)

@@ -26,6 +26,7 @@ public:
   explicit Expander(Operation *op) : op(op), builder(op->getLoc(), op) {}
 
   void expandAccess(AccessOpInterface access);
+  void expandWideLoad(WideLoadOp load);
   template <typename Plain>
   Value expandDivision();
   template <typename Plain>
@@ -109,6 +110,26 @@ void Expander::expandAccess(AccessOpInterface access) {
   scf::YieldOp::create(builder, op->getResults());
   builder.setInsertionPointToEnd(branch.elseBlock());
   scf::YieldOp::create(builder, zeros);
+}
+
+/// A run that is not whole is read element by element.
+void Expander::expandWideLoad(WideLoadOp load) {
+  if (load.getInBounds())
+    return;
+  Value last = arith::OrIOp::create(
+      builder, load.getIndex(), constant(APInt(32, load.getNumResults() - 1)));
+  Value length = builder.createOrFold<LengthOp>(load.getRoot());
+  auto branch = scf::IfOp::create(builder, load.getResultTypes(),
+                                  compare(Predicate::ult, last, length),
+                                  /*withElseRegion=*/true);
+  load.replaceAllUsesWith(branch);
+  builder.setInsertionPointToEnd(branch.elseBlock());
+  scf::YieldOp::create(builder, load.createNarrowLoads(builder));
+  branch.walk([](LoadOp narrow) { Expander(narrow).expandAccess(narrow); });
+  load.setInBounds(true);
+  load->moveBefore(branch.thenBlock(), branch.thenBlock()->end());
+  builder.setInsertionPointAfter(load);
+  scf::YieldOp::create(builder, load.getElements());
 }
 
 template <typename Plain>
@@ -195,6 +216,8 @@ void ExpandChecksPass::runOnOperation() {
   getOperation().walk([](Operation *op) {
     if (auto access = dyn_cast<AccessOpInterface>(op)) {
       Expander(op).expandAccess(access);
+    } else if (auto load = dyn_cast<WideLoadOp>(op)) {
+      Expander(op).expandWideLoad(load);
     } else if (Value plain = expandArithmetic(op)) {
       op->getResult(0).replaceAllUsesWith(plain);
       op->erase();

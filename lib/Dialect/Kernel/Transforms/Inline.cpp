@@ -144,7 +144,8 @@ LogicalResult Inliner::expand(FuncOp kernel) {
   if (failed(size))
     return failure();
   if (*size > maxOperations)
-    return kernel.emitError("with its calls inlined, this kernel has more than ")
+    return kernel.emitError(
+               "with its calls inlined, this kernel has more than ")
            << maxOperations << " operations; call the large functions from "
            << "fewer places, in loops";
 

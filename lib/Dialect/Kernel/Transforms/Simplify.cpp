@@ -56,11 +56,14 @@ struct SimplifyPass : kernel::impl::SimplifyPassBase<SimplifyPass> {
 FrozenRewritePatternSet kernel::getSimplifications(MLIRContext *context) {
   RewritePatternSet patterns(context);
   patterns.add<FoldExactOps>(context);
-  for (StringRef dialect : {"arith", "scf", "kernel"})
-    for (RegisteredOperationName op :
-         context->getRegisteredOperationsByDialect(dialect))
-      if (op.getTypeID() != TypeID::get<arith::DivFOp>())
-        op.getCanonicalizationPatterns(patterns, context);
+  // Not `getRegisteredOperationsByDialect`, which in MLIR 22 misses dialects.
+  for (RegisteredOperationName op : context->getRegisteredOperations())
+    if (isa<arith::ArithDialect>(op.getDialect()) &&
+        op.getTypeID() != TypeID::get<arith::DivFOp>())
+      op.getCanonicalizationPatterns(patterns, context);
+  // A while loop keeps the shape that raising and the analyses know.
+  scf::IfOp::getCanonicalizationPatterns(patterns, context);
+  scf::ForOp::getCanonicalizationPatterns(patterns, context);
   return std::move(patterns);
 }
 

@@ -194,8 +194,9 @@ void Splitter::extract(Value result, Value composite, int64_t position) {
   uint64_t first = 0;
   for (int64_t earlier : llvm::seq(position))
     first += getScalarCount(getPartType(composite.getType(), earlier));
-  set(result, {SmallVector<Value>(ArrayRef(whole.scalars)
-                       .slice(first, getScalarCount(result.getType())))});
+  set(result, {SmallVector<Value>(
+                  ArrayRef(whole.scalars)
+                      .slice(first, getScalarCount(result.getType())))});
 }
 
 void Splitter::select(arith::SelectOp op) {

@@ -58,9 +58,10 @@ struct StoreZerosPass : kernel::impl::StoreZerosPassBase<StoreZerosPass> {
     FuncOp kernel = getOperation();
     auto builder =
         ImplicitLocOpBuilder::atBlockBegin(kernel.getLoc(), &kernel.front());
-    auto zeroed = llvm::filter_to_vector(
-        kernel.getOps<SharedOp>(),
-        [](SharedOp shared) { return !shared.getUninitialized(); });
+    auto zeroed =
+        llvm::filter_to_vector(kernel.getOps<SharedOp>(), [](SharedOp shared) {
+          return !shared.getUninitialized();
+        });
     for (SharedOp shared : zeroed) {
       auto moved = cast<SharedOp>(builder.clone(*shared));
       moved.setUninitialized(true);

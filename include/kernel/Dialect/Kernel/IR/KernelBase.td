@@ -74,7 +74,7 @@ def Kernel_AtomicKind : Kernel_Enum<"AtomicKind", "atomic operation", [
 // `mins` and `maxs` also serve floats.
 def Kernel_Combiner : Kernel_Enum<"Combiner", "combining operation", [
   ["Add", "add"], ["MinS", "mins"], ["MinU", "minu"], ["MaxS", "maxs"],
-  ["MaxU", "maxu"]]>;
+  ["MaxU", "maxu"], ["And", "and"], ["Or", "or"], ["Xor", "xor"]]>;
 
 def Kernel_LaneRange : Kernel_Enum<"LaneRange", "lanes combined", [
   ["All", "all"], ["Inclusive", "inclusive"], ["Exclusive", "exclusive"]]>;

@@ -125,6 +125,31 @@ def Kernel_LoadOp : Kernel_AccessOp<"load", "false", [InferTypeOpAdaptor]> {
   }];
 }
 
+def Kernel_WideLoadOp : Kernel_Op<"wide_load", [NoMemoryEffect]> {
+  let summary = "Read an aligned run of two or four elements";
+  let description = [{
+    Gives the run that holds `index`, and that starts at a multiple of its own
+    length. Each element that is out of range is zero; `in_bounds` promises that
+    none is. The root is a read-only buffer of 32-bit numbers.
+
+    ```mlir
+    %pair:2 = kernel.wide_load %data[%i] : <array<? x f32>, storage, read> -> f32, f32
+    ```
+  }];
+  let arguments = (ins Kernel_RefType:$root, I32:$index, UnitAttr:$in_bounds);
+  let results = (outs Variadic<AnyTypeOf<[F32, I32]>>:$elements);
+  let assemblyFormat = [{
+    $root `[` $index `]` (`in_bounds` $in_bounds^)? attr-dict `:` type($root)
+    `->` type($elements)
+  }];
+  let hasVerifier = 1;
+  let extraClassDeclaration = [{
+    static bool canRead(RefType root);
+    /// Makes the plain loads that give the same.
+    SmallVector<Value> createNarrowLoads(OpBuilder &builder);
+  }];
+}
+
 def Kernel_StoreOp : Kernel_AccessOp<"store", "true"> {
   let summary = "Write memory";
   let description = [{

@@ -21,7 +21,8 @@ def Kernel_FuncOp : Kernel_Op<"func", [
     does the work of that many of the source's along each axis: `workgroup` ids
     then count dispatched workgroups, and `workgroup_count` the source's. With
     `grid_constants`, the first workgroup's id and the counts come from push
-    constants, so that a launch may be split. `merge` needs it.
+    constants, so that a launch may be split. `merge` needs it. A merge pays in
+    launches of `least_workgroups` or more.
 
     ```mlir
     kernel.func @double(%data: !kernel.ref<array<? x f32>, storage>)
@@ -40,6 +41,7 @@ def Kernel_FuncOp : Kernel_Op<"func", [
     OptionalAttr<TypedArrayAttrBase<Kernel_LaunchAttr, "launches">>:$launches,
     OptionalAttr<ConfinedAttr<DenseI32ArrayAttr, [DenseArrayCount<3>,
         DenseArrayStrictlyPositive<DenseI32ArrayAttr>]>>:$merge,
+    OptionalAttr<I64Attr>:$least_workgroups,
     UnitAttr:$grid_constants,
     OptionalAttr<DictArrayAttr>:$arg_attrs,
     OptionalAttr<DictArrayAttr>:$res_attrs);

@@ -10,6 +10,9 @@
 namespace mlir::kernel {
 
 struct Profile {
+  /// The most shared memory that tuning may leave a workgroup with.
+  uint64_t getSharedRoom(uint64_t invocations) const;
+
   StringRef name;
   uint32_t vendorId;
   unsigned subgroupSize;
@@ -20,8 +23,9 @@ struct Profile {
   /// The 32-bit registers of one processor, and how many of them an invocation
   /// may spend on data.
   unsigned registers, maxLiveValues;
-  /// Above this, too few workgroups fit a processor at once.
-  unsigned maxSharedBytes;
+  /// The shared memory that a workgroup may have, and how much for each
+  /// invocation still lets a processor hold all the workgroups that it could.
+  unsigned maxSharedBytes, freeSharedBytes;
 
   // Prices in cycles of one processor: of an op for a whole subgroup,
   double arithmetic, sharedAccess, cachedAccess, memoryAccess, barrier;

@@ -22,6 +22,31 @@ def MergeWorkgroupsPass : KernelPass<"kernel-merge-workgroups"> {
   ];
 }
 
+def FlattenBranchesPass : KernelPass<"kernel-flatten-branches"> {
+  let summary = "Turn small branches into choices of a value";
+  let description = [{
+    A branch of a few cheap ops becomes a select. Two stores to one place become
+    one, if they end the two arms of a branch or the first is the default for
+    the second.
+  }];
+}
+
+def ReuseLoadsPass : KernelPass<"kernel-reuse-loads"> {
+  let summary = "Read a shared element once, across branches";
+  let description = [{
+    Hoists a load that both arms of a branch start with, and reuses a load until
+    a write, a fence or a barrier could have changed its element.
+  }];
+}
+
+def WidenLoadsPass : KernelPass<"kernel-widen-loads"> {
+  let summary = "Read neighbouring elements of a buffer at once";
+  let description = [{
+    Takes the loads in one block of two or four consecutive elements of a
+    read-only buffer, if the first one's index is a multiple of their number.
+  }];
+}
+
 def ReplaceTreesPass : KernelPass<"kernel-replace-trees"> {
   let summary = "Do a reduction or a scan in shared memory by subgroup ops";
   let description = [{

@@ -5,6 +5,7 @@
 
 #include "kernel/Analysis/WorkgroupDependence.h"
 #include "kernel/Dialect/Kernel/Transforms/Profile.h"
+#include "mlir/Rewrite/FrozenRewritePatternSet.h"
 
 namespace mlir::kernel {
 
@@ -23,14 +24,25 @@ struct Factors {
 /// no more of its values are alive at once.
 constexpr unsigned batchSize = 16;
 
+/// Takes reads and atomics out from under the tests that they do not need.
+void prepareToMerge(FuncOp kernel,
+                    const FrozenRewritePatternSet &simplifications);
+
 /// Rewrites the body of `kernel`; `dependence` is for the axes of `factors`.
 void emitMerged(FuncOp kernel, const WorkgroupDependence &dependence,
                 Factors factors);
 
-/// The factors that the cost model likes best, along `axes` and up to `limit`
-/// in all. `why` says what kept them from growing.
-Factors chooseFactors(FuncOp kernel, Axes axes, unsigned limit,
-                      const Profile &profile, StringRef &why);
+struct Choice {
+  Factors factors;
+  /// What kept them from growing.
+  StringRef why;
+  /// A smaller launch is better off with smaller factors.
+  uint64_t leastWorkgroups = 0;
+};
+
+/// What the cost model likes best, along `axes` and up to `limit` in all.
+Choice chooseFactors(FuncOp kernel, Axes axes, unsigned limit,
+                     const Profile &profile);
 
 } // namespace mlir::kernel
 

@@ -11,7 +11,8 @@
 using namespace mlir;
 using namespace mlir::kernel;
 
-constexpr double leastSaving = 0.03;
+/// What a doubling must save; and what it must to be worth a less busy device.
+constexpr double leastSaving = 0.03, largeSaving = 0.12;
 /// A driver's time to compile grows faster than the code does.
 constexpr double maxOps = 6000;
 constexpr double guessedTrips = 16;
@@ -38,16 +39,16 @@ public:
 
   /// In cycles, for each workgroup of the source.
   double getTime(Factors factors) const;
-  /// Why `factors` are too large; empty if they are not.
-  StringRef getObstacle(Factors factors) const;
+  /// Why `factors` are too large for what they save; empty if they are not.
+  StringRef getObstacle(Factors factors, double saving) const;
 
 private:
-  void price(Block &block, double passes, bool isInLoop);
-  void priceAccess(AccessOpInterface access, Axes axes, double passes,
-                   bool isInLoop);
+  void price(Block &block, double passes);
+  void priceAccess(AccessOpInterface access, Axes axes, double passes);
   void findLiveValues(FuncOp kernel);
 
   const Profile &profile;
+  Axes allAxes;
   WorkgroupDependence dependence;
   double invocations, subgroups;
   ByAxes computing, memory, contention, ops, sharedBytes;
@@ -57,46 +58,53 @@ private:
 } // namespace
 
 CostModel::CostModel(FuncOp kernel, Axes axes, const Profile &profile)
-    : profile(profile), dependence(kernel, axes),
+    : profile(profile), allAxes(axes), dependence(kernel, axes),
       invocations(kernel.getInvocationCount()),
       subgroups(std::ceil(invocations / profile.subgroupSize)) {
-  price(kernel.front(), 1, false);
+  price(kernel.front(), 1);
   findLiveValues(kernel);
 }
 
-void CostModel::priceAccess(AccessOpInterface access, Axes axes, double passes,
-                            bool isInLoop) {
-  bool isSpread = llvm::any_of(access.getIndices(), [&](Value index) {
-    return dependence.getAxes(index) != 0;
-  });
+void CostModel::priceAccess(AccessOpInterface access, Axes axes,
+                            double passes) {
+  Axes spread = 0;
+  for (Value index : access.getIndices())
+    spread |= dependence.getAxes(index);
+  // Otherwise a neighbouring workgroup has brought it into the cache.
+  bool isOwn = spread == allAxes;
   if (access.getSpace() == Space::Private ||
       access.getSpace() == Space::Uniform)
     computing[axes] += passes * subgroups * profile.arithmetic;
   else if (access.getSpace() == Space::Shared)
     computing[axes] += passes * subgroups * profile.sharedAccess;
-  else if (isa<AtomicOp>(access) && !isSpread)
+  else if (isa<AtomicOp>(access) && spread == 0)
     contention[axes] += passes * profile.contendedAtomic;
+  else if (isOwn)
+    memory[axes] += passes * subgroups * profile.memoryAccess;
   else
-    memory[axes] +=
-        passes * subgroups *
-        (isSpread && !isInLoop ? profile.memoryAccess : profile.cachedAccess);
+    computing[axes] += passes * subgroups * profile.cachedAccess;
 }
 
-void CostModel::price(Block &block, double passes, bool isInLoop) {
+static bool isWorkgroupBarrier(Operation &op) {
+  auto barrier = dyn_cast<BarrierOp>(op);
+  return barrier && barrier.getScope() == Scope::Workgroup;
+}
+
+void CostModel::price(Block &block, double passes) {
   for (Operation &op : block.without_terminator()) {
     if (isa<arith::ConstantOp>(op))
       continue;
     Axes axes = dependence.getAxes(&op) | dependence.getControlAxes(&op);
     ++ops[axes];
     if (auto access = dyn_cast<AccessOpInterface>(op)) {
-      priceAccess(access, axes, passes, isInLoop);
+      priceAccess(access, axes, passes);
     } else if (auto shared = dyn_cast<SharedOp>(op)) {
       sharedBytes[axes] +=
           TypeLayout(shared.getType().getElement(), Space::Shared).size;
     } else {
       computing[axes] +=
           passes * subgroups *
-          (isa<BarrierOp>(op)                        ? profile.barrier
+          (isWorkgroupBarrier(op)                    ? profile.barrier
            : isa<CombineOp, ShuffleOp, BallotOp>(op) ? profile.sharedAccess
                                                      : profile.arithmetic);
     }
@@ -105,8 +113,7 @@ void CostModel::price(Block &block, double passes, bool isInLoop) {
     for (Region &region : op.getRegions())
       if (!region.empty())
         price(region.front(),
-              passes * (trips ? trips->roundToDouble(false) : guessedTrips),
-              isInLoop || loop);
+              passes * (trips ? trips->roundToDouble(false) : guessedTrips));
   }
 }
 
@@ -157,8 +164,12 @@ double CostModel::getTime(Factors factors) const {
          factors.count();
 }
 
-StringRef CostModel::getObstacle(Factors factors) const {
-  if (sharedBytes.total(factors) > profile.maxSharedBytes)
+StringRef CostModel::getObstacle(Factors factors, double saving) const {
+  // Tiles that workgroups have in common repay their room.
+  double ownBytes = sharedBytes.amounts[allAxes] * factors.count();
+  if (sharedBytes.total(factors) > profile.getSharedRoom(invocations) ||
+      (saving < largeSaving &&
+       ownBytes > profile.freeSharedBytes * invocations))
     return "more would take too much shared memory";
   double room = std::min<double>(
       profile.maxLiveValues, profile.registers / invocations - spareRegisters);
@@ -171,29 +182,45 @@ StringRef CostModel::getObstacle(Factors factors) const {
   return "";
 }
 
-Factors kernel::chooseFactors(FuncOp kernel, Axes axes, unsigned limit,
-                              const Profile &profile, StringRef &why) {
+/// Of the time that `from` takes.
+static double getSaving(const CostModel &model, Factors from, Factors to) {
+  return 1 - model.getTime(to) / model.getTime(from);
+}
+
+/// Fewer workgroups leave more of the device idle as the last ones finish. So
+/// the less a doubling saves, the more workgroups it must leave.
+static uint64_t getLeastWorkgroups(FuncOp kernel, Factors factors,
+                                   double saving, const Profile &profile) {
+  return factors.count() * std::max(1.0, largeSaving / saving) *
+         llvm::divideCeil(profile.busyInvocations, kernel.getInvocationCount());
+}
+
+Choice kernel::chooseFactors(FuncOp kernel, Axes axes, unsigned limit,
+                             const Profile &profile) {
   CostModel model(kernel, axes, profile);
-  Factors best;
-  why = "the launch has too few workgroups for more";
-  while (best.count() * 2 <= limit) {
-    Factors from = best;
-    double time = model.getTime(from) * (1 - leastSaving);
-    why = "more would save too little";
+  Choice best;
+  while (best.factors.count() * 2 <= limit) {
+    Factors from = best.factors;
+    double most = 0;
+    best.why = "more would save too little";
     for (Factors larger :
          {Factors{from.x * 2, from.y}, Factors{from.x, from.y * 2}}) {
-      if (larger.getAxes() & ~axes || model.getTime(larger) >= time)
+      double saving = getSaving(model, from, larger);
+      if (larger.getAxes() & ~axes || saving < leastSaving || saving <= most)
         continue;
-      if (StringRef obstacle = model.getObstacle(larger); !obstacle.empty()) {
-        why = obstacle;
+      if (StringRef obstacle = model.getObstacle(larger, saving);
+          !obstacle.empty()) {
+        best.why = obstacle;
         continue;
       }
-      best = larger;
-      time = model.getTime(larger) * (1 - 1e-9);
+      most = saving;
+      best.factors = larger;
+      best.leastWorkgroups =
+          getLeastWorkgroups(kernel, larger, saving, profile);
     }
-    if (best.count() == from.count())
-      break;
-    why = "the launch has too few workgroups for more";
+    if (most == 0)
+      return best;
   }
+  best.why = "the launch, or the limit on merging, allows no more";
   return best;
 }

@@ -164,8 +164,10 @@ void MergeEmitter::emitPlain(Operation *op, Copy copy) {
   Operation *clone = builder.clone(*op);
   for (OpOperand &operand : clone->getOpOperands())
     operand.set(getInstance(operand.get(), copy));
+  // Nobody promised anything for a workgroup past the end.
+  if (auto load = dyn_cast<WideLoadOp>(clone))
+    load.setInBounds(false);
   if (auto access = dyn_cast<AccessOpInterface>(op)) {
-    // Nobody promised anything for a workgroup past the end.
     bool strays = llvm::any_of(access.getIndices(), [&](Value index) {
       return dependence.getAxes(index) != 0;
     });
@@ -189,9 +191,11 @@ void MergeEmitter::emitPooled(Operation *op, AtomicKind kind) {
     unsigned position = operand.getOperandNumber();
     if (isa<StoreOp, ShuffleOp>(op))
       return position == 0;
+    if (asLoad(op))
+      return false;
     if (isa<AtomicOp>(op))
       return position + 1 == op->getNumOperands();
-    return isa<arith::SelectOp>(op) ? position != 0 : !isa<LoadOp>(op);
+    return !isa<arith::SelectOp>(op) || position != 0;
   };
   auto operands =
       llvm::map_to_vector(op->getOpOperands(), [&](OpOperand &operand) {
@@ -200,7 +204,7 @@ void MergeEmitter::emitPooled(Operation *op, AtomicKind kind) {
       });
   Operation *clone = builder.clone(*op);
   clone->setOperands(operands);
-  if (!isa<AtomicOp>(op))
+  if (!isa<AtomicOp>(op) || asLoad(op))
     return scatter(op->getResults(), clone->getResults());
   // An atomic that would change nothing costs as much as any other.
   if (dependence.isOutput(cast<AtomicOp>(op).getRoot()))

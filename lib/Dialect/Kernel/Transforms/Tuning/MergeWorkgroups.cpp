@@ -7,13 +7,11 @@
 //===----------------------------------------------------------------------===//
 
 #include "Merge.h"
-#include "kernel/Analysis/Combiners.h"
 #include "kernel/Analysis/Hazards.h"
 #include "kernel/Dialect/Kernel/IR/Origin.h"
 #include "kernel/Dialect/Kernel/Transforms/Passes.h"
 #include "kernel/Dialect/Kernel/Transforms/Remarks.h"
 #include "kernel/Dialect/Kernel/Transforms/Utils.h"
-#include "mlir/IR/Matchers.h"
 
 namespace mlir::kernel {
 #define GEN_PASS_DEF_MERGEWORKGROUPSPASS
@@ -50,86 +48,6 @@ static Axes findAxesInStep(FuncOp kernel) {
   return axes;
 }
 
-static bool isSameRead(Value lhs, Value rhs) {
-  auto first = lhs.getDefiningOp<LoadOp>(),
-       second = rhs.getDefiningOp<LoadOp>();
-  if (lhs == rhs || !first || !second)
-    return lhs == rhs;
-  // Nothing may write between the two.
-  Operation *branch = second->getParentOp();
-  return llvm::equal(first.getOperands(), second.getOperands()) &&
-         first->getBlock() == branch->getBlock() &&
-         llvm::all_of(llvm::make_range(std::next(first->getIterator()),
-                                       branch->getIterator()),
-                      [](Operation &op) { return isMemoryEffectFree(&op); });
-}
-
-/// Turns `if (v != 0) atomic(v)` into the atomic alone, which can be pooled.
-static void dropZeroTest(scf::IfOp branch) {
-  auto test = branch.getCondition().getDefiningOp<arith::CmpIOp>();
-  auto atomic =
-      dyn_cast_if_present<AtomicOp>(branch.thenYield()->getPrevNode());
-  if (!test || !atomic || branch.elseBlock() ||
-      !matchPattern(test.getRhs(), m_Zero()) ||
-      (test.getPredicate() != arith::CmpIPredicate::ne &&
-       test.getPredicate() != arith::CmpIPredicate::ugt))
-    return;
-  std::optional<AtomicKind> kind = getCombiner(atomic);
-  Value operand = kind ? atomic.getValues()[0] : Value();
-  if (!kind || getIdentityBits(*kind, atomic.getType()) != 0 ||
-      !isSameRead(test.getLhs(), operand) ||
-      !llvm::all_of(branch.thenBlock()->without_terminator(),
-                    [&](Operation &op) {
-                      return &op == atomic || &op == operand.getDefiningOp() ||
-                             isPure(&op);
-                    }))
-    return;
-  atomic.setInBounds(false);
-  branch->getBlock()->getOperations().splice(
-      branch->getIterator(), branch.thenBlock()->getOperations(),
-      branch.thenBlock()->begin(), branch.thenYield()->getIterator());
-  branch.erase();
-  if (test.use_empty())
-    test.erase();
-}
-
-/// Whether `test` asks only where the invocation is, as at the edge of the
-/// data.
-static bool isEdgeTest(Value test, unsigned depth = 8) {
-  Operation *op = test.getDefiningOp();
-  if (auto load = dyn_cast_if_present<LoadOp>(op))
-    return load.getRoot().getType().getSpace() == Space::Uniform;
-  if (!op || isa<LengthOp>(op))
-    return true;
-  return depth != 0 && op->getNumRegions() == 0 && isMemoryEffectFree(op) &&
-         llvm::all_of(op->getOperands(), [&](Value operand) {
-           return isEdgeTest(operand, depth - 1);
-         });
-}
-
-/// Takes reads of the inputs out from under an edge test. They are safe without
-/// it, and those of all the merged workgroups can then be in flight at once.
-static void hoistReads(scf::IfOp branch,
-                       const WorkgroupDependence &dependence) {
-  if (dependence.getAxes(branch.getCondition()) == 0 ||
-      !isEdgeTest(branch.getCondition()))
-    return;
-  for (Operation &op :
-       llvm::make_early_inc_range(branch.thenBlock()->without_terminator())) {
-    auto load = dyn_cast<LoadOp>(op);
-    bool isSafe = load ? isa<BlockArgument>(load.getRoot()) &&
-                             !dependence.isOutput(load.getRoot())
-                       : op.getNumRegions() == 0 && isPure(&op);
-    if (!isSafe || llvm::any_of(op.getOperands(), [&](Value operand) {
-          return operand.getParentBlock() == branch.thenBlock();
-        }))
-      continue;
-    if (load)
-      load.setInBounds(false);
-    op.moveBefore(branch);
-  }
-}
-
 static void remarkOnMemory(FuncOp kernel, const WorkgroupDependence &dependence,
                            Factors factors) {
   for (SharedOp shared : kernel.getOps<SharedOp>()) {
@@ -149,27 +67,30 @@ namespace {
 struct MergeWorkgroupsPass
     : kernel::impl::MergeWorkgroupsPassBase<MergeWorkgroupsPass> {
   using Base::Base;
+  LogicalResult initialize(MLIRContext *context) override {
+    simplifications = getSimplifications(context);
+    return success();
+  }
   void runOnOperation() override;
-  Factors choose(FuncOp kernel, const Profile &profile, StringRef &why);
+  Choice choose(FuncOp kernel, const Profile &profile);
+
+  FrozenRewritePatternSet simplifications;
 };
 } // namespace
 
-Factors MergeWorkgroupsPass::choose(FuncOp kernel, const Profile &profile,
-                                    StringRef &why) {
+Choice MergeWorkgroupsPass::choose(FuncOp kernel, const Profile &profile) {
   Axes axes = findAxesInStep(kernel);
   if (forced.empty()) {
     // A kernel that cannot tell rows apart is seldom launched in several.
     axes &= getHighestAxis(kernel) == 0 ? 1 : 3;
-    why = "its workgroups may pass different barriers";
-    return axes ? chooseFactors(kernel, axes, limit, profile, why) : Factors();
+    return axes ? chooseFactors(kernel, axes, limit, profile)
+                : Choice{{}, "its workgroups may pass different barriers"};
   }
   Factors factors{axes & 1 ? std::max(forced[0], 1U) : 1,
                   axes & 2 && forced.size() > 1 ? std::max(forced[1], 1U) : 1};
-  why = "that is what was asked for, as far as its barriers allow";
-  if (double(factors.x) * factors.y * countOps(kernel) <= maxForcedOps)
-    return factors;
-  why = "that would make too much code";
-  return {};
+  if (double(factors.x) * factors.y * countOps(kernel) > maxForcedOps)
+    return {{}, "that would make too much code"};
+  return {factors, "that is what was asked for, as far as its barriers allow"};
 }
 
 void MergeWorkgroupsPass::runOnOperation() {
@@ -186,12 +107,8 @@ void MergeWorkgroupsPass::runOnOperation() {
                         "its workgroups may wait on each other");
 
   OwningOpRef<FuncOp> merged = kernel.clone();
-  expandGlobalIds(*merged);
-  merged->walk(dropZeroTest);
-  WorkgroupDependence ofBoth(*merged, 3);
-  merged->walk([&](scf::IfOp branch) { hoistReads(branch, ofBoth); });
-  StringRef why;
-  Factors factors = choose(*merged, *profile, why);
+  prepareToMerge(*merged, simplifications);
+  auto [factors, why, leastWorkgroups] = choose(*merged, *profile);
   if (factors.count() == 1)
     return remarkMissed(kernel.getLoc(), passName, "none are merged: " + why);
 
@@ -204,6 +121,8 @@ void MergeWorkgroupsPass::runOnOperation() {
   kernel.getBody().takeBody(merged->getBody());
   kernel.setMerge(ArrayRef<int32_t>{static_cast<int32_t>(factors.x),
                                     static_cast<int32_t>(factors.y), 1});
+  if (leastWorkgroups != 0)
+    kernel.setLeastWorkgroups(leastWorkgroups);
   kernel.setGridConstants(true);
   kernel.removeLaunchesAttr();
 }

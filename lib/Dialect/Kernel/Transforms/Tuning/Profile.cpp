@@ -14,7 +14,8 @@ static constexpr Profile profiles[] = {{.name = "nvidia",
                                         .busyInvocations = 132 * 480,
                                         .registers = 65536,
                                         .maxLiveValues = 100,
-                                        .maxSharedBytes = 20480,
+                                        .maxSharedBytes = 49152,
+                                        .freeSharedBytes = 48,
                                         .arithmetic = 0.25,
                                         .sharedAccess = 1,
                                         .cachedAccess = 3,
@@ -22,6 +23,12 @@ static constexpr Profile profiles[] = {{.name = "nvidia",
                                         .barrier = 2,
                                         .start = 157,
                                         .contendedAtomic = 310}};
+
+/// Beyond this, too few workgroups fit a processor at once.
+uint64_t Profile::getSharedRoom(uint64_t invocations) const {
+  return std::clamp<uint64_t>(2 * freeSharedBytes * invocations,
+                              maxSharedBytes / 3, maxSharedBytes);
+}
 
 ArrayRef<Profile> kernel::getProfiles() { return profiles; }
 

@@ -119,7 +119,18 @@ Value TreeEmitter::get(Meaning meaning) {
   return result;
 }
 
+/// Puts the first store where every invocation has its input.
+static void leaveBranch(StoreOp start) {
+  if (!isa<scf::IfOp>(start->getParentOp()))
+    return;
+  Value input =
+      exportFromBranches(start.getValue(), start->getParentOp()->getBlock());
+  start.getValueMutable().assign(input);
+  start->moveAfter(start->getParentOp());
+}
+
 static void replace(const Tree &tree, SharedOp shared, unsigned subgroupSize) {
+  leaveBranch(tree.start);
   TreeEmitter emitter(tree, subgroupSize);
   for (auto [use, meaning] : tree.exits)
     use->set(emitter.get(meaning));

@@ -267,8 +267,9 @@ struct SpreadBanksPass : kernel::impl::SpreadBanksPassBase<SpreadBanksPass> {
     for (SharedOp shared : kernel.getOps<SharedOp>()) {
       // Conflicts cost more than a large kernel's few further bytes.
       uint64_t used = getSharedBytes(kernel);
-      uint64_t room =
-          std::max<int64_t>(int64_t{profile->maxSharedBytes} - used, used / 16);
+      uint64_t room = std::max<int64_t>(
+          profile->getSharedRoom(kernel.getInvocationCount()) - used,
+          used / 16);
       spread += Spreader(shared, trace, enumerator, *profile).run(room);
     }
   }

@@ -22,6 +22,8 @@ private:
   std::optional<ArrayRef<uint64_t>> evaluate(Value value);
   std::optional<Lanes> getLanes(Value value);
   bool isInTree(Value value) const { return values.contains(value); }
+  LogicalResult visitStart(ArrayRef<uint64_t> offsets,
+                           ArrayRef<uint64_t> inRange);
   LogicalResult visitAccess(AccessOpInterface access, const BitVector &active,
                             bool isExact);
   LogicalResult visitIf(scf::IfOp op, const BitVector &active, bool isExact);
@@ -79,6 +81,17 @@ std::optional<Lanes> TreeFinder::getLanes(Value value) {
   return std::nullopt;
 }
 
+/// An invocation that skips the first store leaves a zero in its element, so
+/// that is its input.
+LogicalResult TreeFinder::visitStart(ArrayRef<uint64_t> offsets,
+                                     ArrayRef<uint64_t> inRange) {
+  Lanes inputs = *getLanes(tree.start.getValue());
+  return success(llvm::all_of(llvm::seq(size), [&](unsigned lane) {
+    return !inRange[lane] ||
+           elements.try_emplace(offsets[lane], inputs[lane]).second;
+  }));
+}
+
 LogicalResult TreeFinder::visitAccess(AccessOpInterface access,
                                       const BitVector &active, bool isExact) {
   const Step *step = steps.lookup(access);
@@ -88,6 +101,8 @@ LogicalResult TreeFinder::visitAccess(AccessOpInterface access,
     return failure();
   ArrayRef<uint64_t> offsets = enumerator.evaluate(offset);
   ArrayRef<uint64_t> inRange = enumerator.evaluate(step->inRange);
+  if (access == tree.start)
+    return visitStart(offsets, inRange);
   if (auto store = dyn_cast<StoreOp>(*access)) {
     std::optional<Lanes> lanes = getLanes(store.getValue());
     if (!lanes || !isExact)
@@ -127,9 +142,9 @@ bool TreeFinder::combine(Operation *op, const BitVector &active) {
     return false;
   for (unsigned lane : active.set_bits()) {
     Inputs &inputs = (*lanes)[lane], &more = (*others)[lane];
-    // A sum counts an input twice; the least and the greatest do not.
-    if (!inputs || !more ||
-        (tree.kind == AtomicKind::Add && inputs->anyCommon(*more)))
+    bool countsTwice =
+        tree.kind == AtomicKind::Add || tree.kind == AtomicKind::Xor;
+    if (!inputs || !more || (countsTwice && inputs->anyCommon(*more)))
       return false;
     *inputs |= *more;
   }
@@ -216,6 +231,20 @@ LogicalResult TreeFinder::visit(Block &block, const BitVector &active,
   return success();
 }
 
+/// Under a branch, it must be all that the tree has there.
+static bool canStartTree(StoreOp store) {
+  auto branch = dyn_cast<scf::IfOp>(store->getParentOp());
+  if (!branch)
+    return isa<FuncOp>(store->getParentOp());
+  Value input = store.getValue();
+  return isa<FuncOp>(branch->getParentOp()) && input.hasOneUse() &&
+         llvm::count_if(
+             store.getRoot().getUsers(),
+             [&](Operation *user) { return branch->isAncestor(user); }) == 1 &&
+         input.getParentBlock() == store->getBlock() &&
+         !store.getRoot().getDefiningOp<SharedOp>().getUninitialized();
+}
+
 std::optional<Tree> kernel::findTree(SharedOp shared, Trace &trace,
                                      Enumerator &enumerator, bool ofFloats) {
   constexpr int64_t maxInvocations = 1024;
@@ -230,8 +259,7 @@ std::optional<Tree> kernel::findTree(SharedOp shared, Trace &trace,
         kind = getCombiner(user, ofFloats);
   }
   auto start = first ? dyn_cast<StoreOp>(first->op) : nullptr;
-  if (!start || start->getParentOp() != trace.kernel || !kind ||
-      !getSubgroupCombiner(*kind) ||
+  if (!start || !canStartTree(start) || !kind || !getSubgroupCombiner(*kind) ||
       start.getValue().getType().getIntOrFloatBitWidth() != 32 ||
       trace.kernel.getInvocationCount() > maxInvocations)
     return std::nullopt;

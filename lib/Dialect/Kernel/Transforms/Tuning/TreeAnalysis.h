@@ -17,7 +17,7 @@ namespace mlir::kernel {
 struct Tree {
   enum class Meaning { Total, Inclusive, Exclusive, Input };
 
-  /// Every invocation runs this first store, whose value is the input.
+  /// The first store, whose value is the input; zero for those who skip it.
   StoreOp start;
   AtomicKind kind;
   /// Where a value leaves the tree, and what it is there.
