@@ -161,9 +161,22 @@ Status Hearing::runWitness(const Witness &witness) {
   });
 }
 
-static std::optional<Fault> checkVerdict(Hearing &hearing,
+/// With several rows, the ids of the largest launches wrap, and really race. So
+/// such a sample is judged for its own launch.
+static Verdict getVerdict(FuncOp kernel, const Sample &sample) {
+  Builder builder(kernel);
+  if (sample.groups[1] > 1)
+    kernel.setLaunchesAttr(builder.getArrayAttr(LaunchAttr::get(
+        kernel.getContext(), {sample.groups[0], sample.groups[1], 1},
+        builder.getDictionaryAttr({}))));
+  Verdict verdict = judgeRaces(kernel);
+  kernel.removeLaunchesAttr();
+  return verdict;
+}
+
+static std::optional<Fault> checkVerdict(Hearing &hearing, const Sample &sample,
                                          Judgement &judgement) {
-  Verdict verdict = judgeRaces(hearing.getKernel());
+  Verdict verdict = getVerdict(hearing.getKernel(), sample);
   judgement.verdict = verdict.kind;
   if (verdict.kind == Verdict::Kind::RaceFree && judgement.races)
     return hearing.blame("the verdict is race-free, but the kernel races");
@@ -218,7 +231,7 @@ Judgement Judge::judge(const Sample &sample) const {
   if (status.failed() && !judgement.races)
     return {hearing.blame(reference.flags + " fails", status)};
 
-  judgement.fault = checkVerdict(hearing, judgement);
+  judgement.fault = checkVerdict(hearing, sample, judgement);
   if (!judgement.fault)
     judgement.fault = judgement.races ? checkFix(*this, sample, judgement)
                                       : checkTrials(hearing, trials, expected);

@@ -56,7 +56,7 @@ static Trial makePipelineTrial(const std::string &pipeline, bool interprets) {
           /*order=*/1};
 }
 
-static std::vector<Trial> makeOwnTrials(bool hasVulkan) {
+static std::vector<Trial> makeOwnTrials(KernelDevice vulkan) {
   std::vector<Trial> trials = {
       {"-O0 --interpret --order 1", {.optimize = false, .interpret = true}, 1},
       {"-O2 --interpret", {.interpret = true}},
@@ -87,13 +87,15 @@ static std::vector<Trial> makeOwnTrials(bool hasVulkan) {
         makePipelineTrial(llvm::formatv("kernel-{0}{{subgroup-size={1}}", pass,
                                         subgroupSize.getValue()),
                           true));
-  if (hasVulkan) {
+  if (vulkan) {
     trials.push_back(
         {"-O0 --target portable", {.optimize = false, .target = "portable"}});
     trials.push_back({"-O2 --target portable", {.target = "portable"}});
-    trials.push_back(
-        {"--target nvidia --merge 2", {.target = "nvidia", .merge = {{2, 1}}}});
   }
+  // Any other device would fall back on the portable variant for many kernels.
+  if (vulkan && kernelDeviceGetProperties(vulkan)->subgroupSize == 32)
+    trials.push_back({"--target nvidia --merge 3,2",
+                      {.target = "nvidia", .merge = {{3, 2}}}});
   return trials;
 }
 
