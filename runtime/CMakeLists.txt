@@ -23,6 +23,7 @@ add_library(KernelRuntime STATIC
   lib/Launcher/Options.cpp
   lib/Launcher/Scalars.cpp
   lib/Support/Bundle.cpp
+  lib/Support/Copy.cpp
   lib/Support/Json.cpp
   lib/Support/Layout.cpp
   lib/Support/Numbers.cpp
@@ -43,6 +44,6 @@ target_link_libraries(KernelRuntime
 
 add_c_library(KernelRuntimeShared kernel-runtime KernelRuntime
   kernelBuffer* kernelBundle* kernelDevice* kernelImage* kernelLaunch* kernelListDevices
-  kernelPrintDevices kernelProgram* kernelStatus* kernelTimer*)
+  kernelPrintDevices kernelProfile* kernelProgram* kernelStatus* kernelTimer*)
 
 add_subdirectory(lisp)

@@ -24,9 +24,12 @@ static Value createIndex(ImplicitLocOpBuilder &builder, unsigned value) {
                                    builder.getI32IntegerAttr(value));
 }
 
-static Type getBlock(ArrayRef<Type> members, ArrayRef<uint32_t> offsets) {
+using MemberDecoration = spirv::StructType::MemberDecorationInfo;
+
+static Type getBlock(ArrayRef<Type> members, ArrayRef<uint32_t> offsets,
+                     ArrayRef<MemberDecoration> decorations = {}) {
   return spirv::StructType::get(
-      members, offsets, {},
+      members, offsets, decorations,
       {{spirv::Decoration::Block, UnitAttr::get(members[0].getContext())}});
 }
 
@@ -98,17 +101,38 @@ spirv::GlobalVariableOp Globals::declare(const Twine &name, Type type,
   return global;
 }
 
-spirv::GlobalVariableOp Globals::declareResource(StringRef name, RefType type) {
+/// NVIDIA's driver takes a variable's decorations for those of its block type,
+/// and so reads stale values from a written buffer that has the type of a
+/// read-only one. Decorating the member too gives each kind a type of its own.
+spirv::GlobalVariableOp Globals::declareResource(StringRef name, RefType type,
+                                                 Binding binding,
+                                                 bool isCoherent) {
+  auto unit = UnitAttr::get(type.getContext());
+  SmallVector<MemberDecoration> decorations;
+  if (type.getReadOnly())
+    decorations.emplace_back(0, spirv::Decoration::NonWritable, unit);
+  if (isCoherent)
+    decorations.emplace_back(0, spirv::Decoration::Coherent, unit);
+  spirv::GlobalVariableOp global;
   if (auto image = dyn_cast<ImageType>(type.getElement())) {
     require(Capability::ImageQuery);
-    return declare(name, convertImage(image), StorageClass::UniformConstant);
+    global = declare(name, convertImage(image), StorageClass::UniformConstant);
+  } else {
+    global = declare(
+        name,
+        getBlock(convert(type.getElement(), Space::Storage), 0, decorations),
+        StorageClass::StorageBuffer);
   }
-  return declare(name, getBlock(convert(type.getElement(), Space::Storage), 0),
-                 StorageClass::StorageBuffer);
+  global.setDescriptorSet(binding.set);
+  global.setBinding(binding.binding);
+  for (const MemberDecoration &each : decorations)
+    global->setAttr(llvm::convertToSnakeFromCamelCase(
+                        spirv::stringifyDecoration(each.decoration)),
+                    unit);
+  return global;
 }
 
 void Globals::declareParameters(FunctionOpInterface kernel) {
-  auto unit = UnitAttr::get(kernel.getContext());
   Bindings bindings(kernel);
   std::map<unsigned, SmallVector<BlockArgument>> uniforms;
   for (auto [index, parameter, binding] :
@@ -120,14 +144,9 @@ void Globals::declareParameters(FunctionOpInterface kernel) {
     }
     auto name =
         kernel.getArgAttrOfType<StringAttr>(index, FuncOp::nameAttrName);
-    auto global = declareResource(name ? name.getValue() : "parameter", type);
-    global.setDescriptorSet(binding.set);
-    global.setBinding(binding.binding);
-    if (type.getReadOnly())
-      global->setAttr("non_writable", unit);
-    if (kernel.getArgAttr(index, FuncOp::coherentAttrName))
-      global->setAttr("coherent", unit);
-    places[parameter] = {global};
+    places[parameter] = {declareResource(
+        name ? name.getValue() : "parameter", type, binding,
+        kernel.getArgAttr(index, FuncOp::coherentAttrName) != nullptr)};
     if (type.getSpace() == Space::Storage)
       places[parameter].member = 0;
   }
@@ -195,13 +214,11 @@ Value Globals::getRunAddress(ImplicitLocOpBuilder &builder, Value root,
   spirv::GlobalVariableOp &alias = aliases[{root, run}];
   if (!alias) {
     auto buffer = cast<spirv::GlobalVariableOp>(places[root].variable);
-    alias =
-        declareResource(buffer.getName(),
-                        RefType::get(ArrayType::get(ShapedType::kDynamic, run),
-                                     Space::Storage));
-    alias.setDescriptorSet(buffer.getDescriptorSet());
-    alias.setBinding(buffer.getBinding());
-    alias->setAttr("non_writable", builder.getUnitAttr());
+    auto type = RefType::get(ArrayType::get(ShapedType::kDynamic, run),
+                             Space::Storage, /*readOnly=*/true);
+    alias = declareResource(buffer.getName(), type,
+                            {*buffer.getDescriptorSet(), *buffer.getBinding()},
+                            /*isCoherent=*/false);
   }
   Value whole = spirv::AddressOfOp::create(builder, alias);
   return spirv::AccessChainOp::create(

@@ -49,7 +49,8 @@ private:
   Type convert(Type type, Space space);
   spirv::GlobalVariableOp declare(const Twine &name, Type type,
                                   spirv::StorageClass storage);
-  spirv::GlobalVariableOp declareResource(StringRef name, RefType type);
+  spirv::GlobalVariableOp declareResource(StringRef name, RefType type,
+                                          Binding binding, bool isCoherent);
 
   spirv::ModuleOp module;
   SymbolTable symbols;

@@ -2,9 +2,10 @@
 
 #include "Vulkan/Stream.h"
 
+#include "Support/Copy.h"
+
 #include <algorithm>
 #include <chrono>
-#include <cstring>
 
 using namespace kernel::runtime;
 using namespace kernel::runtime::vulkan;
@@ -176,8 +177,8 @@ Status Stream::retireOldest() {
   if (!batch.readbacks.empty())
     KERNEL_TRY(batch.staging.block.invalidate(context, batch.staging.used));
   for (const Batch::Readback &readback : batch.readbacks)
-    std::memcpy(readback.target, batch.staging.block.mapped + readback.offset,
-                readback.size);
+    copyBytes(readback.target, batch.staging.block.mapped + readback.offset,
+              readback.size);
 
   KERNEL_TRY(KERNEL_VK(context, vkResetFences, context.device, 1,
                        batch.fence.address()));

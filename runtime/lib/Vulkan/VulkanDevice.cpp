@@ -2,6 +2,7 @@
 
 #include "Vulkan/VulkanDevice.h"
 
+#include "Support/Copy.h"
 #include "Vulkan/Pipeline.h"
 
 #include <algorithm>
@@ -136,13 +137,13 @@ Status VulkanDevice::write(Buffer &base, uint64_t offset, uint64_t size,
                            const void *data) {
   auto &buffer = static_cast<VulkanBuffer &>(base);
   if (buffer.getMapped() && stream.isIdle(buffer.usage)) {
-    std::memcpy(buffer.getMapped() + offset, data, size);
+    copyBytes(buffer.getMapped() + offset, data, size);
     return {};
   }
   return transfer({&buffer.usage, /*writes=*/true}, size, 1, [&](Chunk chunk) {
     const Block &staging = chunk.batch.staging.block;
-    std::memcpy(staging.mapped + chunk.stagingOffset,
-                static_cast<const char *>(data) + chunk.start, chunk.size);
+    copyBytes(staging.mapped + chunk.stagingOffset,
+              static_cast<const char *>(data) + chunk.start, chunk.size);
     VkBufferCopy region = {chunk.stagingOffset,
                            buffer.range->offset + offset + chunk.start,
                            chunk.size};
@@ -156,7 +157,7 @@ Status VulkanDevice::read(Buffer &base, uint64_t offset, uint64_t size,
   auto &buffer = static_cast<VulkanBuffer &>(base);
   if (buffer.getMapped()) {
     KERNEL_TRY(stream.finish());
-    std::memcpy(data, buffer.getMapped() + offset, size);
+    copyBytes(data, buffer.getMapped() + offset, size);
     return {};
   }
   KERNEL_TRY(
@@ -296,8 +297,8 @@ Status VulkanDevice::write(Image &base, const void *texels) {
   auto &image = static_cast<VulkanImage &>(base);
   auto record = [&](Chunk chunk) {
     const Block &staging = chunk.batch.staging.block;
-    std::memcpy(staging.mapped + chunk.stagingOffset,
-                static_cast<const char *>(texels) + chunk.start, chunk.size);
+    copyBytes(staging.mapped + chunk.stagingOffset,
+              static_cast<const char *>(texels) + chunk.start, chunk.size);
     VkBufferImageCopy rows =
         getRows(image, chunk.stagingOffset, chunk.start, chunk.size);
     useInLayout(

@@ -173,9 +173,9 @@ void MergeEmitter::emitPlain(Operation *op, Copy copy) {
     });
     if (strays)
       cast<AccessOpInterface>(clone).setInBounds(false);
-    // Its indices may collide too, which would be a race in its own tile.
-    bool mayCollide =
-        strays && access.getSpace() == Space::Shared && !isa<AtomicOp>(op);
+    // Unless it does just what the others do, it may race in its own tile.
+    bool mayCollide = access.getSpace() == Space::Shared &&
+                      (strays || dependence.getControlAxes(op) != 0);
     if (mayCollide || dependence.isOutput(access.getRoot()) ||
         dependence.getPooling(access.getRoot()))
       if (Value isPresent = getPresence(copy, 3))
