@@ -9,7 +9,7 @@ set_target_properties(kernel-opt kernel-translate kernel-lsp-server PROPERTIES
   INSTALL_RPATH ${LLVM_LIBRARY_DIR})
 install(TARGETS kernelc kernel-opt KernelCompilerShared KernelRuntimeShared
   EXPORT kernelc RUNTIME DESTINATION bin LIBRARY DESTINATION lib)
-install(TARGETS kernel-translate kernel-lsp-server KernelRuntime
+install(TARGETS kernel-translate kernel-fuzz kernel-lsp-server KernelRuntime
   RUNTIME DESTINATION bin ARCHIVE DESTINATION lib)
 
 install(DIRECTORY include/ runtime/include/ ${PROJECT_BINARY_DIR}/include/

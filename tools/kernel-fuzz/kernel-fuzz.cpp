@@ -160,6 +160,9 @@ static int fuzz(const Judge &judge) {
 int main(int argc, char **argv) {
   llvm::InitLLVM init(argc, argv);
   cl::HideUnrelatedOptions(category);
+  cl::SetVersionPrinter([](llvm::raw_ostream &stream) {
+    stream << "kernel-fuzz " KERNEL_VERSION "\n";
+  });
   if (!cl::ParseCommandLineOptions(argc, argv,
                                    "Runs random kernels through the compiler, "
                                    "and shrinks one that goes wrong.\n",
