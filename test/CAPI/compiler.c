@@ -30,6 +30,38 @@ static KernelCompilation compile(const char *name, const char *source,
                                  options);
 }
 
+#define CHECK_OK(call) CHECK(kernelStatusReport(call) == 0)
+
+/* Each thread has a device of its own. */
+static void testRun(KernelBytes layout, KernelBytes spirv) {
+  KernelDevice device;
+  if (!CHECK_OK(kernelDeviceCreate(NULL, &device)))
+    return;
+  char packed[8192];
+  KernelBytes bundle = {packed, kernelBundlePack(layout, &spirv, 1, 0, NULL)};
+  CHECK(kernelBundlePack(layout, &spirv, 1, sizeof packed, packed) ==
+        bundle.size);
+  KernelProgram programs[2] = {0};
+  CHECK_OK(kernelProgramLoadSPIRV(device, layout, spirv, &programs[0]));
+  CHECK_OK(kernelProgramLoad(device, bundle, &programs[1]));
+
+  float gain = 3, numbers[16] = {[15] = 2};
+  KernelBuffer buffers[2] = {0};
+  for (int i = 0; i < 2; ++i)
+    CHECK_OK(kernelBufferCreate(device, sizeof numbers, numbers, &buffers[i]));
+  for (int i = 0; i < 2; ++i) {
+    KernelFunction function = NULL;
+    KernelArgument arguments[] = {{.value = {&gain, sizeof gain}},
+                                  {.buffer = buffers[i]},
+                                  {.buffer = buffers[1 - i]}};
+    CHECK_OK(kernelProgramFind(programs[i], "scale", &function));
+    CHECK_OK(kernelLaunch(function, 2, 1, 1, arguments, 3));
+  }
+  CHECK_OK(kernelBufferRead(buffers[0], 0, sizeof numbers, numbers));
+  CHECK(numbers[15] == 18);
+  kernelDeviceDestroy(device);
+}
+
 static void *testOutputs(void *unused) {
   const char *definitions[] = {"N=16"};
   KernelCompileOptions options;
@@ -60,6 +92,7 @@ static void *testOutputs(void *unused) {
     CHECK(*(const uint32_t *)spirv.data == 0x07230203);
     CHECK(strstr(layout.data, "\"gain\""));
     CHECK(bundle.size > spirv.size);
+    testRun(layout, spirv);
   }
   CHECK(!kernelCompilationEmit(compilation, KERNEL_OUTPUT_SPIRV, "other",
                                &spirv));
@@ -100,6 +133,7 @@ int main(void) {
   pthread_t threads[4];
   for (int i = 0; i < 4; ++i)
     CHECK(pthread_create(&threads[i], NULL, testOutputs, NULL) == 0);
+  CHECK(strchr(kernelCompilerGetVersion(), '.'));
   testRefusal();
   testMisuse("scale.txt", NULL, "to tell its language");
   testMisuse("scale.mi", "abacus", "no target 'abacus'");

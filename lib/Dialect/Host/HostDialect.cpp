@@ -1,6 +1,7 @@
 //===- HostDialect.cpp - The host dialect ---------------------------------===//
 
 #include "kernel/Dialect/Host/HostOps.h"
+#include "kernel/Dialect/Kernel/IR/LengthSyntax.h"
 #include "mlir/IR/DialectImplementation.h"
 #include "mlir/IR/TypeUtilities.h"
 #include "llvm/ADT/TypeSwitch.h"
@@ -8,18 +9,8 @@
 using namespace mlir;
 using namespace mlir::host;
 
-static ParseResult parseLength(AsmParser &parser, int64_t &length) {
-  length = ShapedType::kDynamic;
-  return success(succeeded(parser.parseOptionalQuestion()) ||
-                 succeeded(parser.parseInteger(length)));
-}
-
-static void printLength(AsmPrinter &printer, int64_t length) {
-  if (ShapedType::isDynamic(length))
-    printer << "?";
-  else
-    printer << length;
-}
+using kernel::parseLength;
+using kernel::printLength;
 
 #include "kernel/Dialect/Host/HostDialect.cpp.inc"
 #include "kernel/Dialect/Host/HostEnums.cpp.inc"

@@ -61,6 +61,8 @@
 ;; CHECK-NOT: kernel.combine
 ;; RUN: kernelc build %s --kernel of-floats --target nvidia --fast-math --emit=kernel -o - \
 ;; RUN:   | FileCheck %s --check-prefix=FAST
+;; RUN: kernelc explain %s --kernel of-floats --target nvidia | FileCheck %s --check-prefix=WHY
+;; WHY: replace-trees not applied: {{.*}}--fast-math allows it
 ;; FAST: kernel.combine all add %{{.*}} : f32
 (define-shader of-floats (:compute :workgroup-size (32))
     (&uniform (data (:array :float) :storage :read) (out (:array :float) :storage :read-write)

@@ -1,6 +1,7 @@
 //===- KernelTypes.cpp - Types of the kernel dialect ----------------------===//
 
 #include "kernel/Dialect/Kernel/IR/KernelTypes.h"
+#include "kernel/Dialect/Kernel/IR/LengthSyntax.h"
 #include "mlir/IR/Builders.h"
 #include "mlir/IR/DialectImplementation.h"
 #include "llvm/ADT/TypeSwitch.h"
@@ -10,19 +11,6 @@ using namespace mlir::kernel;
 
 static ParseResult parseNestedType(AsmParser &parser, Type &type);
 static void printNestedType(AsmPrinter &printer, Type type);
-
-static ParseResult parseLength(AsmParser &parser, int64_t &length) {
-  length = ShapedType::kDynamic;
-  return success(succeeded(parser.parseOptionalQuestion()) ||
-                 succeeded(parser.parseInteger(length)));
-}
-
-static void printLength(AsmPrinter &printer, int64_t length) {
-  if (ShapedType::isDynamic(length))
-    printer << "?";
-  else
-    printer << length;
-}
 
 static ParseResult parseReadOnly(AsmParser &parser, bool &readOnly) {
   readOnly = succeeded(parser.parseOptionalComma());

@@ -4,8 +4,8 @@
 // and take its choice only if that is cheaper. The second offers each loop a
 // barrier that its first trip skips:
 //
-//   loop {  write  <A>  read  <B>  }   =>   loop {  if (!first) <B>  write  <A>
-//   read  }
+//      loop {                   write  <A>  read  <B>  }
+//   => loop {  if (!first) <B>  write  <A>  read       }
 //
 //===----------------------------------------------------------------------===//
 

@@ -162,9 +162,16 @@ struct ReplaceTreesPass : kernel::impl::ReplaceTreesPassBase<ReplaceTreesPass> {
         trace.emplace(kernel, options);
       Budget budget(10'000'000);
       Enumerator enumerator(*trace, budget);
-      std::optional<Tree> tree = findTree(shared, *trace, enumerator, fastMath);
+      std::optional<Tree> tree = findTree(shared, *trace, enumerator);
       if (!tree)
         continue;
+      if (!fastMath && !tree->start.getValue().getType().isInteger()) {
+        remarkMissed(shared.getLoc(), "replace-trees",
+                     "subgroup operations would round the sum in '" +
+                         shared.getName() +
+                         "' otherwise; --fast-math allows it");
+        continue;
+      }
       remarkApplied(shared.getLoc(), "replace-trees",
                     "subgroup operations compute what the tree in '" +
                         shared.getName() + "' did");

@@ -14,8 +14,7 @@ using Lanes = std::vector<Inputs>;
 
 class TreeFinder {
 public:
-  TreeFinder(SharedOp shared, Trace &trace, Enumerator &enumerator, Tree &tree,
-             bool ofFloats);
+  TreeFinder(SharedOp shared, Trace &trace, Enumerator &enumerator, Tree &tree);
   LogicalResult visit(Block &block, const BitVector &active, bool isExact);
 
 private:
@@ -36,7 +35,6 @@ private:
   Trace &trace;
   Enumerator &enumerator;
   Tree &tree;
-  bool ofFloats;
   unsigned size;
   Budget budget{2000};
   /// What zero is, as a fresh element or one out of range holds.
@@ -48,9 +46,9 @@ private:
 } // namespace
 
 TreeFinder::TreeFinder(SharedOp shared, Trace &trace, Enumerator &enumerator,
-                       Tree &tree, bool ofFloats)
+                       Tree &tree)
     : shared(shared), trace(trace), enumerator(enumerator), tree(tree),
-      ofFloats(ofFloats), size(trace.kernel.getInvocationCount()) {
+      size(trace.kernel.getInvocationCount()) {
   for (const Step &step : trace.steps)
     steps[step.op] = &step;
   if (getIdentityBits(tree.kind, tree.start.getValue().getType()) == 0)
@@ -134,7 +132,8 @@ bool TreeFinder::choose(Value result, Value test, Value chosen, Value other) {
 }
 
 bool TreeFinder::combine(Operation *op, const BitVector &active) {
-  if (isa<AtomicOp, CombineOp>(op) || getCombiner(op, ofFloats) != tree.kind)
+  if (isa<AtomicOp, CombineOp>(op) ||
+      getCombiner(op, /*ofFloats=*/true) != tree.kind)
     return false;
   std::optional<Lanes> lanes = getLanes(op->getOperand(0));
   std::optional<Lanes> others = getLanes(op->getOperand(1));
@@ -246,7 +245,7 @@ static bool canStartTree(StoreOp store) {
 }
 
 std::optional<Tree> kernel::findTree(SharedOp shared, Trace &trace,
-                                     Enumerator &enumerator, bool ofFloats) {
+                                     Enumerator &enumerator) {
   constexpr int64_t maxInvocations = 1024;
   const Step *first = nullptr;
   std::optional<AtomicKind> kind;
@@ -256,7 +255,7 @@ std::optional<Tree> kernel::findTree(SharedOp shared, Trace &trace,
     first = first ? first : &step;
     for (Operation *user : step.op->getUsers())
       if (!kind && !isa<AtomicOp>(user))
-        kind = getCombiner(user, ofFloats);
+        kind = getCombiner(user, /*ofFloats=*/true);
   }
   auto start = first ? dyn_cast<StoreOp>(first->op) : nullptr;
   if (!start || !canStartTree(start) || !kind || !getSubgroupCombiner(*kind) ||
@@ -265,7 +264,7 @@ std::optional<Tree> kernel::findTree(SharedOp shared, Trace &trace,
     return std::nullopt;
   Tree tree{start, *kind};
   BitVector all(trace.kernel.getInvocationCount(), true);
-  if (failed(TreeFinder(shared, trace, enumerator, tree, ofFloats)
+  if (failed(TreeFinder(shared, trace, enumerator, tree)
                  .visit(trace.kernel.front(), all, /*isExact=*/true)) ||
       tree.exits.empty())
     return std::nullopt;

@@ -27,7 +27,7 @@ struct Tree {
 /// Gives nothing unless all that leaves `shared` has one of those meanings. The
 /// trace must have all values and accesses.
 std::optional<Tree> findTree(SharedOp shared, Trace &trace,
-                             Enumerator &enumerator, bool ofFloats);
+                             Enumerator &enumerator);
 
 } // namespace mlir::kernel
 
