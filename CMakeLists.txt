@@ -28,7 +28,7 @@ add_library(KernelSanitizerSettings OBJECT cmake/Sanitizers.cpp)
 if(KERNEL_SANITIZE)
   add_compile_options(-fsanitize=address,undefined,fuzzer-no-link
     -fno-sanitize=vptr -fno-sanitize-recover=all -gline-tables-only)
-  add_link_options(-fsanitize=address,undefined)
+  add_link_options(-fsanitize=address,undefined -fsanitize-link-c++-runtime)
   link_libraries($<BUILD_INTERFACE:$<TARGET_OBJECTS:KernelSanitizerSettings>>)
 endif()
 

@@ -9,6 +9,7 @@
 #include "kernel/Driver/Bundle.h"
 #include "kernel/Driver/Compilation.h"
 #include "kernel/Driver/Host.h"
+#include "llvm/Support/Regex.h"
 
 #include <spirv-tools/libspirv.hpp>
 
@@ -43,8 +44,9 @@ extern "C" int LLVMFuzzerTestOneInput(const char *data, size_t size) {
   if (failed(compilation.import(*findLanguage(FUZZED_FILE))) ||
       failed(compilation.check())) {
     expect(StringRef(said).contains("error: "), "a diagnostic", said);
-    expect(StringRef(data, size).contains("' op ") ||
-               !StringRef(said).contains("' op "),
+    expect(!llvm::Regex("^" FUZZED_FILE "[:0-9]*: error: '[a-z_.]+' op ",
+                        llvm::Regex::Newline)
+                .match(said),
            "the user's words, and not a verifier's", said);
     return 0;
   }
