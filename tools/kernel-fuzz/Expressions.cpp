@@ -58,20 +58,21 @@ static constexpr StringRef unsignedBranches[] = {
     "(case (logand U 3) (0 U) ((1 2) U) (t me))",
     "(aref (uvec3 U U 5) (logand U 3))",
     "(dot (uvec2 U U) (uvec2 3 me))",
-    "(let ((own (make-array 3 :element-type :uint :initial-element U))) "
-    "(setf (aref own (logand U 3)) U) (aref own (logand U 3)))",
+    ("(let ((own (make-array 3 :element-type :uint :initial-element U))) "
+     "(setf (aref own (logand U 3)) U) (aref own (logand U 3)))"),
     "(block early (when B (return-from early U)) (incf w) U)",
-    "(let ((sum U)) (dotimes (i (logand U 3) sum) (setf sum (+ (* 3 sum) i)) "
-    "(when B (return (+ sum 1)))))",
-    "(let ((old U) (new U)) (loop repeat (logand U 3) until B do (rotatef old "
-    "new) (incf new old)) old)",
-    "(let ((top U) (sum me)) (loop for i from (- top 4) to top by 2 do (incf "
-    "sum i) while B) sum)",
-    "(do ((left (logand U 15) (ash left -1)) (last me left)) ((or (zerop left) "
-    "B) last))",
-    "(let ((sum me)) (block outer (dotimes (i 3) (dotimes (j (logand U 3)) "
-    "(incf sum) "
-    "(when B (return)) (when B (return-from outer))))) sum)"};
+    ("(let ((sum U)) (dotimes (i (logand U 3) sum) (setf sum (+ (* 3 sum) i)) "
+     "(when B (return (+ sum 1)))))"),
+    ("(let ((old U) (new U)) (loop repeat (logand U 3) until B do (rotatef old "
+     "new) (incf new old)) old)"),
+    ("(let ((top U) (sum me)) (loop for i from (- top 4) to top by 2 do (incf "
+     "sum i) while B) sum)"),
+    ("(do ((left (logand U 15) (ash left -1)) (last me left)) ((or (zerop "
+     "left) "
+     "B) last))"),
+    ("(let ((sum me)) (block outer (dotimes (i 3) (dotimes (j (logand U 3)) "
+     "(incf sum) "
+     "(when B (return)) (when B (return-from outer))))) sum)")};
 static constexpr StringRef signedLeaves[] = {
     "(int v)", "(- (int me) 5)", "(int 0)",           "(int -1)",
     "(int 3)", "(int -8)",       "(int -2147483648)", "(int 2147483647)"};

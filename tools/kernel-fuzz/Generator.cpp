@@ -16,7 +16,6 @@
 #include <random>
 
 using namespace kernelfuzz;
-using llvm::ArrayRef;
 using llvm::StringRef;
 using Statements = std::vector<Statement>;
 
