@@ -9,8 +9,9 @@
 using namespace mlir;
 using namespace mlir::host;
 
-using kernel::parseLength;
-using kernel::printLength;
+// For the generated code, which the lint does not read.
+using kernel::parseLength; // NOLINT(misc-unused-using-decls)
+using kernel::printLength; // NOLINT(misc-unused-using-decls)
 
 #include "kernel/Dialect/Host/HostDialect.cpp.inc"
 #include "kernel/Dialect/Host/HostEnums.cpp.inc"
