@@ -64,7 +64,7 @@ FrozenRewritePatternSet kernel::getSimplifications(MLIRContext *context) {
   // A while loop keeps the shape that raising and the analyses know.
   scf::IfOp::getCanonicalizationPatterns(patterns, context);
   scf::ForOp::getCanonicalizationPatterns(patterns, context);
-  return std::move(patterns);
+  return patterns;
 }
 
 void kernel::simplify(FuncOp kernel, const FrozenRewritePatternSet &patterns) {

@@ -47,7 +47,7 @@ static SmallVector<Value> emitTrips(ImplicitLocOpBuilder &builder,
   SmallVector<Value> passed =
       counted ? carried : cloneBlock(builder, *loop.before, carried);
   Value test = counted ? Value() : *passed.begin();
-  SmallVector<Value> results(ArrayRef(passed).drop_front());
+  auto results = llvm::to_vector_of<Value>(llvm::drop_begin(passed));
   if (left.most-- == 0)
     return results;
   auto emitRest = [&] {
