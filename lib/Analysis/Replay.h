@@ -19,6 +19,8 @@ public:
 
   /// The first certain race, or else the first.
   const std::optional<Witness> &getWitness() const { return witness; }
+  /// Whether an access missed a buffer that it would hit at the usual length.
+  bool hasMissedBuffer() const { return missedBuffer; }
 
 private:
   enum class Trust : uint8_t { Certain, Chosen, Unknown };
@@ -88,6 +90,7 @@ private:
   DenseMap<Value, Memory> memories;
   DenseMap<Spaces, Order> orders;
   std::optional<Witness> witness;
+  bool missedBuffer = false;
 };
 
 } // namespace mlir::kernel

@@ -10,7 +10,7 @@ Replay::Lanes Replay::getLength(Value root, Type type) {
   uint64_t length =
       isa<ImageType>(type) ? Inputs::imageSide : getPartCount(type);
   if (ShapedType::isDynamic(length))
-    length = getLaunchFact(inputs.launch, root).value_or(Inputs::length);
+    length = getLaunchFact(inputs.launch, root).value_or(inputs.length);
   return {std::vector<uint64_t>(size, length), Trust::Certain};
 }
 
@@ -144,14 +144,18 @@ void Replay::runAccess(AccessOpInterface access, const Mask &mask) {
            access.getIndices(), getIndexedTypes(whole, access.getIndices()))) {
     const std::vector<uint64_t> &bits = values[index].bits;
     uint64_t length = getLength(root, type).bits[0], start = 0, stride = 0;
+    auto array = dyn_cast<ArrayType>(type);
+    bool isOpen = array && array.hasRunTimeLength();
     if (isa<StructType>(type))
       for (int64_t member : llvm::seq<int64_t>(bits[0]))
         start += getScalarCount(getPartType(type, member));
     else if (!isa<ImageType>(type))
       stride = getScalarCount(getPartType(type));
     for (unsigned lane : mask.active.set_bits()) {
-      if (bits[lane] >= length)
+      if (bits[lane] >= length) {
         active.reset(lane);
+        missedBuffer |= isOpen && bits[lane] < Inputs::usualLength;
+      }
       offsets[lane] = isa<ImageType>(type)
                           ? offsets[lane] * length + bits[lane]
                           : offsets[lane] + start + bits[lane] * stride;

@@ -9,6 +9,8 @@ using namespace mlir::kernel;
 /// For each workgroup of a run, in operations of one invocation.
 constexpr int64_t shortRun = 1'500'000;
 constexpr int64_t longRun = 4'000'000;
+constexpr uint64_t tripsOverBuffer = 8;
+constexpr uint64_t leastLength = 256;
 
 static bool isGiven(LaunchAttr launch, unsigned axis) {
   return launch && launch.getGroups()[axis] >= 0;
@@ -24,8 +26,35 @@ static std::array<uint32_t, 3> chooseCounts(FuncOp kernel, LaunchAttr launch) {
   return counts;
 }
 
+/// Whether a buffer's length may decide when a loop ends.
+static bool loopsOverLength(FuncOp kernel) {
+  llvm::SetVector<Value> reached;
+  kernel.walk([&](LengthOp length) { reached.insert(length); });
+  for (size_t next = 0; next < reached.size(); ++next)
+    for (Operation *user : reached[next].getUsers()) {
+      if (isa<scf::ForOp, scf::WhileOp, scf::ConditionOp>(user))
+        return true;
+      if (isa<scf::YieldOp>(user))
+        user = user->getParentOp();
+      if (!isa<AccessOpInterface>(user))
+        reached.insert_range(user->getResults());
+    }
+  return false;
+}
+
+/// A loop over a long buffer would use up a run's steps before what follows it,
+/// so it gets a few trips for each invocation.
+static uint32_t chooseLength(FuncOp kernel, ArrayRef<uint32_t> counts) {
+  if (!loopsOverLength(kernel))
+    return Inputs::usualLength;
+  uint64_t length = tripsOverBuffer * kernel.getInvocationCount();
+  for (uint32_t count : counts)
+    length = std::min<uint64_t>(length * count, Inputs::usualLength);
+  return std::max(length, leastLength);
+}
+
 /// Runs the first workgroup, its neighbours, and the last.
-static std::optional<Witness> tryInputs(FuncOp kernel, const Inputs &inputs,
+static std::optional<Witness> tryInputs(FuncOp kernel, Inputs inputs,
                                         bool onlyCertain) {
   using Id = std::array<uint32_t, 3>;
   const Id &counts = inputs.workgroupCount;
@@ -46,7 +75,11 @@ static std::optional<Witness> tryInputs(FuncOp kernel, const Inputs &inputs,
     if (replay.getWitness() && replay.getWitness()->isCertain)
       break;
   }
-  return replay.getWitness();
+  if (replay.getWitness() || !replay.hasMissedBuffer() ||
+      inputs.length == Inputs::usualLength)
+    return replay.getWitness();
+  inputs.length = Inputs::usualLength;
+  return tryInputs(kernel, inputs, onlyCertain);
 }
 
 std::optional<Witness> kernel::findWitness(FuncOp kernel, LaunchAttr launch,
@@ -58,6 +91,7 @@ std::optional<Witness> kernel::findWitness(FuncOp kernel, LaunchAttr launch,
            !getLaunchFact(launch, parameter);
   });
   Inputs inputs{launch, chooseCounts(kernel, launch)};
+  inputs.length = chooseLength(kernel, inputs.workgroupCount);
   for (bool counts : {true, false})
     for (uint32_t uniform : {3, 0, 1, 100}) {
       inputs.counts = counts;
@@ -102,7 +136,7 @@ static std::string getArgument(Value parameter, const Inputs &inputs) {
   auto array = dyn_cast<ArrayType>(type);
   uint64_t scalars =
       array && array.hasRunTimeLength()
-          ? fact.value_or(Inputs::length) * getScalarCount(array.getElement())
+          ? fact.value_or(inputs.length) * getScalarCount(array.getElement())
           : getScalarCount(type);
   return llvm::formatv(
       "{0}:{1}", inputs.counts && !holdsBool(type) ? "iota" : "zeros", scalars);

@@ -15,12 +15,13 @@ namespace mlir::kernel {
 
 /// The inputs of a run, where the launch's facts leave them open.
 struct Inputs {
-  /// The length of each buffer that has none, and the side of each image.
-  static constexpr uint32_t length = 1 << 16;
+  static constexpr uint32_t usualLength = 1 << 16;
   static constexpr uint32_t imageSide = 256;
 
   LaunchAttr launch;
   std::array<uint32_t, 3> workgroupCount;
+  /// The length of each buffer that has none.
+  uint32_t length = usualLength;
   /// The value of every scalar of every uniform.
   uint32_t uniform = 0;
   /// Buffers hold 0, 1, 2 and so on, or else zeros.
