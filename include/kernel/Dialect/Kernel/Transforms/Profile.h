@@ -9,6 +9,9 @@
 
 namespace mlir::kernel {
 
+/// What the cost models take for a loop whose length they do not know.
+constexpr double guessedTrips = 16;
+
 struct Profile {
   /// The most shared memory that tuning may leave a workgroup with.
   uint64_t getSharedRoom(uint64_t invocations) const;

@@ -15,7 +15,6 @@ using namespace mlir::kernel;
 constexpr double leastSaving = 0.03, largeSaving = 0.12;
 /// A driver's time to compile grows faster than the code does.
 constexpr double maxOps = 6000;
-constexpr double guessedTrips = 16;
 /// Registers for addresses and for values that live briefly.
 constexpr unsigned spareRegisters = 32;
 

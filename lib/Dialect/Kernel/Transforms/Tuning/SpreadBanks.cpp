@@ -27,7 +27,6 @@ using enum Operator;
 ALWAYS_ENABLED_STATISTIC(spread, "Arrays laid out anew");
 
 constexpr double leastSaving = 0.15;
-constexpr double guessedTrips = 16;
 /// The first subgroups, and the first patterns of access, stand for the rest.
 constexpr size_t sampledSubgroups = 4, maxPatterns = 128;
 

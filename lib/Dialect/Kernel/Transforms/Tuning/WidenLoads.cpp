@@ -72,6 +72,10 @@ static void widen(Run &run) {
 namespace {
 struct WidenLoadsPass : kernel::impl::WidenLoadsPassBase<WidenLoadsPass> {
   void runOnOperation() override {
+    unsigned candidates = 0;
+    getOperation().walk([&](LoadOp load) { candidates += isCandidate(load); });
+    if (candidates < 2)
+      return markAllAnalysesPreserved();
     TraceOptions options;
     options.allValues = true;
     for (unsigned width : {4, 2}) {
