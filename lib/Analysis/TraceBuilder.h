@@ -24,13 +24,16 @@ private:
       return term->symbolLimit <= firstSymbol;
     }
   };
-  /// The most trips that a loop makes, and a fact that holds in each.
+  /// The most trips that a loop makes, and the facts that hold in each.
   struct TripBound {
     uint64_t trips;
     bool isExact;
     unsigned counterPosition;
     Operator staysAfterStart;
     bool countsDown;
+    /// How far a trip goes, and the most that all before the last can go.
+    TermRef step;
+    uint64_t span;
   };
   /// Where steps go, and what is known there.
   struct Position {
@@ -76,6 +79,7 @@ private:
                                          bool mustBeDecided);
   TermRef getClosedForm(const Recurrence &recurrence, unsigned position,
                         TermRef counter);
+  TermRef getDistance(const TripBound &bound, TermRef counter);
   /// Each binds or gives the values that a trip passes along.
   TermRef enterTrip(const LoopView &loop, ArrayRef<TermRef> carried);
   SmallVector<TermRef> finishTrip(const LoopView &loop);

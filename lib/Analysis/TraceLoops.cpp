@@ -77,8 +77,7 @@ TermRef TraceBuilder::getStride(const Recurrence &recurrence,
   return recurrence.isInvariant(stride) ? stride : nullptr;
 }
 
-/// Looks for a test that a value with a constant stride must fail before it can
-/// wrap.
+/// Looks for a test that a striding value must fail before it can wrap.
 std::optional<TraceBuilder::TripBound>
 TraceBuilder::boundTrips(const Recurrence &recurrence) {
   for (TermRef test : getConjuncts(recurrence.test)) {
@@ -95,7 +94,7 @@ TraceBuilder::boundTrips(const Recurrence &recurrence) {
       continue;
     unsigned position = found - recurrence.placeholders.begin();
     TermRef stride = getStride(recurrence, position);
-    if (!stride || !stride->isConstant())
+    if (!stride || (!stride->isConstant() && stride->getWidth() != 32))
       continue;
 
     // These two maps turn every case into that of an unsigned count upward.
@@ -106,21 +105,29 @@ TraceBuilder::boundTrips(const Recurrence &recurrence) {
         range = range.add(APInt::getSignedMinValue(width));
       return countsDown ? range.binaryNot() : range;
     };
-    APInt step = *stride->range.getSingleElement();
-    step = countsDown ? -step : step;
+    TermRef step = countsDown
+                       ? terms.apply(Sub, terms.getConstant(0, width), stride)
+                       : stride;
+    APInt shortest = step->range.getSignedMin();
+    APInt longest = step->range.getSignedMax();
     APInt first = normalize(recurrence.inits[position]).getUnsignedMin();
     APInt last = normalize(limit).getUnsignedMax();
-    if (!step.isStrictlyPositive() || (isStrict && last.isZero()))
+    if (!shortest.isStrictlyPositive() || (isStrict && last.isZero()))
       continue;
     last -= isStrict;
-    if ((last + step).ult(last) || (last - first).udiv(step).uge(UINT32_MAX))
+    APInt span = last - first;
+    if ((last + longest).ult(last) || span.udiv(shortest).uge(UINT32_MAX))
       continue;
-    uint64_t trips =
-        last.ult(first) ? 0 : (last - first).udiv(step).getZExtValue() + 1;
-    bool isExact = test == recurrence.test && limit->isConstant() &&
-                   recurrence.inits[position]->isConstant();
-    return TripBound{trips, isExact, position, isSigned ? AtMostS : AtMostU,
-                     countsDown};
+    return TripBound{
+        .trips = last.ult(first) ? 0 : span.udiv(shortest).getZExtValue() + 1,
+        .isExact = test == recurrence.test && limit->isConstant() &&
+                   step->isConstant() &&
+                   recurrence.inits[position]->isConstant(),
+        .counterPosition = position,
+        .staysAfterStart = isSigned ? AtMostS : AtMostU,
+        .countsDown = countsDown,
+        .step = step,
+        .span = span.getZExtValue()};
   }
   return std::nullopt;
 }
@@ -194,6 +201,13 @@ TermRef TraceBuilder::getClosedForm(const Recurrence &recurrence,
     return nullptr;
   return terms.select(terms.apply(Equal, terms.apply(RemU, counter, 2), 0UL),
                       init, second);
+}
+
+/// How far `counter` trips go, in 64 bits. A 32-bit product of two unknowns may
+/// wrap for all that the solver knows, and then tells no two trips apart.
+TermRef TraceBuilder::getDistance(const TripBound &bound, TermRef counter) {
+  return terms.apply(Mul, terms.get(ExtendU, {counter}, 64),
+                     terms.get(ExtendU, {bound.step}, 64));
 }
 
 //===----------------------------------------------------------------------===//
@@ -273,6 +287,13 @@ void TraceBuilder::summarize(const LoopView &loop, const Recurrence &recurrence,
     TermRef closed = getClosedForm(recurrence, position, counter);
     carried.push_back(closed ? closed : createUnknown(value));
   }
+  TermRef distance = nullptr;
+  if (bound && !bound->step->isConstant()) {
+    distance = getDistance(*bound, counter);
+    carried[bound->counterPosition] = terms.apply(
+        bound->countsDown ? Sub : Add, recurrence.inits[bound->counterPosition],
+        terms.get(Truncate, {distance}, 32));
+  }
 
   enterPart(0);
   bool lackedLastTest = here.lacksLastTest;
@@ -286,6 +307,8 @@ void TraceBuilder::summarize(const LoopView &loop, const Recurrence &recurrence,
     assume(terms.apply(bound->staysAfterStart, bound->countsDown ? now : start,
                        bound->countsDown ? start : now));
   }
+  if (distance)
+    assume(terms.apply(AtMostU, distance, bound->span));
   enterPart(1);
   finishTrip(loop);
   if (!step)
