@@ -68,6 +68,7 @@ private:
   std::string makePlace(Kind kind, StringRef avoided = "");
   std::string makeValue();
   Statement makeLeaves();
+  Statement makeStridedLoop();
   Statement makeAccess();
   Statement makeDivergent(unsigned depth);
 
@@ -173,6 +174,24 @@ Statement Generator::makeLeaves() {
                              other + " (when " + test + " " + fill + ")"})};
 }
 
+/// Walks an array by a stride that is known only at run time.
+Statement Generator::makeStridedLoop() {
+  std::string stride =
+      slips() ? pickText({"(1+ (logand U 7))", "(+ +width+ -1 (logand U 1))",
+                          "(+ +width+ (logand me 1))"})
+              : pickText({"(+ +width+ (logand U 3))",
+                          "(* +width+ (1+ (logand U 1)))"});
+  std::string up = "(do ((at me (+ at " + stride + "))) ";
+  std::string down =
+      "(do ((at (int (+ me +width+)) (- at (int " + stride + ")))) ";
+  return {
+      pickText(
+          {up + "((>= at (* 2 +width+)))", up + "((> at (+ +width+ J)))",
+           down + "((< at 0))", down + "((<= at (int J)))",
+           "(loop for at from me below (* 2 +width+) by " + stride + " do"}),
+      {{"(incf (aref b at) v)"}}};
+}
+
 Statement Generator::makeAccess() {
   if (chance(15)) {
     std::string head = pickText({"(incf v ", "(incf w "});
@@ -259,7 +278,7 @@ void Generator::addIdiom(Statements &block) {
   Statement barrier = {slips() ? "(memory-barrier-shared)" : "(barrier)"};
   StringRef memory = "a";
   Statements idiom;
-  switch (below(7)) {
+  switch (below(9)) {
   case 0:
     idiom = {
         makeLeaves(),
@@ -312,6 +331,19 @@ void Generator::addIdiom(Statements &block) {
     idiom = {{expand("(when (= me J) (setf cell v))")},
              {"(when (oddp (workgroup-uniform-load cell))",
               {{"(barrier)"}, {"(incf w cell)"}}}};
+    break;
+  case 6:
+    memory = "b";
+    idiom = {makeStridedLoop()};
+    break;
+  case 7:
+    memory = "scratch";
+    idiom = {{"(do ((at (+ base me) (+ at " +
+                  pickText({slips() ? "(* +width+ K)" : "(length scratch)",
+                            "(* +width+ " + std::to_string(sample.groups[1]) +
+                                " (x (num-workgroups)))"}) +
+                  "))) ((>= at (length scratch)))",
+              {{"(incf (aref scratch at) v)"}}}};
     break;
   default:
     idiom = {{"(incf w (pass-round a v " + makeIndex(false).text + "))"}};
