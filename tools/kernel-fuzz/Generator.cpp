@@ -177,19 +177,19 @@ Statement Generator::makeLeaves() {
 /// Walks an array by a stride that is known only at run time.
 Statement Generator::makeStridedLoop() {
   std::string stride =
-      slips() ? pickText({"(1+ (logand U 7))", "(+ +width+ -1 (logand U 1))",
+      slips() ? pickText({"(1+ (logand U 7))", "(- +width+ (logand U 1))",
                           "(+ +width+ (logand me 1))"})
               : pickText({"(+ +width+ (logand U 3))",
                           "(* +width+ (1+ (logand U 1)))"});
   std::string up = "(do ((at me (+ at " + stride + "))) ";
   std::string down =
       "(do ((at (int (+ me +width+)) (- at (int " + stride + ")))) ";
-  return {
-      pickText(
-          {up + "((>= at (* 2 +width+)))", up + "((> at (+ +width+ J)))",
-           down + "((< at 0))", down + "((<= at (int J)))",
-           "(loop for at from me below (* 2 +width+) by " + stride + " do"}),
-      {{"(incf (aref b at) v)"}}};
+  std::string head = pickText(
+      {up + "((>= at (* 2 +width+)))", up + "((> at (+ +width+ J)))",
+       down + "((< at 0))", down + "((<= at (int J)))",
+       "(loop for at from me below (* 2 +width+) by " + stride + " do"});
+  // One statement, so that shrinking cannot part `at` from its binding.
+  return {head + " (incf (aref b at) v))"};
 }
 
 Statement Generator::makeAccess() {
@@ -339,11 +339,10 @@ void Generator::addIdiom(Statements &block) {
   case 7:
     memory = "scratch";
     idiom = {{"(do ((at (+ base me) (+ at " +
-                  pickText({slips() ? "(* +width+ K)" : "(length scratch)",
-                            "(* +width+ " + std::to_string(sample.groups[1]) +
-                                " (x (num-workgroups)))"}) +
-                  "))) ((>= at (length scratch)))",
-              {{"(incf (aref scratch at) v)"}}}};
+              pickText({slips() ? "(* +width+ K)" : "(length scratch)",
+                        "(* +width+ " + std::to_string(sample.groups[1]) +
+                            " (x (num-workgroups)))"}) +
+              "))) ((>= at (length scratch))) (incf (aref scratch at) v))"}};
     break;
   default:
     idiom = {{"(incf w (pass-round a v " + makeIndex(false).text + "))"}};
