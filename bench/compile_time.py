@@ -51,7 +51,7 @@ def touch(access: int) -> str:
 
 class Shape(NamedTuple):
     label: str
-    count: int
+    size: int
     make_part: Callable[[int], str]
     frame: str = "{}"
 
@@ -98,7 +98,7 @@ def main() -> None:
     options = parser.parse_args()
     print("| kernel | `check` | `build` | memory |\n| --- | --- | --- | --- |")
     for shape in SHAPES:
-        least = shape.count // 50 if options.small else shape.count
+        least = shape.size // 50 if options.small else shape.size
         for count, label in (least, shape.label), (least * 10, "of them"):
             figures = measure_source(options.kernelc, shape.make_source(count))
             print(f"| {count:,} {label} | {figures} |", flush=True)
