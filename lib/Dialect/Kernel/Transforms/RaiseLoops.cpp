@@ -1,6 +1,16 @@
 //===- RaiseLoops.cpp - Turn counted loops into scf.for -------------------===//
 //
-// Upstream's uplifting takes for granted that the counter does not wrap.
+// An `scf.for` tells upstream that its counter does not wrap, and that its
+// span, the limit less the start, fits the counter's type. Upstream's own
+// uplifting takes both for granted. Here `while (i < limit) { ...; i += step }`
+// is raised only if:
+//
+//  1. The test is all that runs before it, so nothing runs once more than the
+//     body does.
+//  2. The limit is fixed, and the step is a positive constant.
+//  3. No value that passes the test can wrap by one more step.
+//  4. The span fits, where both ends are constants. One that only later turns
+//     out too wide is kept from upstream by `--kernel-simplify`.
 //
 //===----------------------------------------------------------------------===//
 
@@ -48,6 +58,15 @@ static bool cannotWrap(const Count &count, const APInt &step) {
   return step.isOne() && !count.isInclusive;
 }
 
+static bool isSpanTooWide(const Count &count, Value start) {
+  APInt first, limit;
+  bool overflows = false;
+  if (count.isSigned && matchPattern(start, m_ConstantInt(&first)) &&
+      matchPattern(count.limit, m_ConstantInt(&limit)))
+    (void)(limit + count.isInclusive).ssub_ov(first, overflows);
+  return overflows;
+}
+
 static std::optional<Count> findCount(scf::WhileOp loop) {
   scf::ConditionOp condition = loop.getConditionOp();
   Operation *test = condition.getCondition().getDefiningOp();
@@ -74,7 +93,8 @@ static std::optional<Count> findCount(scf::WhileOp loop) {
       condition.getArgs()[current.getArgNumber()] != count.counter ||
       !matchPattern(next.getRhs(), m_ConstantInt(&step)) ||
       !loop.isDefinedOutsideOfLoop(next.getRhs()) ||
-      !step.isStrictlyPositive() || !cannotWrap(count, step))
+      !step.isStrictlyPositive() || !cannotWrap(count, step) ||
+      isSpanTooWide(count, loop.getInits()[count.counter.getArgNumber()]))
     return std::nullopt;
   count.step = next.getRhs();
   return count;

@@ -1,4 +1,17 @@
 //===- Simplify.cpp - Canonicalise without changing a bit -----------------===//
+//
+// Upstream's folds and patterns, less those that assume what a kernel does not
+// promise. Integers wrap here, a loop's counter included. Of what is used:
+//
+//  1. `scf.for` counts its trips in the counter's own width. It finds none if a
+//     signed span overflows or the step's top bit is set, and too few if the
+//     last step wraps. Its patterns get only the loops that it counts rightly.
+//  2. `arith` reasons modulo the width, unless an op is marked `nsw` or `nuw`.
+//     No front end and no pass marks one, and `scf.if` does no arithmetic.
+//  3. A float is folded only where every device gives the same bits, and two
+//     roundings do not become one.
+//
+//===----------------------------------------------------------------------===//
 
 #include "kernel/Dialect/Kernel/Transforms/Passes.h"
 #include "kernel/Dialect/Kernel/Transforms/Utils.h"
@@ -24,7 +37,44 @@ static bool isInexact(Operation *op) {
   return isa<arith::DivFOp, arith::RemFOp, arith::TruncFOp>(op);
 }
 
+static bool isCountedRightly(scf::ForOp loop) {
+  std::optional<APInt> trips = loop.getStaticTripCount();
+  if (!trips || loop.getLowerBound() == loop.getUpperBound())
+    return true;
+  APInt first, limit, step;
+  if (!matchPattern(loop.getLowerBound(), m_ConstantInt(&first)) ||
+      !matchPattern(loop.getUpperBound(), m_ConstantInt(&limit)) ||
+      !matchPattern(loop.getStep(), m_ConstantInt(&step)))
+    return false;
+  // As unsigned numbers in the same order.
+  if (!loop.getUnsignedCmp()) {
+    first.flipBit(first.getBitWidth() - 1);
+    limit.flipBit(limit.getBitWidth() - 1);
+  }
+  if (limit.ule(first))
+    return trips->isZero();
+  if (step.isZero())
+    return false;
+  APInt last = limit - 1 - (limit - 1 - first).urem(step);
+  return (last + step).ugt(last) &&
+         APInt::isSameValue(*trips, (last - first).udiv(step) + 1);
+}
+
 namespace {
+struct GuardedLoopPattern : OpRewritePattern<scf::ForOp> {
+  explicit GuardedLoopPattern(std::unique_ptr<RewritePattern> upstream)
+      : OpRewritePattern(upstream->getContext(), upstream->getBenefit()),
+        upstream(std::move(upstream)) {}
+
+  LogicalResult matchAndRewrite(scf::ForOp loop,
+                                PatternRewriter &rewriter) const override {
+    return isCountedRightly(loop) ? upstream->matchAndRewrite(loop, rewriter)
+                                  : failure();
+  }
+
+  std::unique_ptr<RewritePattern> upstream;
+};
+
 struct FoldExactOps : RewritePattern {
   explicit FoldExactOps(MLIRContext *context)
       : RewritePattern(MatchAnyOpTypeTag(), /*benefit=*/10, context) {}
@@ -59,11 +109,15 @@ FrozenRewritePatternSet kernel::getSimplifications(MLIRContext *context) {
   // Not `getRegisteredOperationsByDialect`, which in MLIR 22 misses dialects.
   for (RegisteredOperationName op : context->getRegisteredOperations())
     if (isa<arith::ArithDialect>(op.getDialect()) &&
-        op.getTypeID() != TypeID::get<arith::DivFOp>())
+        op.getTypeID() != TypeID::get<arith::DivFOp>() &&
+        op.getTypeID() != TypeID::get<arith::TruncFOp>())
       op.getCanonicalizationPatterns(patterns, context);
   // A while loop keeps the shape that raising and the analyses know.
   scf::IfOp::getCanonicalizationPatterns(patterns, context);
-  scf::ForOp::getCanonicalizationPatterns(patterns, context);
+  RewritePatternSet ofLoops(context);
+  scf::ForOp::getCanonicalizationPatterns(ofLoops, context);
+  for (std::unique_ptr<RewritePattern> &pattern : ofLoops.getNativePatterns())
+    patterns.add(std::make_unique<GuardedLoopPattern>(std::move(pattern)));
   return patterns;
 }
 
