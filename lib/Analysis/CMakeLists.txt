@@ -2,9 +2,11 @@ add_kernel_library(KernelAnalysis
   Combiners.cpp
   Conflicts.cpp
   Cover.cpp
+  Dependencies.cpp
   Elimination.cpp
   Enumerator.cpp
   Formula.cpp
+  HandOvers.cpp
   Hazards.cpp
   LoopView.cpp
   Operator.cpp

@@ -10,15 +10,6 @@ using namespace mlir::kernel;
 
 constexpr int64_t maxPairs = 4'000'000;
 
-bool kernel::mayHandOver(FuncOp kernel) {
-  bool hasFence = false, hasSignal = false;
-  kernel.walk([&](Operation *op) {
-    hasFence |= isa<FenceOp>(op);
-    hasSignal |= isa<AtomicOp>(op) && !op->use_empty();
-  });
-  return hasFence && hasSignal;
-}
-
 ArrayRef<const Step *> HazardAnalysis::getAccesses(Value root) {
   if (accesses.empty()) {
     std::set<std::tuple<Operation *, TermRef, TermRef, SmallVector<TermRef, 2>>>

@@ -1,7 +1,7 @@
 //===- Replay.cpp - Run workgroups, all invocations in step ---------------===//
 
 #include "Replay.h"
-#include "kernel/Analysis/Hazards.h"
+#include "kernel/Analysis/HandOvers.h"
 #include "llvm/ADT/TypeSwitch.h"
 
 using namespace mlir;
@@ -9,9 +9,7 @@ using namespace mlir::kernel;
 
 Replay::Replay(FuncOp kernel, const Inputs &inputs)
     : kernel(kernel), inputs(inputs), size(kernel.getInvocationCount()) {
-  if (mayHandOver(kernel))
-    kernel.walk(
-        [&](FenceOp op) { fencedSpaces = fencedSpaces | op.getSpaces(); });
+  fencedSpaces = getHandedOverSpaces(kernel);
   for (Value parameter : kernel.getArguments())
     memories[parameter].trust = Trust::Chosen;
   // References into the table must stay good while it fills.

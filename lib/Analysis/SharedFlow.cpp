@@ -8,10 +8,12 @@ using namespace mlir::kernel;
 SharedFlow::SharedFlow(Trace &trace, Enumerator &enumerator, Value root,
                        const Sequence &start)
     : trace(trace), enumerator(enumerator), root(root) {
-  State state(getScalarCount(cast<RefType>(root.getType()).getElement()));
-  follow(start, state);
-  if (!budget.isSpent())
-    return;
+  if (trace.isSharedInTextOrder) {
+    State state(getScalarCount(cast<RefType>(root.getType()).getElement()));
+    follow(start, state);
+    if (!budget.isSpent())
+      return;
+  }
   sawStart = true;
   sources.clear();
   lost.insert_range(root.getUsers());

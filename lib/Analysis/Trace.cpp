@@ -1,6 +1,7 @@
 //===- Trace.cpp - What one invocation does, in order ---------------------===//
 
 #include "TraceBuilder.h"
+#include "kernel/Analysis/HandOvers.h"
 #include "kernel/Dialect/Kernel/IR/DataLayout.h"
 #include "llvm/Support/SaveAndRestore.h"
 
@@ -13,7 +14,9 @@ constexpr unsigned maxTermDepth = 48;
 constexpr uint64_t usualWorkgroupCount = 65535;
 constexpr uint64_t maxSubgroupSize = 128;
 
-Trace::Trace(FuncOp kernel, const TraceOptions &options) : kernel(kernel) {
+Trace::Trace(FuncOp kernel, const TraceOptions &options)
+    : kernel(kernel), isSharedInTextOrder(!bitEnumContainsAny(
+                          getHandedOverSpaces(kernel), Spaces::Shared)) {
   TraceBuilder(*this, options).run();
 }
 

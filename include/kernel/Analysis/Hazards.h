@@ -14,6 +14,7 @@
 #define KERNEL_ANALYSIS_HAZARDS_H
 
 #include "kernel/Analysis/Conflicts.h"
+#include "kernel/Analysis/HandOvers.h"
 
 namespace mlir::kernel {
 
@@ -78,9 +79,6 @@ private:
   Conflicts conflicts;
   llvm::MapVector<Value, SmallVector<const Step *>> accesses;
 };
-
-/// Whether invocations may order their accesses by fences and atomics.
-bool mayHandOver(FuncOp kernel);
 
 } // namespace mlir::kernel
 

@@ -1,8 +1,17 @@
 //===- SharedFlow.h - Which store each shared read sees ---------*- C++ -*-===//
 //
-// Follows one shared memory through a trace, scalar by scalar. In a kernel with
-// no race, a read sees the last store before it in the order of the program,
-// whichever invocation made that.
+// Follows one shared memory through a trace, scalar by scalar. A read is said
+// to see the last store before it in the text, whichever invocation made that.
+// In a kernel with no race that is so, provided that:
+//
+//  1. Only barriers order the two. A hand-over can order them the other way
+//     round, so nothing is known of a kernel that may have one.
+//  2. The store surely happens, and it is known by whom and where: the local id
+//     alone decides its guard and its indices. Any other write may happen, so
+//     it hides the store before it and writes nothing for sure.
+//  3. Both arms of a branch around a barrier leave the same store.
+//  4. No loop lies between, whose other trips may write too. What a loop writes
+//     is surely written after it only if it must make a trip.
 //
 //===----------------------------------------------------------------------===//
 

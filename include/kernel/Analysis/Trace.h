@@ -120,6 +120,9 @@ public:
   TermRef localIndex, subgroup, lane;
   /// Symbols from this one on are not ids or lengths.
   unsigned firstDataSymbol = 0;
+  /// Whether two accesses to one shared scalar, unless they race, happen in the
+  /// order of their steps. A hand-over may reverse them.
+  bool isSharedInTextOrder;
 };
 
 /// What `launch` says of the parameter `root`, if anything.

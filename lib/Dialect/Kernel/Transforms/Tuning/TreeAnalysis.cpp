@@ -258,7 +258,8 @@ std::optional<Tree> kernel::findTree(SharedOp shared, Trace &trace,
         kind = getCombiner(user, /*ofFloats=*/true);
   }
   auto start = first ? dyn_cast<StoreOp>(first->op) : nullptr;
-  if (!start || !canStartTree(start) || !kind || !getSubgroupCombiner(*kind) ||
+  if (!start || !trace.isSharedInTextOrder || !canStartTree(start) || !kind ||
+      !getSubgroupCombiner(*kind) ||
       start.getValue().getType().getIntOrFloatBitWidth() != 32 ||
       trace.kernel.getInvocationCount() > maxInvocations)
     return std::nullopt;
