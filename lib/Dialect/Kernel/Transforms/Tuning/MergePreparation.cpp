@@ -13,15 +13,14 @@
 using namespace mlir;
 using namespace mlir::kernel;
 
-static bool isSameRead(Value lhs, Value rhs) {
-  AccessOpInterface first = asLoad(lhs.getDefiningOp()),
-                    second = asLoad(rhs.getDefiningOp());
-  if (lhs == rhs || !first || !second)
-    return lhs == rhs;
-  // Nothing may write between the two.
-  Operation *branch = second->getParentOp();
-  return llvm::equal(first->getOperands(), second->getOperands()) &&
+/// Whether `again`, at the start of an arm of `branch`, reads what `tested`
+/// did.
+static bool isReread(Value tested, Value again, scf::IfOp branch) {
+  AccessOpInterface first = asLoad(tested.getDefiningOp()),
+                    second = asLoad(again.getDefiningOp());
+  return first && second && second->getParentOp() == branch &&
          first->getBlock() == branch->getBlock() &&
+         llvm::equal(first->getOperands(), second->getOperands()) &&
          llvm::all_of(llvm::make_range(std::next(first->getIterator()),
                                        branch->getIterator()),
                       [](Operation &op) { return isMemoryEffectFree(&op); });
@@ -50,11 +49,16 @@ static void dropZeroTest(scf::IfOp branch) {
   std::optional<AtomicKind> kind = atomic ? getCombiner(atomic) : std::nullopt;
   Value operand = kind ? atomic.getValues()[0] : Value();
   if (!kind || getIdentityBits(*kind, atomic.getType()) != 0 ||
-      !isSameRead(test.getLhs(), operand) ||
+      (operand != test.getLhs() && !isReread(test.getLhs(), operand, branch)) ||
       !llvm::all_of(arm->without_terminator(), [&](Operation &op) {
         return &op == atomic || &op == operand.getDefiningOp() || isPure(&op);
       }))
     return;
+  // Another's atomic may come between two atomic loads, so one serves for both.
+  if (operand != test.getLhs()) {
+    operand.replaceAllUsesWith(test.getLhs());
+    operand.getDefiningOp()->erase();
+  }
   atomic.setInBounds(false);
   branch->getBlock()->getOperations().splice(branch->getIterator(),
                                              arm->getOperations(), arm->begin(),
