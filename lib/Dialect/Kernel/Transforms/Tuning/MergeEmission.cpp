@@ -52,6 +52,8 @@ private:
   void emitFor(scf::ForOp op);
   void emitWhile(scf::WhileOp op);
   Operation *guard(Operation *op, Value test);
+  Operation *skipIdentity(Operation *atomic);
+  Operation *confine(AccessOpInterface access, Operation *clone, Copy copy);
 
   FuncOp kernel;
   const WorkgroupDependence &dependence;
@@ -156,6 +158,36 @@ Operation *MergeEmitter::guard(Operation *op, Value test) {
   return branch;
 }
 
+/// Puts `atomic` under a test that its operand would change something.
+Operation *MergeEmitter::skipIdentity(Operation *atomic) {
+  Value operand = atomic->getOperands().back();
+  Value identity =
+      createIdentity(builder, *getCombiner(atomic), operand.getType());
+  return guard(atomic, arith::CmpIOp::create(builder, arith::CmpIPredicate::ne,
+                                             operand, identity));
+}
+
+/// Keeps `clone` of `access` from doing harm if its copy is past the end, where
+/// nobody promised anything. Gives what stands for it then.
+Operation *MergeEmitter::confine(AccessOpInterface access, Operation *clone,
+                                 Copy copy) {
+  bool strays = llvm::any_of(access.getIndices(), [&](Value index) {
+    return dependence.getAxes(index) != 0;
+  });
+  bool isChosen = dependence.getControlAxes(access) != 0;
+  // Unless it does just what the others do, it may race in its own tile.
+  bool isGuarded =
+      (access.getSpace() == Space::Shared && (strays || isChosen)) ||
+      dependence.isOutput(access.getRoot()) ||
+      dependence.getPooling(access.getRoot());
+  if (strays || (isChosen && !isGuarded && !access.getIndices().empty()))
+    cast<AccessOpInterface>(clone).setInBounds(false);
+  if (clone->removeAttr(skipsZeroAttrName))
+    clone = skipIdentity(clone);
+  Value isPresent = isGuarded ? getPresence(copy, 3) : Value();
+  return isPresent ? guard(clone, isPresent) : clone;
+}
+
 void MergeEmitter::emitPlain(Operation *op, Copy copy) {
   if (auto id = dyn_cast<IdOp>(op); id && dependence.getAxes(op) != 0) {
     getInstance(id, copy) = ids[id.getDimension()][copy[id.getDimension()]];
@@ -164,23 +196,10 @@ void MergeEmitter::emitPlain(Operation *op, Copy copy) {
   Operation *clone = builder.clone(*op);
   for (OpOperand &operand : clone->getOpOperands())
     operand.set(getInstance(operand.get(), copy));
-  // Nobody promised anything for a workgroup past the end.
   if (auto load = dyn_cast<WideLoadOp>(clone))
     load.setInBounds(false);
-  if (auto access = dyn_cast<AccessOpInterface>(op)) {
-    bool strays = llvm::any_of(access.getIndices(), [&](Value index) {
-      return dependence.getAxes(index) != 0;
-    });
-    if (strays)
-      cast<AccessOpInterface>(clone).setInBounds(false);
-    // Unless it does just what the others do, it may race in its own tile.
-    bool mayCollide = access.getSpace() == Space::Shared &&
-                      (strays || dependence.getControlAxes(op) != 0);
-    if (mayCollide || dependence.isOutput(access.getRoot()) ||
-        dependence.getPooling(access.getRoot()))
-      if (Value isPresent = getPresence(copy, 3))
-        clone = guard(clone, isPresent);
-  }
+  if (auto access = dyn_cast<AccessOpInterface>(op))
+    clone = confine(access, clone, copy);
   for (auto [result, instance] :
        llvm::zip_equal(op->getResults(), clone->getResults()))
     getInstance(result, copy) = instance;
@@ -207,10 +226,9 @@ void MergeEmitter::emitPooled(Operation *op, AtomicKind kind) {
   if (!isa<AtomicOp>(op) || asLoad(op))
     return scatter(op->getResults(), clone->getResults());
   // An atomic that would change nothing costs as much as any other.
-  if (dependence.isOutput(cast<AtomicOp>(op).getRoot()))
-    guard(clone, arith::CmpIOp::create(
-                     builder, arith::CmpIPredicate::ne, operands.back(),
-                     createIdentity(builder, kind, builder.getI32Type())));
+  if (clone->removeAttr(skipsZeroAttrName) ||
+      dependence.isOutput(cast<AtomicOp>(op).getRoot()))
+    skipIdentity(clone);
 }
 
 void MergeEmitter::emitIf(scf::IfOp op) {

@@ -40,7 +40,8 @@ static Block *getNonzeroArm(scf::IfOp branch, arith::CmpIOp test) {
   return fits ? arm : nullptr;
 }
 
-/// Turns `if (v != 0) atomic(v)` into the atomic alone, which can be pooled.
+/// Turns `if (v != 0) atomic(v)` into an atomic that skips zero, and can be
+/// pooled.
 static void dropZeroTest(scf::IfOp branch) {
   auto test = branch.getCondition().getDefiningOp<arith::CmpIOp>();
   Block *arm = test ? getNonzeroArm(branch, test) : nullptr;
@@ -60,6 +61,7 @@ static void dropZeroTest(scf::IfOp branch) {
     operand.getDefiningOp()->erase();
   }
   atomic.setInBounds(false);
+  atomic->setAttr(skipsZeroAttrName, UnitAttr::get(atomic.getContext()));
   branch->getBlock()->getOperations().splice(branch->getIterator(),
                                              arm->getOperations(), arm->begin(),
                                              arm->back().getIterator());
