@@ -12,15 +12,33 @@ StringRef Verdict::getName() const {
                                 : "unknown";
 }
 
+/// One launch that stands for all of `launches`, and beside it those with more
+/// workgroups than an open count is taken to have.
+static SmallVector<LaunchAttr> generalize(ArrayRef<LaunchAttr> launches) {
+  SmallVector<LaunchAttr> general;
+  SmallVector<int64_t> groups(launches.front().getGroups());
+  for (LaunchAttr launch : launches) {
+    if (*llvm::max_element(launch.getGroups()) > usualWorkgroupCount)
+      general.push_back(launch);
+    for (auto [count, own] : llvm::zip_equal(groups, launch.getGroups()))
+      count = count == own ? count : -1;
+  }
+  MLIRContext *context = launches.front().getContext();
+  general.push_back(
+      LaunchAttr::get(context, groups, DictionaryAttr::get(context)));
+  return general;
+}
+
 SmallVector<LaunchAttr> kernel::getLaunches(FuncOp kernel) {
-  // Each costs an analysis, and a proof for any launch covers them all.
+  // Each costs an analysis.
   constexpr size_t maxLaunches = 16;
   llvm::SetVector<LaunchAttr> launches;
   if (ArrayAttr known = kernel.getLaunchesAttr())
     launches.insert_range(known.getAsRange<LaunchAttr>());
-  if (launches.empty() || launches.size() > maxLaunches)
+  if (launches.empty())
     return {LaunchAttr()};
-  return llvm::to_vector(launches);
+  return launches.size() > maxLaunches ? generalize(launches.getArrayRef())
+                                       : llvm::to_vector(launches);
 }
 
 /// Gives nothing if the kernel is too large.

@@ -1,6 +1,7 @@
 //===- Trace.cpp - What one invocation does, in order ---------------------===//
 
 #include "TraceBuilder.h"
+#include "kernel/Analysis/Dependencies.h"
 #include "kernel/Analysis/HandOvers.h"
 #include "kernel/Dialect/Kernel/IR/DataLayout.h"
 #include "llvm/Support/SaveAndRestore.h"
@@ -11,7 +12,6 @@ using enum Operator;
 
 /// A deeper term becomes a symbol, which bounds the cost of every query.
 constexpr unsigned maxTermDepth = 48;
-constexpr uint64_t usualWorkgroupCount = 65535;
 constexpr uint64_t maxSubgroupSize = 128;
 
 Trace::Trace(FuncOp kernel, const TraceOptions &options)
@@ -84,15 +84,43 @@ std::optional<uint64_t> kernel::getLaunchFact(LaunchAttr launch, Value root) {
   return fact ? std::optional(fact.getValue().getZExtValue()) : std::nullopt;
 }
 
+/// A whole id is often bound or passed on for the sake of its x, so an axis
+/// counts only if something that others can see depends on it.
 unsigned kernel::getHighestAxis(FuncOp kernel) {
-  unsigned highest = 0;
+  SmallVector<IdOp> ids;
   kernel.walk([&](IdOp id) {
-    if (llvm::is_contained(
+    if (id.getDimension() != 0 &&
+        llvm::is_contained(
             {IdKind::Global, IdKind::Workgroup, IdKind::WorkgroupCount},
             id.getKind()))
-      highest = std::max(highest, id.getDimension());
+      ids.push_back(id);
   });
+  if (ids.empty())
+    return 0;
+  Dependencies ofEffects(kernel);
+  kernel.walk([&](Operation *op) {
+    auto access = dyn_cast<AccessOpInterface>(op);
+    if (access ? access.getSpace() != Space::Private
+               : op->getNumRegions() == 0 && !isMemoryEffectFree(op))
+      ofEffects.add(op);
+  });
+  unsigned highest = 0;
+  for (IdOp id : ids)
+    if (ofEffects.contains(id))
+      highest = std::max(highest, id.getDimension());
   return highest;
+}
+
+LaunchAttr kernel::assumeUsualAxes(FuncOp kernel, LaunchAttr launch) {
+  MLIRContext *context = kernel.getContext();
+  SmallVector<int64_t> groups(3, -1);
+  if (launch)
+    llvm::copy(launch.getGroups(), groups.begin());
+  for (int64_t &count : llvm::drop_begin(groups, getHighestAxis(kernel) + 1))
+    count = count < 0 ? 1 : count;
+  return LaunchAttr::get(context, groups,
+                         launch ? launch.getValues()
+                                : DictionaryAttr::get(context));
 }
 
 TermRef TraceBuilder::getLength(Value root, unsigned axis) {
@@ -113,7 +141,9 @@ TermRef TraceBuilder::getLength(Value root, unsigned axis) {
 }
 
 void TraceBuilder::createIds() {
-  unsigned highestAxis = getHighestAxis(trace.kernel);
+  LaunchAttr launch = options.launch;
+  if (!launch && options.assumeUsualLaunch)
+    launch = assumeUsualAxes(trace.kernel, launch);
   std::array<bool, 3> isCounted = {};
   trace.kernel.walk([&](IdOp id) {
     isCounted[id.getDimension()] |= id.getKind() == IdKind::WorkgroupCount;
@@ -127,10 +157,10 @@ void TraceBuilder::createIds() {
         terms.apply(Add, terms.apply(Mul, trace.localIndex, size[axis]),
                     trace.localIds[axis]);
     uint64_t least = 1, most = UINT32_MAX;
-    if (options.launch && options.launch.getGroups()[axis] >= 0)
-      least = most = std::max<int64_t>(options.launch.getGroups()[axis], 1);
+    if (launch && launch.getGroups()[axis] >= 0)
+      least = most = std::max<int64_t>(launch.getGroups()[axis], 1);
     else if (options.assumeUsualLaunch)
-      most = axis > highestAxis ? 1 : usualWorkgroupCount;
+      most = usualWorkgroupCount;
     trace.workgroupCounts[axis] = terms.createSymbol(
         {APInt(32, least), APInt(32, most) + 1}, Variance::Launch);
     trace.workgroupIds[axis] =

@@ -17,12 +17,10 @@ static bool isGiven(LaunchAttr launch, unsigned axis) {
 }
 
 static std::array<uint32_t, 3> chooseCounts(FuncOp kernel, LaunchAttr launch) {
-  unsigned highest = getHighestAxis(kernel);
+  launch = launch ? launch : assumeUsualAxes(kernel, launch);
   std::array<uint32_t, 3> counts;
   for (auto [axis, count] : llvm::enumerate(counts))
-    count = isGiven(launch, axis) ? launch.getGroups()[axis]
-            : axis <= highest     ? 2
-                                  : 1;
+    count = isGiven(launch, axis) ? launch.getGroups()[axis] : 2;
   return counts;
 }
 

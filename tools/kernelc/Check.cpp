@@ -29,8 +29,9 @@ static Status describeLaunch(const CommandLine &line, FuncOp kernel) {
   llvm::SmallVector<int64_t> groups(3, -1);
   if (line.launch.groups)
     llvm::copy(*line.launch.groups, groups.begin());
-  kernel.setLaunchesAttr(builder.getArrayAttr(LaunchAttr::get(
-      kernel.getContext(), groups, values.getDictionary(kernel.getContext()))));
+  auto launch = LaunchAttr::get(kernel.getContext(), groups,
+                                values.getDictionary(kernel.getContext()));
+  kernel.setLaunchesAttr(builder.getArrayAttr(assumeUsualAxes(kernel, launch)));
   return {};
 }
 

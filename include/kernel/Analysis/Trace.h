@@ -15,9 +15,12 @@
 
 namespace mlir::kernel {
 
+/// The least that Vulkan lets a device have along an axis.
+constexpr int64_t usualWorkgroupCount = 65535;
+
 struct TraceOptions {
-  /// Take for granted what a verdict may, and an optimisation may not: at most
-  /// 65,535 workgroups along an axis, and one along those above all it reads.
+  /// Take for granted what a verdict may, and an optimisation may not: that a
+  /// count which is not known is usual, and with no `launch` its axes too.
   bool assumeUsualLaunch = false;
   /// What is known of the launch, if anything.
   LaunchAttr launch;
@@ -129,6 +132,9 @@ public:
 std::optional<uint64_t> getLaunchFact(LaunchAttr launch, Value root);
 /// The highest axis along which `kernel` can tell workgroups apart.
 unsigned getHighestAxis(FuncOp kernel);
+/// `launch`, which may be null, with one workgroup along each axis above the
+/// highest, where it leaves that open.
+LaunchAttr assumeUsualAxes(FuncOp kernel, LaunchAttr launch);
 
 /// Guesses for what a kernel leaves open.
 struct Scenario {

@@ -35,8 +35,10 @@ struct CheckExclusiveStoresPass
       return markAllAnalysesPreserved();
     DenseSet<Location> refused;
     for (LaunchAttr launch : getLaunches(getOperation())) {
+      // A count that may be 1 refuses no program; the verdict speaks of it.
       HazardAnalysis analysis(getOperation(),
-                              {/*assumeUsualLaunch=*/true, launch});
+                              {/*assumeUsualLaunch=*/true,
+                               assumeUsualAxes(getOperation(), launch)});
       for (StoreOp store : stores)
         if (Operation *rival = analysis.findRivalStore(store);
             rival && refused.insert(store.getLoc()).second)
