@@ -16,7 +16,6 @@ HEAD = """(define-shader large (:compute :workgroup-size (64))
   (let* ((me (local-invocation-index)) (v (aref data (x (global-invocation-id)))) (w me))
 """
 TAIL = "\n    (setf (aref data (x (global-invocation-id))) (+ v w))))\n"
-RUNS = 3
 
 
 def compute(line: int) -> str:
@@ -49,23 +48,61 @@ def touch(access: int) -> str:
     return "(incf v (aref tile me))" if access % 2 else f"(setf (aref tile me) (* v {access + 3}))"
 
 
+def store(position: int) -> str:
+    return f"(setf (aref data (+ (* (x (global-invocation-id)) {1 << 14}) {position + 1})) (+ v {position}))"
+
+
+def touch_and_publish(access: int) -> str:
+    return touch(access) if access else "(incf (aref other me)) (barrier) (incf v (aref other (logxor me 1)))"
+
+
+def scatter(position: int) -> str:
+    return f"(setf (aref data (logxor v {position + 1})) w)"
+
+
+def leave(exit: int) -> str:
+    return f"(when (= v (+ n {exit})) (return-from large))\n(setf v (+ (* v 3) w))"
+
+
+def carry(count: int) -> str:
+    names = [f"c{index}" for index in range(count)]
+    starts = " ".join(f"({name} (+ v {index}))" for index, name in enumerate(names))
+    steps = "\n".join(f"(setf {name} (+ (* {name} 3) {other}))" for name, other in zip(names, ["k", *names]))
+    return f"(let ({starts})\n(dotimes (k n) {steps})\n(incf w {names[-1]}))"
+
+
+def repeat(make_part: Callable[[int], str], frame: str = "{}") -> Callable[[int], str]:
+    return lambda count: frame.format("\n".join(map(make_part, range(count))))
+
+
 class Shape(NamedTuple):
     label: str
     size: int
-    make_part: Callable[[int], str]
-    frame: str = "{}"
+    make_body: Callable[[int], str]
 
     def make_source(self, count: int) -> str:
-        return HEAD + self.frame.format("\n".join(map(self.make_part, range(count)))) + TAIL
+        return HEAD + self.make_body(count) + TAIL
 
 
 SHAPES = [
-    Shape("lines of arithmetic and branches", 1000, compute),
-    Shape("lines, a tenth of them barriers and a quarter shared accesses", 1000, exchange),
-    Shape("barriers in one loop", 50, take_turns, "(dotimes (k n) {})"),
-    Shape("loops with early exits", 333, search),
-    Shape("shared accesses with no barrier between", 1500, touch),
+    Shape("lines of arithmetic and branches", 1000, repeat(compute)),
+    Shape("lines, a tenth of them barriers and a quarter shared accesses", 1000, repeat(exchange)),
+    Shape("barriers in one loop", 50, repeat(take_turns, "(dotimes (k n) {})")),
+    Shape("loops with early exits", 333, repeat(search)),
+    Shape("shared accesses with no barrier between", 1500, repeat(touch)),
+    Shape("shared accesses after one barrier", 1500, repeat(touch_and_publish)),
+    Shape("stores to one buffer", 400, repeat(store)),
+    Shape("stores at indices from data", 400, repeat(scatter)),
+    Shape("early exits from the kernel", 90, repeat(leave)),
+    Shape("variables that one loop carries", 200, carry),
 ]
+# Each is followed by the file.
+VERBS = {
+    "`check`": ["check"],
+    "`--races`": ["check", "--races"],
+    "`build`": ["build", "--emit=spirv", "-o", os.devnull],
+    "tuned": ["build", "--emit=spirv", "--target=nvidia", "-o", os.devnull],
+}
 
 
 class Usage(NamedTuple):
@@ -74,34 +111,38 @@ class Usage(NamedTuple):
 
 
 def measure(*command: str | Path) -> Usage:
-    with subprocess.Popen(command) as process:
+    with subprocess.Popen(command, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL) as process:
         _, status, usage = os.wait4(process.pid, 0)
     if status != 0:
-        sys.exit(f"{command[0]} failed")
+        sys.exit(f"{' '.join(map(str, command))} failed")
     return Usage(usage.ru_utime + usage.ru_stime, usage.ru_maxrss / 1024)
 
 
-def measure_source(kernelc: str, source: str) -> str:
+def measure_source(kernelc: str, source: str, runs: int) -> list[Usage]:
     with tempfile.TemporaryDirectory() as folder:
         path = Path(folder, "large.lisp")
         path.write_text(source)
-        check = min(measure(kernelc, "check", path) for _ in range(RUNS))
-        build = min(measure(kernelc, "build", path, "--emit=spirv", "-o", path.with_suffix(".spv"))
-                    for _ in range(RUNS))
-    return f"{check.seconds:.2f} | {build.seconds:.2f} | {build.megabytes:.0f} MB"
+        return [min(measure(kernelc, *verb, path) for _ in range(runs)) for verb in VERBS.values()]
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("kernelc", help="the compiler to time")
     parser.add_argument("--small", action="store_true", help="tiny kernels, to try the script")
+    parser.add_argument("--only", default="", metavar="TEXT", help="just the kernels whose label has this")
+    parser.add_argument("--runs", type=int, default=3, help="the least time of this many counts")
     options = parser.parse_args()
-    print("| kernel | `check` | `build` | memory |\n| --- | --- | --- | --- |")
+    print(f"| kernel | {' | '.join(VERBS)} | memory |\n{'| --- ' * (len(VERBS) + 2)}|")
     for shape in SHAPES:
-        least = shape.size // 50 if options.small else shape.size
-        for count, label in (least, shape.label), (least * 10, "of them"):
-            figures = measure_source(options.kernelc, shape.make_source(count))
-            print(f"| {count:,} {label} | {figures} |", flush=True)
+        if options.only not in shape.label:
+            continue
+        least = max(shape.size // 50, 2) if options.small else shape.size
+        small, large = (measure_source(options.kernelc, shape.make_source(count), options.runs)
+                        for count in (least, least * 10))
+        times = " | ".join(f"{after.seconds:.2f} ({after.seconds / before.seconds:.0f}×)"
+                           for before, after in zip(small, large))
+        memory = max(usage.megabytes for usage in large)
+        print(f"| {least * 10:,} {shape.label} | {times} | {memory:.0f} MB |", flush=True)
 
 
 if __name__ == "__main__":

@@ -5,6 +5,7 @@ add_kernel_library(KernelAnalysis
   Dependencies.cpp
   Elimination.cpp
   Enumerator.cpp
+  Families.cpp
   Formula.cpp
   HandOvers.cpp
   Hazards.cpp

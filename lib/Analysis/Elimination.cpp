@@ -5,6 +5,15 @@
 // to the integers. MLIR's `findIntegerSample` would be complete, but its basis
 // reduction takes no budget, and runs for seconds once a factor is 2^32.
 //
+// Each step keeps every integer solution, so a contradiction is a proof:
+//
+//  1. Numbers have as many digits as they need.
+//  2. An equality is refuted only if its factors' divisor does not divide its
+//     constant, and a change of variables can be undone.
+//  3. A bound or an inequality is rounded only to the nearest integer within
+//  it.
+//  4. Inequalities past the limit are dropped, which can only add solutions.
+//
 //===----------------------------------------------------------------------===//
 
 #include "Elimination.h"

@@ -1,4 +1,10 @@
 //===- Enumerator.cpp - Run index arithmetic for each local id ------------===//
+//
+// A footprint holds every touch that can happen: each unknown takes all the
+// values of its range, and a part of the guard that cannot be run is taken for
+// true. It is exact only if there was neither.
+//
+//===----------------------------------------------------------------------===//
 
 #include "kernel/Analysis/Enumerator.h"
 

@@ -1,7 +1,12 @@
 //===- Formula.cpp - Linear constraints with alternatives -----------------===//
 //
 // The search tries to refute what must hold, and splits an alternative only
-// when that fails.
+// when that fails. No solution is lost:
+//
+//  1. An alternative, or a variable's values, is refuted only if every case is.
+//  2. A part of an alternative is dropped only if no values within the bounds
+//     satisfy it.
+//  3. Running out of cases or of budget refutes nothing.
 //
 //===----------------------------------------------------------------------===//
 

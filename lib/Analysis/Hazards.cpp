@@ -1,4 +1,10 @@
 //===- Hazards.cpp - Which barriers lie between conflicts -----------------===//
+//
+// Two accesses may race unless both read, both are atomic within a scope that
+// holds the two invocations, or they cannot meet. Two stores to a buffer are
+// also excused if they write the same, and nothing may read the element.
+//
+//===----------------------------------------------------------------------===//
 
 #include "kernel/Analysis/Hazards.h"
 #include "PathScan.h"
@@ -10,28 +16,42 @@ using namespace mlir::kernel;
 
 constexpr int64_t maxPairs = 4'000'000;
 
-ArrayRef<const Step *> HazardAnalysis::getAccesses(Value root) {
-  if (accesses.empty()) {
+HazardAnalysis::Memory &HazardAnalysis::getMemory(Value root) {
+  auto get = [&](Value key) -> Memory & {
+    std::unique_ptr<Memory> &memory = memories[key];
+    return *(memory ? memory : memory = std::make_unique<Memory>());
+  };
+  if (memories.empty()) {
     std::set<std::tuple<Operation *, TermRef, TermRef, SmallVector<TermRef, 2>>>
         seen;
-    for (const Step &step : trace.steps)
-      if (step.kind == Step::Kind::Access &&
-          seen.emplace(step.op, step.guard, step.stored, step.indices).second)
-        accesses[step.getRoot()].push_back(&step);
+    for (const Step &step : trace.steps) {
+      if (step.kind != Step::Kind::Access ||
+          !seen.emplace(step.op, step.guard, step.stored, step.indices).second)
+        continue;
+      instances[step.op].push_back(&step);
+      get(step.getRoot()).accesses.push_back(&step);
+      if (!isa<StoreOp, ImageStoreOp>(step.op))
+        get(step.getRoot()).reads.push_back(&step);
+    }
   }
-  auto *found = accesses.find(root);
-  return found == accesses.end() ? ArrayRef<const Step *>() : found->second;
+  Memory &memory = get(root);
+  if (!memory.families)
+    memory.families.emplace(trace.terms, memory.accesses);
+  return memory;
 }
 
 bool HazardAnalysis::isEverRead(const Step &store) {
-  return llvm::any_of(getAccesses(store.getRoot()), [&](const Step *other) {
-    return !isa<StoreOp, ImageStoreOp>(other->op) &&
-           llvm::none_of(
-               llvm::zip(store.indices, other->indices), [](auto pair) {
-                 auto [lhs, rhs] = pair;
-                 return lhs->range.intersectWith(rhs->range).isEmptySet();
-               });
-  });
+  auto mayRead = [&](const Step *read) {
+    return llvm::none_of(
+        llvm::zip(store.indices, read->indices), [](auto pair) {
+          auto [lhs, rhs] = pair;
+          return lhs->range.intersectWith(rhs->range).isEmptySet();
+        });
+  };
+  auto [entry, isNew] = everRead.try_emplace(&store);
+  if (isNew)
+    entry->second = llvm::any_of(getMemory(store.getRoot()).reads, mayRead);
+  return entry->second;
 }
 
 bool HazardAnalysis::mayRace(const Step &first, const Step &second,
@@ -67,9 +87,10 @@ std::optional<SmallVector<Hazard>> HazardAnalysis::findUncutHazards() {
 }
 
 std::optional<SmallVector<Conflict>>
-HazardAnalysis::findConflictsWithinWorkgroup() {
+HazardAnalysis::findConflictsWithinWorkgroup(size_t limit) {
   std::optional<SmallVector<Hazard>> races =
-      PathScan(*this, PathScan::Goal::Races, Parties::ofOneWorkgroup()).run();
+      PathScan(*this, PathScan::Goal::Races, Parties::ofOneWorkgroup(), limit)
+          .run();
   if (!races)
     return std::nullopt;
   return llvm::map_to_vector(llvm::reverse(*races), [](const Hazard &race) {
@@ -78,55 +99,82 @@ HazardAnalysis::findConflictsWithinWorkgroup() {
   });
 }
 
+LogicalResult HazardAnalysis::forEachRace(Value root, TripShift &shift,
+                                          Parties parties, Relation visit) {
+  Memory &memory = getMemory(root);
+  Budget budget(maxPairs);
+  Families::Memo memo;
+  bool goesOn = true;
+  for (auto [position, first] : llvm::enumerate(memory.accesses)) {
+    const Step &hull = memory.families->getHull(*first);
+    memory.families->search(
+        *first, hull, position, memo,
+        [&](const Step &other) {
+          return !budget.spend(1) || mayRace(hull, other, shift, parties);
+        },
+        [&, first = first](const Step &second) {
+          if (mayRace(*first, second, shift, parties))
+            goesOn = visit(*first, second);
+          return budget.spend(1) && goesOn;
+        });
+    if (budget.isSpent() || !goesOn)
+      break;
+  }
+  return failure(budget.isSpent());
+}
+
 std::optional<SmallVector<Conflict>>
-HazardAnalysis::findConflictsBetweenWorkgroups() {
+HazardAnalysis::findConflictsBetweenWorkgroups(size_t limit) {
   SmallVector<Conflict> found;
   if (llvm::all_of(trace.workgroupIds, [](TermRef id) { return id->is(0); }))
     return found;
-  DenseSet<std::pair<Operation *, Operation *>> seen;
-  Budget budget(maxPairs);
   for (Value root : trace.kernel.getArguments()) {
-    ArrayRef<const Step *> steps = getAccesses(root);
-    for (auto [position, first] : llvm::enumerate(steps)) {
-      if (!budget.spend(steps.size() - position))
-        return std::nullopt;
-      for (const Step *second : steps.drop_front(position))
-        if (!seen.contains({first->op, second->op}) &&
-            mayRace(*first, *second, conflicts.getShift({}),
-                    Parties::ofTwoWorkgroups())) {
-          seen.insert({first->op, second->op});
-          found.push_back({first->getAccess(), second->getAccess(), true});
-        }
-    }
+    DenseSet<std::pair<Operation *, Operation *>> seen;
+    auto add = [&](const Step &first, const Step &second) {
+      if (seen.insert({first.op, second.op}).second)
+        found.push_back({first.getAccess(), second.getAccess(), true});
+      return seen.size() < limit;
+    };
+    if (failed(forEachRace(root, conflicts.getShift({}),
+                           Parties::ofTwoWorkgroups(), add)))
+      return std::nullopt;
   }
   return found;
 }
 
 Operation *HazardAnalysis::findRivalStore(StoreOp store) {
   TripShift &anyTrips = conflicts.getShift({{}, /*isAny=*/true});
-  ArrayRef<const Step *> steps = getAccesses(store.getRoot());
-  for (const Step *own : steps) {
-    if (own->op != store)
-      continue;
-    for (const Step *other : steps)
-      if (other->getAccess().writes() &&
-          (conflicts.mayMeet(*own, *other, anyTrips,
-                             Parties::ofOneWorkgroup()) ||
-           conflicts.mayMeet(*own, *other, anyTrips,
-                             Parties::ofTwoWorkgroups())))
-        return other->op;
+  Memory &memory = getMemory(store.getRoot());
+  auto mayMeet = [&](const Step &own, const Step &other) {
+    return other.getAccess().writes() &&
+           (conflicts.mayMeet(own, other, anyTrips,
+                              Parties::ofOneWorkgroup()) ||
+            conflicts.mayMeet(own, other, anyTrips,
+                              Parties::ofTwoWorkgroups()));
+  };
+  Operation *rival = nullptr;
+  for (const Step *own : instances.lookup(store)) {
+    const Step &hull = memory.families->getHull(*own);
+    memory.families->search(
+        *own, hull, /*from=*/0, memory.rivalStores,
+        [&](const Step &other) { return mayMeet(hull, other); },
+        [&](const Step &other) {
+          rival = mayMeet(*own, other) ? other.op : nullptr;
+          return !rival;
+        });
+    if (rival)
+      break;
   }
-  return nullptr;
+  return rival;
 }
 
 bool HazardAnalysis::mayPassData(Value root) {
-  TripShift &anyTrips = conflicts.getShift({{}, /*isAny=*/true});
-  ArrayRef<const Step *> steps = getAccesses(root);
-  if (steps.size() * steps.size() > maxPairs)
-    return true;
-  for (auto [position, first] : llvm::enumerate(steps))
-    for (const Step *second : steps.drop_front(position))
-      if (mayRace(*first, *second, anyTrips, Parties::ofOneWorkgroup()))
-        return true;
-  return false;
+  bool passes = false;
+  return failed(forEachRace(root, conflicts.getShift({{}, /*isAny=*/true}),
+                            Parties::ofOneWorkgroup(),
+                            [&](const Step &, const Step &) {
+                              passes = true;
+                              return false;
+                            })) ||
+         passes;
 }

@@ -1,4 +1,21 @@
 //===- PathScan.cpp - Follow the ways on from each access -----------------===//
+//
+// Every way from one access to another is followed, or is implied by one that
+// is:
+//
+//  1. Both arms of a branch, but for one that the whole workgroup cannot take,
+//     given the tests above the first access.
+//  2. No trip of a loop unless it must make one, then the first, then later
+//  ones.
+//     From within, the next trip and then later ones.
+//  3. A barrier ends a way only if it orders the space, or a fence has that
+//  must
+//     run whenever the first access does.
+//  4. Atomics keep their order unless they commute and nobody sees their
+//  results.
+//     A signal of a hand-over keeps its order with all that it may stand for.
+//
+//===----------------------------------------------------------------------===//
 
 #include "PathScan.h"
 
@@ -9,8 +26,9 @@ using llvm::BitVector;
 /// More ways than this, through a row of branches, are not told apart.
 constexpr size_t maxWays = 32;
 
-PathScan::PathScan(HazardAnalysis &analysis, Goal goal, Parties parties)
-    : analysis(analysis), goal(goal), parties(parties) {
+PathScan::PathScan(HazardAnalysis &analysis, Goal goal, Parties parties,
+                   size_t limit)
+    : analysis(analysis), goal(goal), parties(parties), limit(limit) {
   for (const Step &step : analysis.trace.steps)
     if ((step.kind == Step::Kind::Barrier || step.kind == Step::Kind::Place) &&
         points.insert(step.op))
@@ -20,6 +38,23 @@ PathScan::PathScan(HazardAnalysis &analysis, Goal goal, Parties parties)
       if (!atomic.use_empty())
         signalRoots.insert(atomic.getRoot());
     });
+  findRuns(analysis.trace.body);
+}
+
+void PathScan::findRuns(const Sequence &sequence) {
+  for (ArrayRef<Step *> rest = sequence.steps; !rest.empty();) {
+    ArrayRef<const Step *> steps = rest.take_while([&](const Step *step) {
+      return step->kind == Step::Kind::Access && !isSignal(*step);
+    });
+    if (steps.size() >= Families::leastAccesses) {
+      Run &run = runs.emplace_back(analysis.trace.terms, steps);
+      for (const Step *step : steps)
+        runsByStep[step] = &run;
+    }
+    for (const Sequence &part : rest.front()->parts)
+      findRuns(part);
+    rest = rest.drop_front(std::max<size_t>(steps.size(), 1));
+  }
 }
 
 //===----------------------------------------------------------------------===//
@@ -109,6 +144,19 @@ bool PathScan::isSignal(const Step &step) const {
           (isa<AtomicOp>(step.op) && signalRoots.contains(step.getRoot())));
 }
 
+TripShift &PathScan::getShift() {
+  return *(shift ? shift : shift = &analysis.conflicts.getShift(trips));
+}
+
+/// For two accesses to one memory, or their hulls, of which one writes.
+bool PathScan::mayConflict(const Step &earlier, const Step &later) {
+  if (goal != Goal::Written)
+    return analysis.mayRace(earlier, later, getShift(), parties);
+  auto lhs = dyn_cast<AtomicOp>(earlier.op), rhs = dyn_cast<AtomicOp>(later.op);
+  return !(lhs && rhs && commute(lhs, rhs)) &&
+         analysis.conflicts.mayMeet(earlier, later, getShift(), parties);
+}
+
 bool PathScan::mustStayInOrder(const Step &second) {
   // One invocation may signal for its whole workgroup, and take a signal for
   // it.
@@ -117,17 +165,10 @@ bool PathScan::mustStayInOrder(const Step &second) {
            getSpaces(second.getAccess().getSpace()) == spaces;
   if (isSignal(second))
     return true;
-  if (second.kind != Step::Kind::Access ||
-      first->getRoot() != second.getRoot() ||
-      (!first->getAccess().writes() && !second.getAccess().writes()))
-    return false;
-  if (!shift)
-    shift = &analysis.conflicts.getShift(trips);
-  if (goal != Goal::Written)
-    return analysis.mayRace(*first, second, *shift, parties);
-  auto lhs = dyn_cast<AtomicOp>(first->op), rhs = dyn_cast<AtomicOp>(second.op);
-  return !(lhs && rhs && commute(lhs, rhs)) &&
-         analysis.conflicts.mayMeet(*first, second, *shift, parties);
+  return second.kind == Step::Kind::Access &&
+         first->getRoot() == second.getRoot() &&
+         (first->getAccess().writes() || second.getAccess().writes()) &&
+         mayConflict(*first, second);
 }
 
 void PathScan::record(const Step &second, const BitVector &set) {
@@ -144,18 +185,44 @@ void PathScan::record(const Step &second, const BitVector &set) {
     known[{spaces, set.find_first()}].push_back(set);
 }
 
+/// Whether meeting an access could tell anything new.
+bool PathScan::isCurious(const Ways &ways) const {
+  return !ways.sets.empty() ||
+         (ways.hasBare && goal != Goal::Written &&
+          barePairCounts.lookup(first->getRoot()) < limit);
+}
+
 void PathScan::meet(const Step &second, Ways &ways) {
   bool asksBare = ways.hasBare && goal != Goal::Written &&
                   !barePairs.contains({first->op, second.op});
-  if ((!asksBare && ways.sets.empty()) || !mustStayInOrder(second))
+  if (!isCurious(ways) || (!asksBare && ways.sets.empty()) ||
+      !mustStayInOrder(second))
     return;
   if (asksBare) {
     barePairs.insert({first->op, second.op});
+    ++barePairCounts[first->getRoot()];
     record(second, BitVector());
   }
   for (const BitVector &set : std::exchange(ways.sets, {}))
     if (!isImplied(set))
       record(second, set);
+}
+
+/// Meets the steps of `run` from the position `from` in its sequence.
+void PathScan::meetRun(Run &run, unsigned from, Ways &ways) {
+  if (!isCurious(ways))
+    return;
+  Run *own = runsByStep.lookup(first);
+  const Step &hull = own ? own->families.getHull(*first) : *first;
+  run.families.search(
+      *first, hull, from - run.begin, run.memos[&getShift()],
+      [&](const Step &other) {
+        return !budget.spend(1) || mayConflict(hull, other);
+      },
+      [&](const Step &second) {
+        meet(second, ways);
+        return budget.spend(1) && isCurious(ways);
+      });
 }
 
 //===----------------------------------------------------------------------===//
@@ -164,7 +231,7 @@ void PathScan::meet(const Step &second, Ways &ways) {
 
 PathScan::Ways PathScan::scanBranch(const Step &branch, const Ways &ways) {
   Terms &terms = analysis.trace.terms;
-  TermRef test = analysis.conflicts.getShift(trips).apply(branch.test);
+  TermRef test = getShift().apply(branch.test);
   Ways after;
   for (unsigned side : {0, 1}) {
     TermRef skipped = side == 0 ? terms.negate(test) : test;
@@ -199,9 +266,14 @@ PathScan::Ways PathScan::scanLoop(const Step &loop, Ways ways) {
 }
 
 PathScan::Ways PathScan::scan(ArrayRef<Step *> steps, Ways ways) {
-  for (const Step *step : steps) {
-    if (ways.isEmpty() || !budget.spend(1))
-      break;
+  while (!steps.empty() && !ways.isEmpty() && budget.spend(1)) {
+    const Step *step = steps.front();
+    if (Run *run = runsByStep.lookup(step); run && !isSignal(*first)) {
+      meetRun(*run, step->position, ways);
+      steps = steps.drop_front(run->end - step->position);
+      continue;
+    }
+    steps = steps.drop_front();
     switch (step->kind) {
     case Step::Kind::Fence:
       // It must run whenever the first access has.
@@ -268,8 +340,11 @@ void PathScan::scanFrom(const Step &step, Spaces wanted) {
   spaces = wanted;
   shift = nullptr;
   Ways ways{/*hasBare=*/true, {}, /*isReleased=*/false};
-  if (goal != Goal::Written)
+  if (goal != Goal::Written) {
+    if (!isCurious(ways))
+      return;
     meet(step, ways);
+  }
   leave(step, std::move(ways));
 }
 

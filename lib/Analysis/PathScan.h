@@ -22,7 +22,9 @@ public:
     Missing
   };
 
-  PathScan(HazardAnalysis &analysis, Goal goal, Parties parties);
+  /// A memory gets no more than `limit` pairs that may race.
+  PathScan(HazardAnalysis &analysis, Goal goal, Parties parties,
+           size_t limit = SIZE_MAX);
   std::optional<SmallVector<Hazard>> run();
 
 private:
@@ -39,6 +41,18 @@ private:
     bool isReleased = true;
   };
 
+  /// A long stretch of a sequence that has nothing but accesses.
+  struct Run {
+    Run(Terms &terms, ArrayRef<const Step *> steps)
+        : families(terms, steps), begin(steps.front()->position),
+          end(begin + steps.size()) {}
+
+    Families families;
+    unsigned begin, end;
+    DenseMap<TripShift *, Families::Memo> memos;
+  };
+
+  void findRuns(const Sequence &sequence);
   void scanFrom(const Step &step, Spaces wanted);
   void leave(const Step &from, Ways ways);
   Ways goRound(const Step &loop, unsigned part, Ways ways);
@@ -54,18 +68,25 @@ private:
   bool isImplied(const llvm::BitVector &set);
 
   bool isSignal(const Step &step) const;
+  TripShift &getShift();
+  bool mayConflict(const Step &earlier, const Step &later);
   bool mustStayInOrder(const Step &second);
+  bool isCurious(const Ways &ways) const;
+  void meetRun(Run &run, unsigned from, Ways &ways);
   void meet(const Step &second, Ways &ways);
   void record(const Step &second, const llvm::BitVector &set);
 
   HazardAnalysis &analysis;
   Goal goal;
   Parties parties;
+  size_t limit;
   Budget budget{20'000'000};
   llvm::SetVector<Operation *> points;
   DenseMap<Operation *, unsigned> pointNumbers;
   /// The memories whose atomics may signal in a hand-over.
   DenseSet<Value> signalRoots;
+  std::deque<Run> runs;
+  DenseMap<const Step *, Run *> runsByStep;
 
   const Step *first = nullptr;
   SmallVector<TermRef> firstConjuncts;
@@ -77,6 +98,7 @@ private:
   /// The sets of the hazards so far, by their spaces and lowest point.
   DenseMap<std::pair<Spaces, unsigned>, SmallVector<llvm::BitVector, 1>> known;
   DenseSet<std::pair<Operation *, Operation *>> barePairs;
+  DenseMap<Value, size_t> barePairCounts;
 };
 
 } // namespace mlir::kernel

@@ -44,14 +44,14 @@ SmallVector<LaunchAttr> kernel::getLaunches(FuncOp kernel) {
 /// Gives nothing if the kernel is too large.
 static std::optional<SmallVector<Conflict>>
 findConflicts(FuncOp kernel, const TraceOptions &options,
-              bool betweenWorkgroups) {
+              bool betweenWorkgroups, size_t limit = SIZE_MAX) {
   HazardAnalysis analysis(kernel, options);
   std::optional<SmallVector<Conflict>> conflicts =
-      analysis.findConflictsWithinWorkgroup();
+      analysis.findConflictsWithinWorkgroup(limit);
   if (!conflicts || !betweenWorkgroups)
     return conflicts;
   std::optional<SmallVector<Conflict>> more =
-      analysis.findConflictsBetweenWorkgroups();
+      analysis.findConflictsBetweenWorkgroups(limit);
   if (!more)
     return std::nullopt;
   llvm::append_range(*conflicts, *more);
@@ -61,8 +61,9 @@ findConflicts(FuncOp kernel, const TraceOptions &options,
 Verdict kernel::judgeRaces(FuncOp kernel) {
   Verdict verdict;
   for (LaunchAttr launch : getLaunches(kernel)) {
-    auto conflicts = findConflicts(kernel, {/*assumeUsualLaunch=*/true, launch},
-                                   /*betweenWorkgroups=*/true);
+    auto conflicts =
+        findConflicts(kernel, {/*assumeUsualLaunch=*/true, launch},
+                      /*betweenWorkgroups=*/true, Verdict::maxConflicts);
     if (conflicts && conflicts->empty())
       continue;
     verdict.witness = findWitness(kernel, launch, /*onlyCertain=*/false);
@@ -78,8 +79,8 @@ Verdict kernel::judgeRaces(FuncOp kernel) {
 std::optional<Witness> kernel::findCertainRace(FuncOp kernel) {
   for (LaunchAttr launch : getLaunches(kernel)) {
     bool hasSeveral = launch && *llvm::max_element(launch.getGroups()) > 1;
-    auto conflicts =
-        findConflicts(kernel, {/*assumeUsualLaunch=*/true, launch}, hasSeveral);
+    auto conflicts = findConflicts(kernel, {/*assumeUsualLaunch=*/true, launch},
+                                   hasSeveral, /*limit=*/1);
     if (conflicts && conflicts->empty())
       continue;
     if (std::optional<Witness> witness =

@@ -1,4 +1,22 @@
 //===- Solver.cpp - Linear reasoning about terms --------------------------===//
+//
+// A refutation is a proof because each run of the kernel gives the variables
+// values that satisfy every constraint:
+//
+//  1. A sum is only congruent to its term. To be compared, it is brought into
+//  the
+//     term's range, signed or not, by a variable multiple of the modulus.
+//  2. Two terms are equal if they differ by such a multiple.
+//  3. A term has one variable for both invocations only if they must agree on
+//  it.
+//  4. A signed quotient rounds toward zero. Only a power of two may take its
+//     remainder from a sum that has not been brought into range.
+//  5. A product of two unknowns is the true product, which may exceed the
+//  width.
+//  6. What is not understood, or is too large, is a free variable or is left
+//  out.
+//
+//===----------------------------------------------------------------------===//
 
 #include "kernel/Analysis/Solver.h"
 #include "Formula.h"

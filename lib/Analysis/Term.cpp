@@ -1,4 +1,16 @@
 //===- Term.cpp - Values as formulas of ids and unknowns ------------------===//
+//
+// A term's range holds every value that it can take, whatever its symbols are:
+//
+//  1. Ranges wrap as values do.
+//  2. LLVM's ranges leave out what is undefined there. A division by zero, the
+//     least integer by -1, and a shift by the width or more all have values
+//     here.
+//  3. A rewrite holds modulo the width. A signed operator becomes the unsigned
+//  one
+//     only if no operand can be negative.
+//
+//===----------------------------------------------------------------------===//
 
 #include "kernel/Analysis/Term.h"
 #include "llvm/IR/InstrTypes.h"
@@ -22,8 +34,6 @@ static ConstantRange compare(llvm::CmpInst::Predicate predicate,
   return ConstantRange::getFull(1);
 }
 
-/// LLVM's ranges leave out the cases that are undefined there, so those are
-/// added, or the range is given up.
 static ConstantRange inferRange(Operator which, ArrayRef<TermRef> operands,
                                 unsigned width) {
   const ConstantRange &lhs = operands.front()->range;

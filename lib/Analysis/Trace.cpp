@@ -1,4 +1,16 @@
 //===- Trace.cpp - What one invocation does, in order ---------------------===//
+//
+// A term equals its value in every run, for some values of its symbols:
+//
+//  1. A value is a function of others only if its op has no effect, or it reads
+//  a
+//     parameter that the kernel never writes. Any other is a new symbol.
+//  2. A symbol is common to the workgroup only if the value is uniform, and so
+//  is
+//     the control flow around it.
+//  3. A count is any, unless the launch gives it or a verdict may assume it.
+//
+//===----------------------------------------------------------------------===//
 
 #include "TraceBuilder.h"
 #include "kernel/Analysis/Dependencies.h"
@@ -380,13 +392,17 @@ void TraceBuilder::visitIf(scf::IfOp op) {
 }
 
 void TraceBuilder::visit(Block &block) {
+  unsigned placesInRow = 0;
   for (Operation &op : block) {
     ++visitedOps;
+    if (isa<BarrierOp>(op) || (op.getNumRegions() && contents[&op].hasBarrier))
+      placesInRow = 0;
     auto access = dyn_cast<AccessOpInterface>(op);
     bool touchesMemory = access ? isTraced(access.getRoot())
                                 : op.getNumRegions() && contents[&op].hasAccess;
     if (options.places && here.takesPlaces &&
-        (touchesMemory || (&op == &block.back() && !isa<ReturnOp>(op))))
+        ((touchesMemory && placesInRow++ < options.maxPlacesInRow) ||
+         (&op == &block.back() && !isa<ReturnOp>(op))))
       addStep(Step::Kind::Place, &op);
     if (auto branch = dyn_cast<scf::IfOp>(op))
       visitIf(branch);

@@ -1,4 +1,19 @@
 //===- TraceLoops.cpp - Unroll or summarise the loops of a trace ----------===//
+//
+// The steps of a loop stand for all its trips:
+//
+//  1. It is unrolled only to a trip whose test fails for all. A trip that only
+//     some make is under its test, and leaves results that are not known.
+//  2. A carried value has a closed form only if each trip adds the same, or it
+//     alternates. Both hold modulo the width.
+//  3. The trips are bounded only by a test that must fail before the counter
+//  can
+//     wrap. What runs before the test runs once more than the body.
+//  4. With no barrier, invocations may be in different trips, so nothing that
+//  the
+//     loop makes is common to them.
+//
+//===----------------------------------------------------------------------===//
 
 #include "TraceBuilder.h"
 #include "llvm/Support/SaveAndRestore.h"

@@ -1,4 +1,23 @@
 //===- WorkgroupDependence.cpp - What neighbouring workgroups share -------===//
+//
+// Two workgroups that run in step agree on a value unless an id reaches it:
+//
+//  1. Through operands, and through the tests of branches and loops.
+//  2. Through memory. A memory differs as its writes do: in value, in place, or
+//  in
+//     whether they happen. An output always differs.
+//  3. Through who takes part in a subgroup op.
+//
+// A value may stand for the combination of all workgroups' values if all that
+// is done to it is linear, up to the atomic that would have combined them:
+//
+//  4. Each use is the same combination, a choice or shuffle that all make
+//  alike,
+//     or a pooled memory at a place common to all.
+//  5. The atomic's result is not used, and its place is common too.
+//  6. It is a 32-bit integer, as is all that a pooled memory is given.
+//
+//===----------------------------------------------------------------------===//
 
 #include "kernel/Analysis/WorkgroupDependence.h"
 #include "kernel/Analysis/Combiners.h"
@@ -187,7 +206,8 @@ bool WorkgroupDependence::takesPooled(OpOperand &use, AtomicKind kind) const {
   auto is = [&](Value value) { return getPooling(value) == kind; };
   // An index is never pooled, since it would not be common.
   if (AccessOpInterface store = asStore(user))
-    return is(store.getRoot()) && isAtCommonPlace(store);
+    return is(store.getRoot()) && isAtCommonPlace(store) &&
+           (isa<AtomicOp>(user) || user->getOperand(0).getType().isInteger(32));
   if (auto atomic = dyn_cast<AtomicOp>(user); atomic && !asLoad(user))
     return use.get() == atomic.getRoot()
                ? atomic.use_empty() && getCombiner(user) == kind

@@ -14,6 +14,7 @@
 #define KERNEL_ANALYSIS_HAZARDS_H
 
 #include "kernel/Analysis/Conflicts.h"
+#include "kernel/Analysis/Families.h"
 #include "kernel/Analysis/HandOvers.h"
 
 namespace mlir::kernel {
@@ -54,9 +55,11 @@ public:
   std::optional<SmallVector<Hazard>> findUncutHazards();
 
   /// The possible races within a workgroup, and between two; a pair of ops
-  /// once.
-  std::optional<SmallVector<Conflict>> findConflictsWithinWorkgroup();
-  std::optional<SmallVector<Conflict>> findConflictsBetweenWorkgroups();
+  /// once, and no more than `limit` for one memory.
+  std::optional<SmallVector<Conflict>>
+  findConflictsWithinWorkgroup(size_t limit = SIZE_MAX);
+  std::optional<SmallVector<Conflict>>
+  findConflictsBetweenWorkgroups(size_t limit = SIZE_MAX);
 
   /// A store that may write an element which `store` does, from another
   /// invocation at any time; or null.
@@ -69,15 +72,28 @@ public:
 private:
   friend class PathScan;
 
+  struct Memory {
+    /// Less those that repeat an earlier one.
+    SmallVector<const Step *> accesses, reads;
+    std::optional<Families> families;
+    Families::Memo rivalStores;
+  };
+  using Relation = function_ref<bool(const Step &, const Step &)>;
+
   bool mayRace(const Step &first, const Step &second, TripShift &shift,
                Parties parties);
   bool isEverRead(const Step &store);
-  /// The accesses to `root`, less those that repeat an earlier one.
-  ArrayRef<const Step *> getAccesses(Value root);
+  Memory &getMemory(Value root);
+  /// Gives `visit` each pair that may race, in any order of time, until it
+  /// returns false. Fails if there are too many to look at.
+  LogicalResult forEachRace(Value root, TripShift &shift, Parties parties,
+                            Relation visit);
 
   Trace trace;
   Conflicts conflicts;
-  llvm::MapVector<Value, SmallVector<const Step *>> accesses;
+  DenseMap<Value, std::unique_ptr<Memory>> memories;
+  DenseMap<Operation *, SmallVector<const Step *, 1>> instances;
+  DenseMap<const Step *, bool> everRead;
 };
 
 } // namespace mlir::kernel

@@ -19,6 +19,10 @@ struct LoopView {
   SmallVector<Value> carried, inits;
 };
 
+/// The trips of a loop with constant bounds and step, if its counter never
+/// wraps. Upstream's `getStaticTripCount` is wrong for some of those.
+std::optional<uint64_t> countTrips(scf::ForOp loop);
+
 } // namespace mlir::kernel
 
 #endif // KERNEL_ANALYSIS_LOOPVIEW_H

@@ -10,6 +10,9 @@ namespace mlir::kernel {
 
 struct Verdict {
   enum class Kind { RaceFree, Unknown, Race };
+  /// For one memory, within a workgroup and again between two.
+  static constexpr size_t maxConflicts = 64;
+
   StringRef getName() const;
 
   Kind kind = Kind::RaceFree;

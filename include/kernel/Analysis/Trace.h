@@ -32,6 +32,9 @@ struct TraceOptions {
   bool places = false;
   /// Take it that all invocations read the same value from one place, by these.
   const DenseSet<Operation *> *stableLoads = nullptr;
+  /// How many places a block has at most from one barrier to the next, besides
+  /// its end.
+  unsigned maxPlacesInRow = UINT_MAX;
 };
 
 struct Step;

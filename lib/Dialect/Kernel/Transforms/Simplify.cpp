@@ -13,6 +13,7 @@
 //
 //===----------------------------------------------------------------------===//
 
+#include "kernel/Analysis/LoopView.h"
 #include "kernel/Dialect/Kernel/Transforms/Passes.h"
 #include "kernel/Dialect/Kernel/Transforms/Utils.h"
 #include "mlir/Dialect/Math/IR/Math.h"
@@ -39,25 +40,8 @@ static bool isInexact(Operation *op) {
 
 static bool isCountedRightly(scf::ForOp loop) {
   std::optional<APInt> trips = loop.getStaticTripCount();
-  if (!trips || loop.getLowerBound() == loop.getUpperBound())
-    return true;
-  APInt first, limit, step;
-  if (!matchPattern(loop.getLowerBound(), m_ConstantInt(&first)) ||
-      !matchPattern(loop.getUpperBound(), m_ConstantInt(&limit)) ||
-      !matchPattern(loop.getStep(), m_ConstantInt(&step)))
-    return false;
-  // As unsigned numbers in the same order.
-  if (!loop.getUnsignedCmp()) {
-    first.flipBit(first.getBitWidth() - 1);
-    limit.flipBit(limit.getBitWidth() - 1);
-  }
-  if (limit.ule(first))
-    return trips->isZero();
-  if (step.isZero())
-    return false;
-  APInt last = limit - 1 - (limit - 1 - first).urem(step);
-  return (last + step).ugt(last) &&
-         APInt::isSameValue(*trips, (last - first).udiv(step) + 1);
+  return !trips || loop.getLowerBound() == loop.getUpperBound() ||
+         countTrips(loop) == trips->getLimitedValue();
 }
 
 namespace {

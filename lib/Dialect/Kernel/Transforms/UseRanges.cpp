@@ -1,7 +1,9 @@
 //===- UseRanges.cpp - Drop the checks that cannot fail -------------------===//
 //
 // Nothing here assumes anything of the launch, so what is proven holds for any
-// workgroup count and any lengths.
+// workgroup count and any lengths. An access is in range if, in every trip that
+// the trace has for it, the tests on the way there imply so. A pass that takes
+// it from under those tests must clear `in_bounds`.
 //
 //===----------------------------------------------------------------------===//
 

@@ -1,4 +1,9 @@
 //===- BarrierChoice.cpp - Weigh sets of barriers -------------------------===//
+//
+// Weights decide only the speed. What `choosePoints` gives is right whatever
+// they are, since it has a point of every hazard and every pinned barrier.
+//
+//===----------------------------------------------------------------------===//
 
 #include "BarrierChoice.h"
 #include "kernel/Dialect/Kernel/IR/Origin.h"

@@ -1,7 +1,14 @@
 //===- DemoteBarriers.cpp - Wait for the subgroup alone -------------------===//
 //
-// The barriers that no hazard between two subgroups needs still wait, but only
-// for the subgroup, which is all that their other hazards ask.
+// A demoted barrier still waits and orders the same spaces, but only within a
+// subgroup. That is all that its hazards ask, provided that:
+//
+//  1. Each hazard between two runs of local indices keeps a workgroup barrier.
+//  2. Each run is a subgroup. The size must divide the workgroup, and the
+//  kernel
+//     is marked so that `--kernel-tie-subgroups` and the runtime make it so.
+//  3. In a hand-over, where one invocation may signal for all, every hazard
+//     counts as being between two runs.
 //
 //===----------------------------------------------------------------------===//
 

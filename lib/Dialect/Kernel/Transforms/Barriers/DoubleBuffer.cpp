@@ -1,7 +1,12 @@
 //===- DoubleBuffer.cpp - Give alternate trips an array each --------------===//
 //
 // A trip's writes then cannot overtake the reads of the trip before, so the
-// barrier between the two is spare.
+// barrier between the two is spare; `--kernel-remove-barriers` proves that
+// anew. Here no read may change its value, so nothing may pass through the
+// array from one trip to another, or past the loop:
+//
+//  1. All its accesses are in the loop.
+//  2. Each trip writes all that it reads, first. `SharedFlow` says so.
 //
 //===----------------------------------------------------------------------===//
 

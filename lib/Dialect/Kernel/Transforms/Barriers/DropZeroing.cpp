@@ -1,4 +1,10 @@
 //===- DropZeroing.cpp - Clear only what is read as zero ------------------===//
+//
+// The zeros are needless if no read can see them: every element that a load or
+// an atomic may touch has surely been stored to. `SharedFlow` has the
+// conditions.
+//
+//===----------------------------------------------------------------------===//
 
 #include "kernel/Analysis/SharedFlow.h"
 #include "kernel/Dialect/Kernel/Transforms/Passes.h"

@@ -1,4 +1,15 @@
 //===- InsertBarriers.cpp - Mend races with barriers ----------------------===//
+//
+// A barrier only takes schedules away, so it cannot give a result that the
+// kernel could not. It can hang the kernel, so:
+//
+//  1. It stands in uniform control flow. A branch that holds both accesses is
+//     split in two, which keeps each invocation's own order.
+//  2. It does not part a loop that waits from an atomic that may end the wait.
+//
+// The kernel is then judged again, so no race is called mended that is not.
+//
+//===----------------------------------------------------------------------===//
 
 #include "BarrierChoice.h"
 #include "kernel/Analysis/Races.h"
@@ -82,8 +93,12 @@ namespace {
 struct InsertBarriersPass
     : kernel::impl::InsertBarriersPassBase<InsertBarriersPass> {
   void runOnOperation() override {
-    for (unsigned splits = 0; !tryToInsert(splits < maxSplits); ++splits) {
-    }
+    // Following the places between every two accesses costs far more than this.
+    auto conflicts =
+        HazardAnalysis(getOperation()).findConflictsWithinWorkgroup(1);
+    bool isDone = conflicts && conflicts->empty();
+    for (unsigned splits = 0; !isDone; ++splits)
+      isDone = tryToInsert(splits < maxSplits);
     if (failed(checkMended(getOperation())))
       signalPassFailure();
   }
@@ -99,6 +114,11 @@ struct InsertBarriersPass
     for (const Hazard &hazard : hazards)
       if (maySplit && hazard.points.empty() && makePlace(hazard, uniformity))
         return false;
+    Waits waits(getOperation());
+    for (Hazard &hazard : hazards)
+      llvm::erase_if(hazard.points, [&](Operation *point) {
+        return !isa<BarrierOp>(point) && waits.mayBlock(point);
+      });
 
     DenseMap<Operation *, double> passes = countPasses(analysis.getTrace());
     // A written barrier that only lacks a space is the cheapest mend.

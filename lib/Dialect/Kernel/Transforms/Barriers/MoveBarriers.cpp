@@ -7,9 +7,19 @@
 //      loop {                   write  <A>  read  <B>  }
 //   => loop {  if (!first) <B>  write  <A>  read       }
 //
+// Any choice with a point on each hazard keeps the meaning, provided that:
+//
+//  1. All invocations reach a new barrier together. Places are in uniform
+//  control
+//     flow, and so is a loop that has a workgroup barrier of its own.
+//  2. A new barrier orders the spaces of all the hazards that it cuts.
+//  3. No invocation waits for another, which a new barrier might hold back; and
+//     no fence may be part of a hand-over, which no barrier stands in for.
+//
 //===----------------------------------------------------------------------===//
 
 #include "BarrierChoice.h"
+#include "kernel/Analysis/LoopView.h"
 #include "kernel/Dialect/Kernel/IR/Origin.h"
 #include "kernel/Dialect/Kernel/Transforms/Passes.h"
 #include "kernel/Dialect/Kernel/Transforms/Remarks.h"
@@ -29,6 +39,8 @@ ALWAYS_ENABLED_STATISTIC(moved, "Barriers moved");
 
 /// In a longer loop one barrier in all is not worth a test in every trip.
 constexpr uint64_t maxPeeledTrips = 32;
+/// Places in a row cost the same, and each costs a step from every access.
+constexpr unsigned maxPlacesInRow = 64;
 
 namespace {
 struct MoveBarriersPass : kernel::impl::MoveBarriersPassBase<MoveBarriersPass> {
@@ -87,11 +99,12 @@ bool MoveBarriersPass::choose(const Points &written,
   return true;
 }
 
-/// Null unless the loop has two barriers, one of which might part its trips.
+/// Null unless the loop has a barrier of its own, which might part its trips.
 static BarrierOp offerBarrier(scf::ForOp loop) {
-  auto own = llvm::to_vector(loop.getOps<BarrierOp>());
-  std::optional<APInt> trips = loop.getStaticTripCount();
-  if (own.empty() || (trips && trips->ugt(maxPeeledTrips)))
+  auto own = llvm::filter_to_vector(loop.getOps<BarrierOp>(), [](BarrierOp op) {
+    return op.getScope() == Scope::Workgroup;
+  });
+  if (own.empty() || countTrips(loop) > maxPeeledTrips)
     return {};
   auto builder =
       ImplicitLocOpBuilder::atBlockBegin(own.back().getLoc(), loop.getBody());
@@ -122,12 +135,13 @@ void MoveBarriersPass::spareFirstTrips() {
 
 void MoveBarriersPass::runOnOperation() {
   Points written = getBarriers(getOperation()), chosen;
-  // A barrier does the work of a fence only where the fence reaches it.
-  if (written.empty() || mayHandOver(getOperation()))
+  if (written.empty() || mayHandOver(getOperation()) ||
+      !Waits(getOperation()).empty())
     return markAllAnalysesPreserved();
   widenBarriers(getOperation());
   TraceOptions options;
   options.places = true;
+  options.maxPlacesInRow = maxPlacesInRow;
   choose(written, options, chosen);
   if (peel)
     spareFirstTrips();

@@ -2,7 +2,18 @@
 //
 // A fence at device scope makes a device write back its caches, and can cost
 // several times the rest of the kernel. Within a workgroup, a barrier that
-// names the space does the same job for far less.
+// names the space does the same job for far less. A fence orders two
+// invocations only with a barrier after it, or in a hand-over. So:
+//
+//  1. With no hand-over, a fence goes once each barrier that it reaches names
+//  its
+//     spaces, round a loop too.
+//  2. A barrier then keeps a space unless others cut all the hazards of that
+//     space. A pinned one keeps all.
+//  3. With a hand-over, fences stay. They lose only the spaces that nothing
+//     writes, and the device's scope only if no signal is taken from a buffer.
+//  4. A parameter is `unshared` only if no two invocations of a workgroup may
+//     touch one of its elements at any time, one of them writing.
 //
 //===----------------------------------------------------------------------===//
 

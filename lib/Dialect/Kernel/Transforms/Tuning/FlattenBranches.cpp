@@ -3,6 +3,14 @@
 // The other tuning passes follow values, and lose them in branches. So the many
 // ways to write "this value, or else that one" are brought to one.
 //
+//  1. An op leaves its branch only if it has no effect and cannot fail.
+//  2. Two stores become one after the branch only if they have the same root
+//  and
+//     indices, and each is the last op of its arm.
+//  3. A store before the branch is a default only if nothing between it and the
+//     other store touches memory, so that nobody can have seen it.
+//  4. The joined store is `in_bounds` only if both were.
+//
 //===----------------------------------------------------------------------===//
 
 #include "kernel/Dialect/Kernel/Transforms/Passes.h"

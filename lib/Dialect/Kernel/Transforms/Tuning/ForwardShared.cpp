@@ -1,4 +1,18 @@
 //===- ForwardShared.cpp - Pass values in registers -----------------------===//
+//
+// `SharedFlow` says, for each invocation, which store a load sees and who made
+// it. The load becomes the stored value if:
+//
+//  1. It is one store for all, and the load is in range, or it would give zero.
+//  2. Only branches lie between each of the two and a block that holds both, so
+//     the value is that of the same trip.
+//  3. The invocation made the store itself. Or else another of its subgroup
+//  did,
+//     and all lanes are in that block for a shuffle.
+//
+// A store goes only once every load that may see it has gone.
+//
+//===----------------------------------------------------------------------===//
 
 #include "LocalTerms.h"
 #include "kernel/Analysis/SharedFlow.h"

@@ -6,6 +6,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "Merge.h"
+#include "kernel/Analysis/LoopView.h"
 #include "kernel/Dialect/Kernel/IR/DataLayout.h"
 
 using namespace mlir;
@@ -107,12 +108,12 @@ void CostModel::price(Block &block, double passes) {
            : isa<CombineOp, ShuffleOp, BallotOp>(op) ? profile.sharedAccess
                                                      : profile.arithmetic);
     }
-    auto loop = dyn_cast<LoopLikeOpInterface>(op);
-    std::optional<APInt> trips = loop ? loop.getStaticTripCount() : APInt(1, 1);
+    double trips = isa<scf::WhileOp>(op) ? guessedTrips : 1;
+    if (auto loop = dyn_cast<scf::ForOp>(op))
+      trips = countTrips(loop).value_or(guessedTrips);
     for (Region &region : op.getRegions())
       if (!region.empty())
-        price(region.front(),
-              passes * (trips ? trips->roundToDouble(false) : guessedTrips));
+        price(region.front(), passes * trips);
   }
 }
 

@@ -5,7 +5,13 @@
 // that copy is fixed.
 //
 // The count need not be a multiple of the factors. A copy past the end computes
-// like the others, but touches no output and makes no trip of its own loops.
+// like the others, with an id that no proof has allowed for. It is harmless
+// since:
+//
+//  1. It touches no output, and adds nothing to what is pooled.
+//  2. Its accesses are checked, if its id decides their place or whether they
+//  run.
+//  3. It makes no trip of a loop whose test or whose being reached it decides.
 //
 //===----------------------------------------------------------------------===//
 
@@ -36,6 +42,11 @@ private:
   Value getPooled(Value value, AtomicKind kind);
   /// Whether `copy` is within the launch along `axes`; null if it must be.
   Value getPresence(Copy copy, Axes axes);
+  /// For the copy that `loop` is being emitted for.
+  Value getPresenceAt(Operation *loop) {
+    return getPresence(begin, dependence.getAxes(loop) |
+                                  dependence.getControlAxes(loop));
+  }
 
   /// What flows from `sources` into `slots`, for each copy that they have here.
   SmallVector<Value> gather(ValueRange slots, ValueRange sources);
@@ -251,7 +262,7 @@ void MergeEmitter::emitIf(scf::IfOp op) {
 void MergeEmitter::emitFor(scf::ForOp op) {
   Value first = getInstance(op.getLowerBound(), begin);
   Value limit = getInstance(op.getUpperBound(), begin);
-  if (Value isPresent = getPresence(begin, dependence.getAxes(op)))
+  if (Value isPresent = getPresenceAt(op))
     limit = arith::SelectOp::create(builder, isPresent, limit, first);
   auto loop = scf::ForOp::create(
       builder, first, limit, getInstance(op.getStep(), begin),
@@ -280,7 +291,7 @@ void MergeEmitter::emitWhile(scf::WhileOp op) {
   };
   emitPart(op.getBefore(), loop.getBefore());
   Value again = getInstance(op.getConditionOp().getCondition(), begin);
-  if (Value isPresent = getPresence(begin, dependence.getAxes(op)))
+  if (Value isPresent = getPresenceAt(op))
     again = arith::AndIOp::create(builder, again, isPresent);
   scf::ConditionOp::create(
       builder, again, gather(op.getResults(), op.getConditionOp().getArgs()));

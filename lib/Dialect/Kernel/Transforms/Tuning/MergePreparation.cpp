@@ -3,6 +3,21 @@
 // A branch that differs by workgroup is repeated whole, so nothing in it is
 // pooled, and each copy's reads wait for those of the copy before.
 //
+// `if (v != 0) atomic(w)` loses its branch only if:
+//
+//  1. Zero is the atomic's identity, and nothing else in the branch has an
+//  effect.
+//  2. `w` is `v`, or the same place read again in the branch with no effect
+//  since.
+//  3. The atomic still does not happen for zero, where it could race with a
+//  plain
+//     access. It is marked, and tested again after pooling.
+//
+// A load leaves its branch only if:
+//
+//  4. The kernel never writes that memory, so the load cannot race.
+//  5. It is checked again, since the branch may be what kept it in range.
+//
 //===----------------------------------------------------------------------===//
 
 #include "Merge.h"

@@ -1,8 +1,14 @@
 //===- MergeWorkgroups.cpp - Let one workgroup do several -----------------===//
 //
 // Running several workgroups in step is one of the schedules that a device
-// might have chosen itself, so merging needs no proof beyond this: they pass
-// the same barriers, and none waits for another.
+// might have chosen itself, provided that:
+//
+//  1. They pass the same barriers.
+//  2. None waits for another, or hands over to it. A copy's loop runs to its
+//  end
+//     before the next copy's starts, and pooling moves atomics past fences.
+//
+// `WorkgroupDependence` says what may then be done once for several.
 //
 //===----------------------------------------------------------------------===//
 

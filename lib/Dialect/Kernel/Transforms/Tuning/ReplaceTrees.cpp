@@ -1,12 +1,19 @@
 //===- ReplaceTrees.cpp - Reduce and scan by subgroup ops -----------------===//
 //
 // Each subgroup combines its own inputs, and one barrier lets all see the
-// totals of the subgroups.
+// totals of the subgroups. `findTree` says what each value that leaves the
+// array is. The same comes of subgroup ops if:
+//
+//  1. The order of combining cannot be seen: floats need `fast-math`.
+//  2. Subgroups are full runs of local indices, and one can hold all the
+//  totals.
+//  3. The new barrier holds back no invocation that another waits for.
 //
 //===----------------------------------------------------------------------===//
 
 #include "TreeAnalysis.h"
 #include "kernel/Analysis/Combiners.h"
+#include "kernel/Analysis/HandOvers.h"
 #include "kernel/Dialect/Kernel/Transforms/Passes.h"
 #include "kernel/Dialect/Kernel/Transforms/Remarks.h"
 #include "kernel/Dialect/Kernel/Transforms/Utils.h"
@@ -119,6 +126,12 @@ Value TreeEmitter::get(Meaning meaning) {
   return result;
 }
 
+/// The op of the kernel's body before which the subgroup ops will stand.
+static Operation *getStart(const Tree &tree) {
+  Operation *parent = tree.start->getParentOp();
+  return isa<scf::IfOp>(parent) ? parent->getNextNode() : tree.start;
+}
+
 /// Puts the first store where every invocation has its input.
 static void leaveBranch(StoreOp start) {
   if (!isa<scf::IfOp>(start->getParentOp()))
@@ -163,7 +176,7 @@ struct ReplaceTreesPass : kernel::impl::ReplaceTreesPassBase<ReplaceTreesPass> {
       Budget budget(10'000'000);
       Enumerator enumerator(*trace, budget);
       std::optional<Tree> tree = findTree(shared, *trace, enumerator);
-      if (!tree)
+      if (!tree || Waits(kernel).mayBlock(getStart(*tree)))
         continue;
       if (!fastMath && !tree->start.getValue().getType().isInteger()) {
         remarkMissed(shared.getLoc(), "replace-trees",

@@ -2,7 +2,14 @@
 //
 // A subgroup's access takes as many turns as the most words that it wants from
 // one bank. Any one-to-one renumbering of an array keeps its meaning, so each
-// candidate is simply priced on the indices that the kernel uses.
+// candidate is simply priced on the indices that the kernel uses. Padding and
+// swizzling are one to one, provided that:
+//
+//  1. Every access is in range, since another might be renumbered into it.
+//  2. The array grows to whole rows.
+//  3. An offset is padded term by term only if its columns cannot carry into
+//  the
+//     row, and its sum cannot wrap.
 //
 //===----------------------------------------------------------------------===//
 
@@ -128,15 +135,16 @@ Spreader::Spreader(SharedOp shared, Trace &trace, Enumerator &enumerator,
 TermRef Spreader::padLinearly(TermRef offset, const Layout &layout) {
   Sum sum = trace.terms.getSum(offset);
   uint64_t lastColumn = sum.constant % layout.row;
-  bool isPlain = layout.swizzle == 0 && sum.constant <= INT32_MAX;
+  uint64_t last = sum.constant;
   sum.constant = layout.place(sum.constant);
   for (auto &[term, factor] : sum.parts) {
-    isPlain &= factor <= UINT16_MAX && term->getMax() <= UINT16_MAX;
+    last = llvm::SaturatingMultiplyAdd(factor, term->getMax(), last);
     lastColumn += factor % layout.row * term->getMax();
     factor = layout.place(factor);
   }
-  return isPlain && lastColumn < layout.row ? trace.terms.getTerm(sum, 32)
-                                            : nullptr;
+  return layout.swizzle == 0 && last <= INT32_MAX && lastColumn < layout.row
+             ? trace.terms.getTerm(sum, 32)
+             : nullptr;
 }
 
 double Spreader::price(const Layout &layout) {

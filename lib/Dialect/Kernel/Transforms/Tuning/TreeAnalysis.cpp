@@ -1,4 +1,18 @@
 //===- TreeAnalysis.cpp - What a tree in shared memory computes -----------===//
+//
+// The sets are exact, in a kernel with no race, because:
+//
+//  1. Accesses are taken in the order of the text, so no hand-over may reorder
+//     them, and no loop or atomic may touch the array.
+//  2. The local id alone decides each index, and whether each store happens.
+//  3. Each input has an element of its own, and all elements have its type.
+//  4. A sum or an xor takes no input twice.
+//  5. An element that was never written is the empty set only if zero is the
+//     identity.
+//
+// A value may leave only as a total, a scan or the input, for all who use it.
+//
+//===----------------------------------------------------------------------===//
 
 #include "TreeAnalysis.h"
 #include "kernel/Analysis/Combiners.h"
@@ -96,6 +110,10 @@ LogicalResult TreeFinder::visitAccess(AccessOpInterface access,
   TermRef offset = step ? trace.getOffset(*step) : nullptr;
   if (!step || !offset->isOfLocalId() || !step->inRange->isOfLocalId() ||
       isa<AtomicOp>(access))
+    return failure();
+  Value data =
+      access->getNumResults() ? access->getResult(0) : access->getOperand(0);
+  if (data.getType() != tree.start.getValue().getType())
     return failure();
   ArrayRef<uint64_t> offsets = enumerator.evaluate(offset);
   ArrayRef<uint64_t> inRange = enumerator.evaluate(step->inRange);
