@@ -3,7 +3,8 @@
 // A hull does all that any member does, since:
 //
 //  1. The members are the same kind of access to one memory.
-//  2. Each index spans all their constants, and each invocation picks its own.
+//  2. Each index spans all their constants, or else all their ranges, and each
+//  invocation picks its own.
 //  3. Its guard has only the tests that all of theirs have.
 //  4. What it stores is not known, unless they all store the same.
 //
@@ -21,19 +22,26 @@ using enum Operator;
 /// A smaller family saves too few questions to be worth one of its own.
 constexpr size_t leastMembers = 4;
 
-/// All that must be equal among the members of a family.
-static SmallVector<uintptr_t, 8> getLikeness(Terms &terms, const Step &access) {
+using Likeness = SmallVector<uintptr_t, 8>;
+
+/// What must be equal among the members of any family.
+static Likeness getKind(const Step &access) {
   auto getNumber = [](const void *pointer) {
     return reinterpret_cast<uintptr_t>(pointer);
   };
-  SmallVector<uintptr_t, 8> likeness = {
-      getNumber(access.getRoot().getAsOpaquePointer()),
-      getNumber(access.op->getName().getAsOpaquePointer()),
-      access.stored ? access.stored->getWidth() : 0};
+  Likeness likeness = {access.indices.size(),
+                       getNumber(access.getRoot().getAsOpaquePointer()),
+                       getNumber(access.op->getName().getAsOpaquePointer()),
+                       access.stored ? access.stored->getWidth() : 0};
   if (auto atomic = dyn_cast<AtomicOp>(access.op))
     likeness.append({llvm::to_underlying(atomic.getKind()),
                      llvm::to_underlying(atomic.getScope()),
                      atomic.use_empty()});
+  return likeness;
+}
+
+static Likeness getShape(Terms &terms, const Step &access) {
+  Likeness likeness = getKind(access);
   for (TermRef index : access.indices)
     likeness.push_back(terms.getTerm({terms.getSum(index).parts}, 32)->number);
   return likeness;
@@ -43,13 +51,19 @@ static TermRef spanIndex(Terms &terms, ArrayRef<const Step *> members,
                          size_t position) {
   Sum sum = terms.getSum(members.front()->indices[position]);
   int64_t least = 0, most = 0, stride = 0;
+  auto range = llvm::ConstantRange::getEmpty(32);
+  bool isAlike = true;
   for (const Step *member : members) {
-    int64_t distance = llvm::SignExtend64<32>(
-        terms.getSum(member->indices[position]).constant - sum.constant);
+    Sum own = terms.getSum(member->indices[position]);
+    isAlike &= own.parts == sum.parts;
+    range = range.unionWith(member->indices[position]->range);
+    int64_t distance = llvm::SignExtend64<32>(own.constant - sum.constant);
     least = std::min(least, distance);
     most = std::max(most, distance);
     stride = std::gcd(stride, distance);
   }
+  if (!isAlike)
+    return terms.createSymbol(range, Variance::Invocation);
   if (stride == 0)
     return members.front()->indices[position];
   sum.constant += least;
@@ -99,19 +113,26 @@ void Families::addFamily(Terms &terms, ArrayRef<unsigned> members) {
       families.emplace_back(hull, llvm::to_vector<1>(members));
   Memory &memory = memories[hull->getRoot()];
   memory.all.push_back(&family);
-  if (hull->getAccess().writes())
+  if (hull->writes)
     memory.writing.push_back(&family);
 }
 
 Families::Families(Terms &terms, ArrayRef<const Step *> steps)
     : accesses(steps) {
-  std::map<SmallVector<uintptr_t, 8>, SmallVector<unsigned>> alike;
+  std::map<Likeness, SmallVector<unsigned>> byShape, byKind;
   SmallVector<SmallVector<unsigned> *> kin(steps.size());
-  if (steps.size() >= leastAccesses)
-    for (auto [position, step] : llvm::enumerate(steps)) {
-      kin[position] = &alike[getLikeness(terms, *step)];
-      kin[position]->push_back(position);
-    }
+  auto join = [&](unsigned position, SmallVector<unsigned> &members) {
+    members.push_back(position);
+    kin[position] = &members;
+  };
+  if (steps.size() >= leastAccesses) {
+    for (auto [position, step] : llvm::enumerate(steps))
+      join(position, byShape[getShape(terms, *step)]);
+    // Even so loose a hull shows that atomics do not race with each other.
+    for (auto [position, step] : llvm::enumerate(steps))
+      if (kin[position]->size() < leastMembers)
+        join(position, byKind[getKind(*step)]);
+  }
   for (unsigned position : llvm::seq(steps.size())) {
     if (!kin[position] || kin[position]->size() < leastMembers)
       addFamily(terms, position);
@@ -124,38 +145,37 @@ const Step &Families::getHull(const Step &access) const {
   return *hullsByMember.lookup_or(&access, &access);
 }
 
-bool Families::visitMembers(const Family &family, size_t from,
-                            Predicate visit) const {
-  return std::all_of(llvm::lower_bound(family.members, from),
-                     family.members.end(),
-                     [&](unsigned member) { return visit(*accesses[member]); });
+ArrayRef<const Families::Family *>
+Families::getRivals(const Step &access) const {
+  auto memory = memories.find(access.root);
+  if (memory == memories.end())
+    return {};
+  return access.writes ? memory->second.all : memory->second.writing;
 }
 
 void Families::search(const Step &first, const Step &hull, size_t from,
-                      Memo &memo, Predicate mayMeet, Predicate visit) const {
-  auto memory = memories.find(first.getRoot());
-  if (memory == memories.end())
-    return;
-  ArrayRef<const Family *> others =
-      first.getAccess().writes() ? memory->second.all : memory->second.writing;
-  if (&hull == &first) {
-    for (const Family *other : others)
-      if (other->members.back() >= from &&
-          (other->members.size() == 1 || mayMeet(*other->hull)) &&
-          !visitMembers(*other, from, visit))
-        return;
-    return;
-  }
+                      Memo &memo, Relation mayMeet, Predicate visit) const {
+  ArrayRef<const Family *> others = getRivals(first);
+  auto visitMembers = [&](const Family &family) {
+    ArrayRef<unsigned> members(llvm::lower_bound(family.members, from),
+                               family.members.end());
+    return (members.size() >= leastMembers && !mayMeet(first, *family.hull)) ||
+           llvm::all_of(members, [&](unsigned member) {
+             return visit(*accesses[member]);
+           });
+  };
+  if (&hull == &first)
+    return (void)llvm::all_of(llvm::make_pointee_range(others), visitMembers);
   // The members of a family share what is found, and each finds only as much
   // as it needs.
   Rivals &known = memo[&hull];
   for (size_t next = 0;; ++next) {
     for (; next == known.families.size() && known.asked < others.size();
          ++known.asked)
-      if (mayMeet(*others[known.asked]->hull))
+      if (mayMeet(hull, *others[known.asked]->hull))
         known.families.push_back(known.asked);
     if (next == known.families.size() ||
-        !visitMembers(*others[known.families[next]], from, visit))
+        !visitMembers(*others[known.families[next]]))
       return;
   }
 }

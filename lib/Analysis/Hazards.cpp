@@ -56,7 +56,7 @@ bool HazardAnalysis::isEverRead(const Step &store) {
 
 bool HazardAnalysis::mayRace(const Step &first, const Step &second,
                              TripShift &shift, Parties parties) {
-  if (!first.getAccess().writes() && !second.getAccess().writes())
+  if (!first.writes && !second.writes)
     return false;
   auto isAtomic = [&](const Step &step) {
     auto atomic = dyn_cast<AtomicOp>(step.op);
@@ -100,7 +100,8 @@ HazardAnalysis::findConflictsWithinWorkgroup(size_t limit) {
 }
 
 LogicalResult HazardAnalysis::forEachRace(Value root, TripShift &shift,
-                                          Parties parties, Relation visit) {
+                                          Parties parties,
+                                          Families::Relation visit) {
   Memory &memory = getMemory(root);
   Budget budget(maxPairs);
   Families::Memo memo;
@@ -109,8 +110,8 @@ LogicalResult HazardAnalysis::forEachRace(Value root, TripShift &shift,
     const Step &hull = memory.families->getHull(*first);
     memory.families->search(
         *first, hull, position, memo,
-        [&](const Step &other) {
-          return !budget.spend(1) || mayRace(hull, other, shift, parties);
+        [&](const Step &own, const Step &other) {
+          return !budget.spend(1) || mayRace(own, other, shift, parties);
         },
         [&, first = first](const Step &second) {
           if (mayRace(*first, second, shift, parties))
@@ -146,22 +147,19 @@ Operation *HazardAnalysis::findRivalStore(StoreOp store) {
   TripShift &anyTrips = conflicts.getShift({{}, /*isAny=*/true});
   Memory &memory = getMemory(store.getRoot());
   auto mayMeet = [&](const Step &own, const Step &other) {
-    return other.getAccess().writes() &&
-           (conflicts.mayMeet(own, other, anyTrips,
-                              Parties::ofOneWorkgroup()) ||
-            conflicts.mayMeet(own, other, anyTrips,
-                              Parties::ofTwoWorkgroups()));
+    return other.writes && (conflicts.mayMeet(own, other, anyTrips,
+                                              Parties::ofOneWorkgroup()) ||
+                            conflicts.mayMeet(own, other, anyTrips,
+                                              Parties::ofTwoWorkgroups()));
   };
   Operation *rival = nullptr;
   for (const Step *own : instances.lookup(store)) {
     const Step &hull = memory.families->getHull(*own);
-    memory.families->search(
-        *own, hull, /*from=*/0, memory.rivalStores,
-        [&](const Step &other) { return mayMeet(hull, other); },
-        [&](const Step &other) {
-          rival = mayMeet(*own, other) ? other.op : nullptr;
-          return !rival;
-        });
+    memory.families->search(*own, hull, /*from=*/0, memory.rivalStores, mayMeet,
+                            [&](const Step &other) {
+                              rival = mayMeet(*own, other) ? other.op : nullptr;
+                              return !rival;
+                            });
     if (rival)
       break;
   }

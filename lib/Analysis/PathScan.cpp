@@ -44,12 +44,18 @@ PathScan::PathScan(HazardAnalysis &analysis, Goal goal, Parties parties,
 void PathScan::findRuns(const Sequence &sequence) {
   for (ArrayRef<Step *> rest = sequence.steps; !rest.empty();) {
     ArrayRef<const Step *> steps = rest.take_while([&](const Step *step) {
-      return step->kind == Step::Kind::Access && !isSignal(*step);
+      return (step->kind == Step::Kind::Access ||
+              step->kind == Step::Kind::Fence) &&
+             !isSignal(*step);
     });
     if (steps.size() >= Families::leastAccesses) {
-      Run &run = runs.emplace_back(analysis.trace.terms, steps);
-      for (const Step *step : steps)
+      Run &run = runs.emplace_back();
+      for (const Step *step : steps) {
+        (step->root ? run.accesses : run.fences).push_back(step);
         runsByStep[step] = &run;
+      }
+      run.families.emplace(analysis.trace.terms, run.accesses);
+      run.end = steps.back()->position + 1;
     }
     for (const Sequence &part : rest.front()->parts)
       findRuns(part);
@@ -70,8 +76,11 @@ bool PathScan::isImplied(const BitVector &set) {
     budget.spend(1);
     auto found = known.find({spaces, point});
     if (found != known.end() &&
-        llvm::any_of(found->second,
-                     [&](const BitVector &part) { return hasAll(set, part); }))
+        llvm::any_of(found->second, [&](ArrayRef<unsigned> part) {
+          budget.spend(1);
+          return llvm::all_of(llvm::reverse(part),
+                              [&](unsigned each) { return set[each]; });
+        }))
       return true;
   }
   return false;
@@ -109,6 +118,16 @@ void PathScan::passPoint(Operation *point, Ways &ways) {
     sets.emplace_back(points.size());
   for (BitVector &set : sets)
     add(ways, std::move(set.set(pointNumbers[point])));
+}
+
+/// It must name the space, and run whenever the first access has.
+bool PathScan::releases(const Step &fence) const {
+  return bitEnumContainsAny(cast<FenceOp>(fence.op).getSpaces(), spaces) &&
+         (fence.ownReach->is(1) ||
+          (fence.parent == first->parent && trips.loops.empty() &&
+           llvm::all_of(getConjuncts(fence.ownReach), [&](TermRef test) {
+             return llvm::is_contained(firstConjuncts, test);
+           })));
 }
 
 void PathScan::passBarrier(BarrierOp barrier, Ways &ways) {
@@ -167,8 +186,7 @@ bool PathScan::mustStayInOrder(const Step &second) {
     return true;
   return second.kind == Step::Kind::Access &&
          first->getRoot() == second.getRoot() &&
-         (first->getAccess().writes() || second.getAccess().writes()) &&
-         mayConflict(*first, second);
+         (first->writes || second.writes) && mayConflict(*first, second);
 }
 
 void PathScan::record(const Step &second, const BitVector &set) {
@@ -182,7 +200,8 @@ void PathScan::record(const Step &second, const BitVector &set) {
     hazard.isInLaterTrip |= !first->op->isBeforeInBlock(second.op);
   hazards.push_back(std::move(hazard));
   if (set.any())
-    known[{spaces, set.find_first()}].push_back(set);
+    known[{spaces, set.find_first()}].push_back(
+        llvm::to_vector_of<unsigned>(set.set_bits()));
 }
 
 /// Whether meeting an access could tell anything new.
@@ -208,16 +227,43 @@ void PathScan::meet(const Step &second, Ways &ways) {
       record(second, set);
 }
 
-/// Meets the steps of `run` from the position `from` in its sequence.
-void PathScan::meetRun(Run &run, unsigned from, Ways &ways) {
+/// Whether the family of `access` conflicts with nothing in the whole kernel.
+/// Its ways would otherwise be followed to the end, as nothing stops them.
+bool PathScan::isLonely(const Step &access) {
+  if (!signalRoots.empty())
+    return false;
+  const Families &families = *analysis.getMemory(access.root).families;
+  const Step &hull = families.getHull(access);
+  if (&hull == &access)
+    return false;
+  auto [entry, isNew] = lonelyHulls.try_emplace(&hull);
+  shift = &analysis.conflicts.getShift({{}, /*isAny=*/true});
+  if (isNew)
+    entry->second = llvm::none_of(
+        families.getRivals(hull), [&](const Families::Family *other) {
+          return !budget.spend(1) || mayConflict(hull, *other->hull);
+        });
+  return entry->second;
+}
+
+/// Takes `ways` through `run`, from the position `from` in its sequence.
+void PathScan::scanRun(Run &run, unsigned from, Ways &ways) {
+  auto isBefore = [&](const Step *step) { return step->position < from; };
+  ArrayRef<const Step *> fences(llvm::partition_point(run.fences, isBefore),
+                                run.fences.end());
+  ways.isReleased =
+      ways.isReleased || llvm::any_of(fences, [&](const Step *fence) {
+        return budget.spend(1) && releases(*fence);
+      });
   if (!isCurious(ways))
     return;
   Run *own = runsByStep.lookup(first);
-  const Step &hull = own ? own->families.getHull(*first) : *first;
-  run.families.search(
-      *first, hull, from - run.begin, run.memos[&getShift()],
-      [&](const Step &other) {
-        return !budget.spend(1) || mayConflict(hull, other);
+  run.families->search(
+      *first, own ? own->families->getHull(*first) : *first,
+      llvm::partition_point(run.accesses, isBefore) - run.accesses.begin(),
+      run.memos[&getShift()],
+      [&](const Step &earlier, const Step &later) {
+        return !budget.spend(1) || mayConflict(earlier, later);
       },
       [&](const Step &second) {
         meet(second, ways);
@@ -269,21 +315,14 @@ PathScan::Ways PathScan::scan(ArrayRef<Step *> steps, Ways ways) {
   while (!steps.empty() && !ways.isEmpty() && budget.spend(1)) {
     const Step *step = steps.front();
     if (Run *run = runsByStep.lookup(step); run && !isSignal(*first)) {
-      meetRun(*run, step->position, ways);
+      scanRun(*run, step->position, ways);
       steps = steps.drop_front(run->end - step->position);
       continue;
     }
     steps = steps.drop_front();
     switch (step->kind) {
     case Step::Kind::Fence:
-      // It must run whenever the first access has.
-      if (bitEnumContainsAny(cast<FenceOp>(step->op).getSpaces(), spaces) &&
-          (step->ownReach->is(1) ||
-           (step->parent == first->parent && trips.loops.empty() &&
-            llvm::all_of(getConjuncts(step->ownReach), [&](TermRef test) {
-              return llvm::is_contained(firstConjuncts, test);
-            }))))
-        ways.isReleased = true;
+      ways.isReleased |= releases(*step);
       if (isSignal(*step))
         meet(*step, ways);
       break;
@@ -354,7 +393,8 @@ std::optional<SmallVector<Hazard>> PathScan::run() {
   // From the end, so that the hazards which cut a scan short are known by then.
   for (const Step &step : llvm::reverse(analysis.trace.steps)) {
     bool isAccess = step.kind == Step::Kind::Access;
-    if (!isAccess && (step.kind != Step::Kind::Fence || !isSignal(step)))
+    if (isAccess ? isLonely(step)
+                 : step.kind != Step::Kind::Fence || !isSignal(step))
       continue;
     if (isSignal(step)) {
       for (Spaces each : {Spaces::Shared, Spaces::Storage, Spaces::Image})

@@ -41,15 +41,12 @@ private:
     bool isReleased = true;
   };
 
-  /// A long stretch of a sequence that has nothing but accesses.
+  /// A long stretch of a sequence that has only accesses and fences.
   struct Run {
-    Run(Terms &terms, ArrayRef<const Step *> steps)
-        : families(terms, steps), begin(steps.front()->position),
-          end(begin + steps.size()) {}
-
-    Families families;
-    unsigned begin, end;
+    SmallVector<const Step *> accesses, fences;
+    std::optional<Families> families;
     DenseMap<TripShift *, Families::Memo> memos;
+    unsigned end;
   };
 
   void findRuns(const Sequence &sequence);
@@ -62,6 +59,7 @@ private:
   Ways scanLoop(const Step &loop, Ways ways);
 
   void passPoint(Operation *point, Ways &ways);
+  bool releases(const Step &fence) const;
   void passBarrier(BarrierOp barrier, Ways &ways);
   void add(Ways &ways, llvm::BitVector set);
   void join(Ways &ways, const Ways &other);
@@ -72,7 +70,8 @@ private:
   bool mayConflict(const Step &earlier, const Step &later);
   bool mustStayInOrder(const Step &second);
   bool isCurious(const Ways &ways) const;
-  void meetRun(Run &run, unsigned from, Ways &ways);
+  bool isLonely(const Step &access);
+  void scanRun(Run &run, unsigned from, Ways &ways);
   void meet(const Step &second, Ways &ways);
   void record(const Step &second, const llvm::BitVector &set);
 
@@ -87,6 +86,7 @@ private:
   DenseSet<Value> signalRoots;
   std::deque<Run> runs;
   DenseMap<const Step *, Run *> runsByStep;
+  DenseMap<const Step *, bool> lonelyHulls;
 
   const Step *first = nullptr;
   SmallVector<TermRef> firstConjuncts;
@@ -96,7 +96,8 @@ private:
 
   SmallVector<Hazard> hazards;
   /// The sets of the hazards so far, by their spaces and lowest point.
-  DenseMap<std::pair<Spaces, unsigned>, SmallVector<llvm::BitVector, 1>> known;
+  DenseMap<std::pair<Spaces, unsigned>, SmallVector<SmallVector<unsigned>, 1>>
+      known;
   DenseSet<std::pair<Operation *, Operation *>> barePairs;
   DenseMap<Value, size_t> barePairCounts;
 };

@@ -77,7 +77,7 @@ void SharedFlow::followAccess(const Step &access, State &state) {
 
   if (!access.stored)
     followRead(access, exact, offsets, state);
-  if (!access.getAccess().writes())
+  if (!access.writes)
     return;
   if (!exact || !access.stored) {
     lost.insert(access.op);

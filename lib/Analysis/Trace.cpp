@@ -314,6 +314,8 @@ Step &TraceBuilder::addStep(Step::Kind kind, Operation *op) {
 
 void TraceBuilder::visitAccess(AccessOpInterface access) {
   Step &step = addStep(Step::Kind::Access, access);
+  step.root = access.getRoot();
+  step.writes = access.writes();
   step.inRange = terms.getBool(true);
   step.guard = step.reach;
   for (auto [axis, index, type] :
@@ -354,8 +356,9 @@ void TraceBuilder::visitPlain(Operation *op) {
 /// Whether the trace keeps `op` as a branch or a loop.
 bool TraceBuilder::isStructured(Operation *op) const {
   Contents inside = contents.lookup(op);
-  return inside.hasBarrier || (options.places && inside.hasAccess &&
-                               uniformity.isUniform(&op->getRegion(0).front()));
+  return inside.hasBarrier ||
+         (options.places && here.takesPlaces && inside.hasAccess &&
+          uniformity.isUniform(&op->getRegion(0).front()));
 }
 
 void TraceBuilder::visitIf(scf::IfOp op) {
@@ -395,14 +398,17 @@ void TraceBuilder::visit(Block &block) {
   unsigned placesInRow = 0;
   for (Operation &op : block) {
     ++visitedOps;
-    if (isa<BarrierOp>(op) || (op.getNumRegions() && contents[&op].hasBarrier))
-      placesInRow = 0;
+    Contents inside = op.getNumRegions() ? contents.lookup(&op) : Contents();
     auto access = dyn_cast<AccessOpInterface>(op);
-    bool touchesMemory = access ? isTraced(access.getRoot())
-                                : op.getNumRegions() && contents[&op].hasAccess;
-    if (options.places && here.takesPlaces &&
-        ((touchesMemory && placesInRow++ < options.maxPlacesInRow) ||
-         (&op == &block.back() && !isa<ReturnOp>(op))))
+    bool touchesMemory = access ? isTraced(access.getRoot()) : inside.hasAccess;
+    bool isEnd = &op == &block.back() && !isa<ReturnOp>(op);
+    if (isa<BarrierOp>(op) || inside.hasBarrier || isEnd)
+      placesInRow = 0;
+    placesInRow += touchesMemory;
+    llvm::SaveAndRestore saved(here.takesPlaces,
+                               here.takesPlaces &&
+                                   placesInRow <= options.maxPlacesInRow);
+    if (options.places && here.takesPlaces && (touchesMemory || isEnd))
       addStep(Step::Kind::Place, &op);
     if (auto branch = dyn_cast<scf::IfOp>(op))
       visitIf(branch);

@@ -23,39 +23,42 @@ public:
   /// Fewer accesses than this are each a family of their own.
   static constexpr size_t leastAccesses = 32;
 
+  struct Family {
+    const Step *hull;
+    /// Positions among the accesses, in order.
+    SmallVector<unsigned, 1> members;
+  };
+
   Families(Terms &terms, ArrayRef<const Step *> accesses);
   Families(const Families &) = delete;
 
   /// `access` itself if it has no family here.
   const Step &getHull(const Step &access) const;
+  /// The families on the memory of `access`, less those that read if it does.
+  ArrayRef<const Family *> getRivals(const Step &access) const;
 
   /// For a hull, those of the families asked so far that may meet it.
   struct Rivals {
     SmallVector<unsigned, 2> families;
     size_t asked = 0;
   };
-  /// Serves searches whose `mayMeet` differs only by the hull.
+  /// Serves the searches that have one `mayMeet`.
   using Memo = DenseMap<const Step *, Rivals>;
+  using Relation = function_ref<bool(const Step &, const Step &)>;
   using Predicate = function_ref<bool(const Step &)>;
 
   /// Gives `visit` the accesses to the memory of `first`, from the position
   /// `from` on, until it returns false. Left out are reads if `first` reads,
-  /// and each family whose hull fails `mayMeet` with the `hull` of `first`.
+  /// and each family whose hull fails `mayMeet` with `first` or its `hull`.
   void search(const Step &first, const Step &hull, size_t from, Memo &memo,
-              Predicate mayMeet, Predicate visit) const;
+              Relation mayMeet, Predicate visit) const;
 
 private:
-  struct Family {
-    const Step *hull;
-    /// Positions in `accesses`, in order.
-    SmallVector<unsigned, 1> members;
-  };
   struct Memory {
     SmallVector<const Family *> all, writing;
   };
 
   void addFamily(Terms &terms, ArrayRef<unsigned> members);
-  bool visitMembers(const Family &family, size_t from, Predicate visit) const;
 
   SmallVector<const Step *> accesses;
   std::deque<Step> hulls;

@@ -78,7 +78,6 @@ private:
     std::optional<Families> families;
     Families::Memo rivalStores;
   };
-  using Relation = function_ref<bool(const Step &, const Step &)>;
 
   bool mayRace(const Step &first, const Step &second, TripShift &shift,
                Parties parties);
@@ -87,7 +86,7 @@ private:
   /// Gives `visit` each pair that may race, in any order of time, until it
   /// returns false. Fails if there are too many to look at.
   LogicalResult forEachRace(Value root, TripShift &shift, Parties parties,
-                            Relation visit);
+                            Families::Relation visit);
 
   Trace trace;
   Conflicts conflicts;

@@ -49,7 +49,7 @@ struct Step {
   enum class Kind { Access, Barrier, Fence, Place, Branch, Loop };
 
   AccessOpInterface getAccess() const { return cast<AccessOpInterface>(op); }
-  Value getRoot() const { return getAccess().getRoot(); }
+  Value getRoot() const { return root; }
 
   Kind kind;
   /// For a place, the op that a barrier would stand before.
@@ -64,6 +64,8 @@ struct Step {
   TermRef ownReach = nullptr;
 
   // Of an access.
+  Value root;
+  bool writes = false;
   SmallVector<TermRef, 2> indices;
   /// Holds if no index is out of range.
   TermRef inRange = nullptr;

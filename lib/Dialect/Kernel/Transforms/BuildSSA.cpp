@@ -10,6 +10,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "Demote.h"
+#include "GroupExits.h"
 #include "Slots.h"
 #include "kernel/Dialect/Kernel/IR/Origin.h"
 #include "kernel/Dialect/Kernel/Transforms/Passes.h"
@@ -94,6 +95,7 @@ struct BuildSSAPass : kernel::impl::BuildSSAPassBase<BuildSSAPass> {
     kernel.walk([&](Operation *op) { hasExits |= isa<ScopeOp, LoopOp>(op); });
     if (!hasExits && Slots(kernel).empty())
       return markAllAnalysesPreserved();
+    groupExits(kernel);
     kernel.walk(demoteToVariables);
     Slots slots(kernel);
     if (failed(SSABuilder(kernel, slots).run()))

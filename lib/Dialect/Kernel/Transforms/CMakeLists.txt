@@ -7,6 +7,7 @@ add_kernel_library(KernelTransforms
   CompleteBarriers.cpp
   Demote.cpp
   ExpandChecks.cpp
+  GroupExits.cpp
   Inline.cpp
   MarkUniformLoads.cpp
   PrintHazards.cpp

@@ -30,6 +30,9 @@ namespace mlir::kernel {
 using namespace mlir;
 using namespace mlir::kernel;
 
+/// Upstream finds equal results by comparing each with every other.
+constexpr unsigned maxComparedResults = 128;
+
 /// Whether Vulkan lets a device give other bits than the folder would.
 static bool isInexact(Operation *op) {
   if (isa<math::MathDialect>(op->getDialect()))
@@ -45,17 +48,25 @@ static bool isCountedRightly(scf::ForOp loop) {
 }
 
 namespace {
-struct GuardedLoopPattern : OpRewritePattern<scf::ForOp> {
-  explicit GuardedLoopPattern(std::unique_ptr<RewritePattern> upstream)
-      : OpRewritePattern(upstream->getContext(), upstream->getBenefit()),
-        upstream(std::move(upstream)) {}
+/// An upstream pattern for `scf.if` or `scf.for`, kept from the ops that it
+/// would get wrong or be slow on.
+struct GuardedPattern : RewritePattern {
+  explicit GuardedPattern(std::unique_ptr<RewritePattern> pattern)
+      : RewritePattern(pattern->getRootKind()->getStringRef(),
+                       pattern->getBenefit(), pattern->getContext()),
+        comparesAllResults(pattern->getDebugName().contains("RemoveDuplicate")),
+        upstream(std::move(pattern)) {}
 
-  LogicalResult matchAndRewrite(scf::ForOp loop,
+  LogicalResult matchAndRewrite(Operation *op,
                                 PatternRewriter &rewriter) const override {
-    return isCountedRightly(loop) ? upstream->matchAndRewrite(loop, rewriter)
-                                  : failure();
+    auto loop = dyn_cast<scf::ForOp>(op);
+    if ((loop && !isCountedRightly(loop)) ||
+        (comparesAllResults && op->getNumResults() > maxComparedResults))
+      return failure();
+    return upstream->matchAndRewrite(op, rewriter);
   }
 
+  bool comparesAllResults;
   std::unique_ptr<RewritePattern> upstream;
 };
 
@@ -97,11 +108,11 @@ FrozenRewritePatternSet kernel::getSimplifications(MLIRContext *context) {
         op.getTypeID() != TypeID::get<arith::TruncFOp>())
       op.getCanonicalizationPatterns(patterns, context);
   // A while loop keeps the shape that raising and the analyses know.
-  scf::IfOp::getCanonicalizationPatterns(patterns, context);
-  RewritePatternSet ofLoops(context);
-  scf::ForOp::getCanonicalizationPatterns(ofLoops, context);
-  for (std::unique_ptr<RewritePattern> &pattern : ofLoops.getNativePatterns())
-    patterns.add(std::make_unique<GuardedLoopPattern>(std::move(pattern)));
+  RewritePatternSet ofControl(context);
+  scf::IfOp::getCanonicalizationPatterns(ofControl, context);
+  scf::ForOp::getCanonicalizationPatterns(ofControl, context);
+  for (std::unique_ptr<RewritePattern> &pattern : ofControl.getNativePatterns())
+    patterns.add(std::make_unique<GuardedPattern>(std::move(pattern)));
   return patterns;
 }
 
