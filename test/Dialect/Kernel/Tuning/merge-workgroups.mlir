@@ -1,0 +1,166 @@
+// RUN: kernel-opt %s --kernel-merge-workgroups=merge=2 | FileCheck %s
+
+!buffer = !kernel.ref<array<? x i32>, storage>
+!input = !kernel.ref<array<? x i32>, storage, read>
+!signal = !kernel.ref<i32, storage>
+!uniform = !kernel.ref<i32, uniform, read>
+!private = !kernel.ref<array<4 x i32>, private>
+
+// CHECK-LABEL: @same_barriers(
+// CHECK-SAME: merge = array<i32: 2, 1, 1>
+// CHECK: kernel.barrier
+// CHECK-NOT: kernel.barrier
+kernel.func @same_barriers(%size: !uniform, %out: !buffer) workgroup_size [64, 1, 1] {
+  %c0 = arith.constant 0 : i32
+  %me = kernel.id local x
+  %gid = kernel.id global x
+  %n = kernel.load %size[] : !uniform
+  %some = arith.cmpi ne, %n, %c0 : i32
+  scf.if %some {
+    kernel.barrier workgroup <shared>
+  }
+  kernel.store %me, %out[%gid] : i32, !buffer
+  kernel.return
+}
+
+// CHECK-LABEL: @different_barriers(
+// CHECK-NOT: merge = 
+// CHECK: kernel.return
+kernel.func @different_barriers(%size: !uniform, %out: !buffer) workgroup_size [64, 1, 1] {
+  %me = kernel.id local x
+  %wg = kernel.id workgroup x
+  %gid = kernel.id global x
+  %n = kernel.load %size[] : !uniform
+  %test = arith.cmpi ult, %wg, %n : i32
+  scf.if %test {
+    kernel.barrier workgroup <shared>
+  }
+  kernel.store %me, %out[%gid] : i32, !buffer
+  kernel.return
+}
+
+// CHECK-LABEL: @waits(
+// CHECK-NOT: merge = 
+// CHECK: kernel.return
+kernel.func @waits(%out: !buffer, %signal: !signal) workgroup_size [64, 1, 1] {
+  %c0 = arith.constant 0 : i32
+  %me = kernel.id local x
+  %gid = kernel.id global x
+  scf.while : () -> () {
+    %polled = kernel.atomic load device %signal[] () : !signal
+    %unset = arith.cmpi eq, %polled, %c0 : i32
+    scf.condition(%unset)
+  } do {
+    scf.yield
+  }
+  kernel.store %me, %out[%gid] : i32, !buffer
+  kernel.return
+}
+
+// CHECK-LABEL: @hands_over(
+// CHECK-NOT: merge = 
+// CHECK: kernel.return
+kernel.func @hands_over(%out: !buffer, %more: !buffer, %signal: !signal) workgroup_size [64, 1, 1] {
+  %c1 = arith.constant 1 : i32
+  %me = kernel.id local x
+  %gid = kernel.id global x
+  kernel.store %me, %out[%gid] : i32, !buffer
+  kernel.fence device <storage>
+  %ticket = kernel.atomic add device %signal[] (%c1) : !signal
+  kernel.store %ticket, %more[%gid] : i32, !buffer
+  kernel.return
+}
+
+// CHECK-LABEL: @output_past_the_end(
+// CHECK: %[[PRESENT:.*]] = arith.cmpi ult, %c1_i32
+// CHECK: kernel.store %{{.*}}, %out
+// CHECK: scf.if %[[PRESENT]]
+// CHECK-NEXT: kernel.store %{{.*}}, %out
+kernel.func @output_past_the_end(%out: !buffer) workgroup_size [64, 1, 1] {
+  %me = kernel.id local x
+  %gid = kernel.id global x
+  kernel.store %me, %out[%gid] : i32, !buffer
+  kernel.return
+}
+
+// CHECK-LABEL: @sum_past_the_end(
+// CHECK: %[[PRESENT:.*]] = arith.cmpi ult, %c1_i32
+// CHECK: arith.select %[[PRESENT]], %{{.*}}, %c0_i32
+// CHECK: kernel.atomic add device %out
+// CHECK-NOT: kernel.atomic add device %out
+kernel.func @sum_past_the_end(%in: !input, %out: !buffer) workgroup_size [64, 1, 1] {
+  %c0 = arith.constant 0 : i32
+  %gid = kernel.id global x
+  %mine = kernel.load %in[%gid] : !input
+  %old = kernel.atomic add device %out[%c0] (%mine) : !buffer
+  kernel.return
+}
+
+// CHECK-LABEL: @place_past_the_end(
+// CHECK-NOT: in_bounds
+// CHECK: kernel.return
+kernel.func @place_past_the_end(%in: !input, %out: !buffer) workgroup_size [64, 1, 1] {
+  %wg = kernel.id workgroup x
+  %gid = kernel.id global x
+  %seen = kernel.load %in[%wg] in_bounds : !input
+  kernel.store %seen, %out[%gid] : i32, !buffer
+  kernel.return
+}
+
+// Only a workgroup past the end takes this branch.
+// CHECK-LABEL: @branch_past_the_end(
+// CHECK-NOT: in_bounds
+// CHECK: kernel.return
+kernel.func @branch_past_the_end(%size: !uniform, %width: !uniform, %out: !buffer) workgroup_size [64, 1, 1] {
+  %own = kernel.variable "own" : !private
+  %c1 = arith.constant 1 : i32
+  %wg = kernel.id workgroup x
+  %gid = kernel.id global x
+  %n = kernel.load %size[] : !uniform
+  %m = kernel.load %width[] : !uniform
+  %count = kernel.id workgroup_count x
+  %test = arith.cmpi uge, %wg, %count : i32
+  scf.if %test {
+    kernel.store %c1, %own[%n] in_bounds : i32, !private
+  }
+  %seen = kernel.load %own[%m] : !private
+  kernel.store %seen, %out[%gid] : i32, !buffer
+  kernel.return
+}
+
+// CHECK-LABEL: @loop_past_the_end(
+// CHECK: %[[PRESENT:.*]] = arith.cmpi ult, %c1_i32
+// CHECK: scf.for
+// CHECK: %[[LIMIT:.*]] = arith.select %[[PRESENT]]
+// CHECK-NEXT: scf.for {{.*}} to %[[LIMIT]]
+kernel.func @loop_past_the_end(%size: !uniform, %out: !buffer) workgroup_size [64, 1, 1] {
+  %c1 = arith.constant 1 : i32
+  %wg = kernel.id workgroup x
+  %gid = kernel.id global x
+  %n = kernel.load %size[] : !uniform
+  scf.for %k = %wg to %n step %c1 : i32 {
+    kernel.store %k, %out[%gid] : i32, !buffer
+  }
+  kernel.return
+}
+
+// CHECK-LABEL: @loop_under_a_branch(
+// CHECK: %[[PRESENT:.*]] = arith.cmpi ult, %c1_i32
+// CHECK: scf.for
+// CHECK: %[[LIMIT:.*]] = arith.select %[[PRESENT]]
+// CHECK-NEXT: scf.for {{.*}} to %[[LIMIT]]
+kernel.func @loop_under_a_branch(%size: !uniform, %width: !uniform, %out: !buffer) workgroup_size [64, 1, 1] {
+  %c0 = arith.constant 0 : i32
+  %c1 = arith.constant 1 : i32
+  %wg = kernel.id workgroup x
+  %gid = kernel.id global x
+  %n = kernel.load %size[] : !uniform
+  %m = kernel.load %width[] : !uniform
+  %test = arith.cmpi ugt, %wg, %m : i32
+  scf.if %test {
+    scf.for %k = %c0 to %n step %c1 : i32 {
+      kernel.store %k, %out[%gid] : i32, !buffer
+    }
+  }
+  kernel.return
+}

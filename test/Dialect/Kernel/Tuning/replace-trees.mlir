@@ -1,0 +1,385 @@
+// RUN: kernel-opt %s --kernel-replace-trees=subgroup-size=2 | FileCheck %s
+// RUN: kernel-opt %s --kernel-replace-trees='subgroup-size=2 fast-math' | FileCheck %s --check-prefix=FAST
+
+!tile = !kernel.ref<array<64 x i32>, shared>
+!flag = !kernel.ref<i32, shared>
+!floats = !kernel.ref<array<64 x f32>, shared>
+!pair = !kernel.ref<struct<"pair", "whole": array<2 x i32>, "real": f32>, shared>
+!buffer = !kernel.ref<array<? x i32>, storage>
+!input = !kernel.ref<array<? x i32>, storage, read>
+!sums = !kernel.ref<array<? x f32>, storage>
+!uniform = !kernel.ref<i32, uniform, read>
+
+// CHECK-LABEL: @total(
+// CHECK: kernel.combine all add
+// CHECK-NOT: %tile
+kernel.func @total(%in: !input, %out: !buffer) workgroup_size [2, 1, 1] {
+  %tile = kernel.shared "tile" : !tile
+  %c0 = arith.constant 0 : i32
+  %c1 = arith.constant 1 : i32
+  %me = kernel.id local x
+  %gid = kernel.id global x
+  %mine = kernel.load %in[%gid] : !input
+  kernel.store %mine, %tile[%me] : i32, !tile
+  kernel.barrier workgroup <shared>
+  %a = kernel.load %tile[%c0] : !tile
+  %b = kernel.load %tile[%c1] : !tile
+  %sum = arith.addi %a, %b : i32
+  kernel.store %sum, %out[%gid] : i32, !buffer
+  kernel.return
+}
+
+// CHECK-LABEL: @floats(
+// CHECK-NOT: kernel.combine
+// FAST-LABEL: @floats(
+// FAST: kernel.combine all add
+kernel.func @floats(%in: !input, %sums: !sums) workgroup_size [2, 1, 1] {
+  %floats = kernel.shared "floats" : !floats
+  %c0 = arith.constant 0 : i32
+  %c1 = arith.constant 1 : i32
+  %me = kernel.id local x
+  %gid = kernel.id global x
+  %mine = kernel.load %in[%gid] : !input
+  %x = arith.sitofp %mine : i32 to f32
+  kernel.store %x, %floats[%me] : f32, !floats
+  kernel.barrier workgroup <shared>
+  %a = kernel.load %floats[%c0] : !floats
+  %b = kernel.load %floats[%c1] : !floats
+  %sum = arith.addf %a, %b : f32
+  kernel.store %sum, %sums[%gid] : f32, !sums
+  kernel.return
+}
+
+// CHECK-LABEL: @ragged_workgroup(
+// CHECK-NOT: kernel.combine
+// FAST-LABEL: @ragged_workgroup(
+kernel.func @ragged_workgroup(%in: !input, %out: !buffer) workgroup_size [3, 1, 1] {
+  %tile = kernel.shared "tile" : !tile
+  %c0 = arith.constant 0 : i32
+  %c1 = arith.constant 1 : i32
+  %c2 = arith.constant 2 : i32
+  %me = kernel.id local x
+  %gid = kernel.id global x
+  %mine = kernel.load %in[%gid] : !input
+  kernel.store %mine, %tile[%me] : i32, !tile
+  kernel.barrier workgroup <shared>
+  %a = kernel.load %tile[%c0] : !tile
+  %b = kernel.load %tile[%c1] : !tile
+  %c = kernel.load %tile[%c2] : !tile
+  %part = arith.addi %a, %b : i32
+  %sum = arith.addi %part, %c : i32
+  kernel.store %sum, %out[%gid] : i32, !buffer
+  kernel.return
+}
+
+// CHECK-LABEL: @too_many_subgroups(
+// CHECK-NOT: kernel.combine
+kernel.func @too_many_subgroups(%in: !input, %out: !buffer) workgroup_size [6, 1, 1] {
+  %tile = kernel.shared "tile" : !tile
+  %c0 = arith.constant 0 : i32
+  %c1 = arith.constant 1 : i32
+  %c2 = arith.constant 2 : i32
+  %c3 = arith.constant 3 : i32
+  %c4 = arith.constant 4 : i32
+  %c5 = arith.constant 5 : i32
+  %me = kernel.id local x
+  %gid = kernel.id global x
+  %mine = kernel.load %in[%gid] : !input
+  kernel.store %mine, %tile[%me] : i32, !tile
+  kernel.barrier workgroup <shared>
+  %v0 = kernel.load %tile[%c0] : !tile
+  %v1 = kernel.load %tile[%c1] : !tile
+  %v2 = kernel.load %tile[%c2] : !tile
+  %v3 = kernel.load %tile[%c3] : !tile
+  %v4 = kernel.load %tile[%c4] : !tile
+  %v5 = kernel.load %tile[%c5] : !tile
+  %s1 = arith.addi %v0, %v1 : i32
+  %s2 = arith.addi %s1, %v2 : i32
+  %s3 = arith.addi %s2, %v3 : i32
+  %s4 = arith.addi %s3, %v4 : i32
+  %s5 = arith.addi %s4, %v5 : i32
+  kernel.store %s5, %out[%gid] : i32, !buffer
+  kernel.return
+}
+
+// A barrier at the first store would keep the signal from the wait.
+// CHECK-LABEL: @waits(
+// CHECK-NOT: kernel.combine
+kernel.func @waits(%in: !input, %out: !buffer) workgroup_size [2, 1, 1] {
+  %tile = kernel.shared "tile" : !tile
+  %flag = kernel.shared "flag" : !flag
+  %c0 = arith.constant 0 : i32
+  %c1 = arith.constant 1 : i32
+  %me = kernel.id local x
+  %gid = kernel.id global x
+  %mine = kernel.load %in[%gid] : !input
+  %is_first = arith.cmpi eq, %me, %c0 : i32
+  scf.if %is_first {
+    scf.while : () -> () {
+      %polled = kernel.atomic load workgroup %flag[] () : !flag
+      %unset = arith.cmpi eq, %polled, %c0 : i32
+      scf.condition(%unset)
+    } do {
+      scf.yield
+    }
+  }
+  kernel.store %mine, %tile[%me] : i32, !tile
+  %old = kernel.atomic exchange workgroup %flag[] (%c1) : !flag
+  kernel.barrier workgroup <shared>
+  %a = kernel.load %tile[%c0] : !tile
+  %b = kernel.load %tile[%c1] : !tile
+  %sum = arith.addi %a, %b : i32
+  kernel.store %sum, %out[%gid] : i32, !buffer
+  kernel.return
+}
+
+// The store that stands last comes before the loads.
+// CHECK-LABEL: @hand_over(
+// CHECK-NOT: kernel.combine
+kernel.func @hand_over(%in: !input, %out: !buffer) workgroup_size [2, 1, 1] {
+  %tile = kernel.shared "tile" : !tile
+  %flag = kernel.shared "flag" : !flag
+  %c0 = arith.constant 0 : i32
+  %c1 = arith.constant 1 : i32
+  %me = kernel.id local x
+  %gid = kernel.id global x
+  %mine = kernel.load %in[%gid] : !input
+  %is_first = arith.cmpi eq, %me, %c0 : i32
+  kernel.store %mine, %tile[%me] : i32, !tile
+  kernel.barrier workgroup <shared>
+  scf.if %is_first {
+    scf.while : () -> () {
+      %polled = kernel.atomic load workgroup %flag[] () : !flag
+      %unset = arith.cmpi eq, %polled, %c0 : i32
+      scf.condition(%unset)
+    } do {
+      scf.yield
+    }
+    kernel.fence workgroup <shared>
+    %a = kernel.load %tile[%c0] : !tile
+    %b = kernel.load %tile[%c1] : !tile
+    %sum = arith.addi %a, %b : i32
+    kernel.store %sum, %out[%gid] : i32, !buffer
+  } else {
+    kernel.store %c0, %tile[%c1] : i32, !tile
+    kernel.fence workgroup <shared>
+    %old = kernel.atomic exchange workgroup %flag[] (%c1) : !flag
+  }
+  kernel.return
+}
+
+// CHECK-LABEL: @changed_in_a_loop(
+// CHECK-NOT: kernel.combine
+kernel.func @changed_in_a_loop(%size: !uniform, %in: !input, %out: !buffer) workgroup_size [2, 1, 1] {
+  %tile = kernel.shared "tile" : !tile
+  %c0 = arith.constant 0 : i32
+  %c1 = arith.constant 1 : i32
+  %me = kernel.id local x
+  %gid = kernel.id global x
+  %n = kernel.load %size[] : !uniform
+  %mine = kernel.load %in[%gid] : !input
+  kernel.store %mine, %tile[%me] : i32, !tile
+  kernel.barrier workgroup <shared>
+  scf.for %k = %c0 to %n step %c1 : i32 {
+    kernel.store %c0, %tile[%me] : i32, !tile
+    kernel.barrier workgroup <shared>
+  }
+  %a = kernel.load %tile[%c0] : !tile
+  %b = kernel.load %tile[%c1] : !tile
+  %sum = arith.addi %a, %b : i32
+  kernel.store %sum, %out[%gid] : i32, !buffer
+  kernel.return
+}
+
+// CHECK-LABEL: @changed_by_an_atomic(
+// CHECK-NOT: kernel.combine
+kernel.func @changed_by_an_atomic(%in: !input, %out: !buffer) workgroup_size [2, 1, 1] {
+  %tile = kernel.shared "tile" : !tile
+  %c0 = arith.constant 0 : i32
+  %c1 = arith.constant 1 : i32
+  %me = kernel.id local x
+  %gid = kernel.id global x
+  %mine = kernel.load %in[%gid] : !input
+  kernel.store %mine, %tile[%me] : i32, !tile
+  kernel.barrier workgroup <shared>
+  %old = kernel.atomic add workgroup %tile[%me] (%c1) : !tile
+  kernel.barrier workgroup <shared>
+  %a = kernel.load %tile[%c0] : !tile
+  %b = kernel.load %tile[%c1] : !tile
+  %sum = arith.addi %a, %b : i32
+  kernel.store %sum, %out[%gid] : i32, !buffer
+  kernel.return
+}
+
+// CHECK-LABEL: @index_from_data(
+// CHECK-NOT: kernel.combine
+kernel.func @index_from_data(%size: !uniform, %in: !input, %out: !buffer) workgroup_size [2, 1, 1] {
+  %tile = kernel.shared "tile" : !tile
+  %c0 = arith.constant 0 : i32
+  %me = kernel.id local x
+  %gid = kernel.id global x
+  %n = kernel.load %size[] : !uniform
+  %mine = kernel.load %in[%gid] : !input
+  kernel.store %mine, %tile[%me] : i32, !tile
+  kernel.barrier workgroup <shared>
+  %a = kernel.load %tile[%c0] : !tile
+  %b = kernel.load %tile[%n] : !tile
+  %sum = arith.addi %a, %b : i32
+  kernel.store %sum, %out[%gid] : i32, !buffer
+  kernel.return
+}
+
+// CHECK-LABEL: @guard_from_data(
+// CHECK-NOT: kernel.combine
+kernel.func @guard_from_data(%size: !uniform, %in: !input, %out: !buffer) workgroup_size [2, 1, 1] {
+  %tile = kernel.shared "tile" : !tile
+  %c0 = arith.constant 0 : i32
+  %c1 = arith.constant 1 : i32
+  %me = kernel.id local x
+  %gid = kernel.id global x
+  %n = kernel.load %size[] : !uniform
+  %mine = kernel.load %in[%gid] : !input
+  %some = arith.cmpi ne, %n, %c0 : i32
+  kernel.store %mine, %tile[%me] : i32, !tile
+  kernel.barrier workgroup <shared>
+  %a = kernel.load %tile[%c0] : !tile
+  %b = kernel.load %tile[%c1] : !tile
+  %sum = arith.addi %a, %b : i32
+  kernel.barrier workgroup <shared>
+  scf.if %some {
+    kernel.store %sum, %tile[%me] : i32, !tile
+  }
+  %seen = kernel.load %tile[%me] : !tile
+  kernel.store %seen, %out[%gid] : i32, !buffer
+  kernel.return
+}
+
+// Whoever skips the store has no zero of its own there.
+// CHECK-LABEL: @one_element(
+// CHECK-NOT: kernel.combine
+kernel.func @one_element(%size: !uniform, %in: !input, %out: !buffer) workgroup_size [2, 1, 1] {
+  %tile = kernel.shared "tile" : !tile
+  %c0 = arith.constant 0 : i32
+  %c1 = arith.constant 1 : i32
+  %c5 = arith.constant 5 : i32
+  %me = kernel.id local x
+  %gid = kernel.id global x
+  %n = kernel.load %size[] : !uniform
+  %mine = kernel.load %in[%gid] : !input
+  %some = arith.cmpi ne, %n, %c0 : i32
+  %is_first = arith.cmpi eq, %me, %c0 : i32
+  scf.if %some {
+    %x = arith.addi %mine, %c1 : i32
+    kernel.store %x, %tile[%c0] : i32, !tile
+  }
+  kernel.barrier workgroup <shared>
+  %a = kernel.load %tile[%c0] : !tile
+  %b = kernel.load %tile[%c5] : !tile
+  scf.if %is_first {
+    %sum = arith.addi %a, %b : i32
+    kernel.store %sum, %out[%gid] : i32, !buffer
+  }
+  kernel.return
+}
+
+// CHECK-LABEL: @member_of_another_type(
+// CHECK-NOT: kernel.combine
+kernel.func @member_of_another_type(%in: !input, %out: !buffer, %sums: !sums) workgroup_size [2, 1, 1] {
+  %pair = kernel.shared "pair" : !pair
+  %c0 = arith.constant 0 : i32
+  %c1 = arith.constant 1 : i32
+  %me = kernel.id local x
+  %wg = kernel.id workgroup x
+  %gid = kernel.id global x
+  %mine = kernel.load %in[%gid] : !input
+  %is_first = arith.cmpi eq, %me, %c0 : i32
+  kernel.store %mine, %pair[%c0, %me] : i32, !pair
+  kernel.barrier workgroup <shared>
+  %a = kernel.load %pair[%c0, %c0] : !pair
+  %b = kernel.load %pair[%c0, %c1] : !pair
+  %sum = arith.addi %a, %b : i32
+  kernel.store %sum, %out[%gid] : i32, !buffer
+  scf.if %is_first {
+    %x = kernel.load %pair[%c1] : !pair
+    kernel.store %x, %sums[%wg] : f32, !sums
+  }
+  kernel.return
+}
+
+// CHECK-LABEL: @counted_twice(
+// CHECK-NOT: kernel.combine
+kernel.func @counted_twice(%in: !input, %out: !buffer) workgroup_size [2, 1, 1] {
+  %tile = kernel.shared "tile" : !tile
+  %c0 = arith.constant 0 : i32
+  %c1 = arith.constant 1 : i32
+  %me = kernel.id local x
+  %gid = kernel.id global x
+  %mine = kernel.load %in[%gid] : !input
+  kernel.store %mine, %tile[%me] : i32, !tile
+  kernel.barrier workgroup <shared>
+  %a = kernel.load %tile[%c0] : !tile
+  %b = kernel.load %tile[%c1] : !tile
+  %part = arith.addi %a, %b : i32
+  %sum = arith.addi %part, %a : i32
+  kernel.store %sum, %out[%gid] : i32, !buffer
+  kernel.return
+}
+
+// CHECK-LABEL: @maximum_twice(
+// CHECK: kernel.combine all maxu
+kernel.func @maximum_twice(%in: !input, %out: !buffer) workgroup_size [2, 1, 1] {
+  %tile = kernel.shared "tile" : !tile
+  %c0 = arith.constant 0 : i32
+  %c1 = arith.constant 1 : i32
+  %me = kernel.id local x
+  %gid = kernel.id global x
+  %mine = kernel.load %in[%gid] : !input
+  kernel.store %mine, %tile[%me] : i32, !tile
+  kernel.barrier workgroup <shared>
+  %a = kernel.load %tile[%c0] : !tile
+  %b = kernel.load %tile[%c1] : !tile
+  %part = arith.maxui %a, %b : i32
+  %most = arith.maxui %part, %a : i32
+  kernel.store %most, %out[%gid] : i32, !buffer
+  kernel.return
+}
+
+// CHECK-LABEL: @zero_in_a_minimum(
+// CHECK-NOT: kernel.combine
+kernel.func @zero_in_a_minimum(%in: !input, %out: !buffer) workgroup_size [2, 1, 1] {
+  %tile = kernel.shared "tile" : !tile
+  %c0 = arith.constant 0 : i32
+  %c1 = arith.constant 1 : i32
+  %c2 = arith.constant 2 : i32
+  %me = kernel.id local x
+  %gid = kernel.id global x
+  %mine = kernel.load %in[%gid] : !input
+  kernel.store %mine, %tile[%me] : i32, !tile
+  kernel.barrier workgroup <shared>
+  %a = kernel.load %tile[%c0] : !tile
+  %b = kernel.load %tile[%c1] : !tile
+  %zero = kernel.load %tile[%c2] : !tile
+  %part = arith.minui %a, %b : i32
+  %least = arith.minui %part, %zero : i32
+  kernel.store %least, %out[%gid] : i32, !buffer
+  kernel.return
+}
+
+// CHECK-LABEL: @part_leaves(
+// CHECK-NOT: kernel.combine
+kernel.func @part_leaves(%in: !input, %out: !buffer, %more: !buffer) workgroup_size [2, 1, 1] {
+  %tile = kernel.shared "tile" : !tile
+  %c0 = arith.constant 0 : i32
+  %c1 = arith.constant 1 : i32
+  %me = kernel.id local x
+  %gid = kernel.id global x
+  %mine = kernel.load %in[%gid] : !input
+  kernel.store %mine, %tile[%me] : i32, !tile
+  kernel.barrier workgroup <shared>
+  %a = kernel.load %tile[%c0] : !tile
+  %b = kernel.load %tile[%c1] : !tile
+  %sum = arith.addi %a, %b : i32
+  kernel.store %sum, %out[%gid] : i32, !buffer
+  kernel.store %b, %more[%gid] : i32, !buffer
+  kernel.return
+}

@@ -1,0 +1,90 @@
+// RUN: kernel-opt %s --kernel-spread-banks | FileCheck %s
+// DEFINE: %{run} = kernelc run %s --interpret --passes kernel-spread-banks --groups 1 --arg out=zeros:2 --print out
+// RUN: %{run} --kernel column_carries | FileCheck %s --check-prefix=CARRIES
+// RUN: %{run} --kernel offset_wraps | FileCheck %s --check-prefix=WRAPS
+
+!grid = !kernel.ref<array<1024 x i32>, shared>
+!buffer = !kernel.ref<array<? x i32>, storage>
+!uniform = !kernel.ref<i32, uniform, read>
+
+// CHECK-LABEL: @column(
+// CHECK: kernel.shared "grid" : <array<1056 x i32>
+kernel.func @column(%out: !buffer) workgroup_size [32, 1, 1] {
+  %grid = kernel.shared "grid" : !grid
+  %c32 = arith.constant 32 : i32
+  %me = kernel.id local x
+  %gid = kernel.id global x
+  %place = arith.muli %me, %c32 : i32
+  kernel.store %me, %grid[%place] in_bounds : i32, !grid
+  kernel.barrier workgroup <shared>
+  %seen = kernel.load %grid[%me] in_bounds : !grid
+  kernel.store %seen, %out[%gid] : i32, !buffer
+  kernel.return
+}
+
+// CHECK-LABEL: @may_be_out_of_range(
+// CHECK: kernel.shared "grid" : <array<1024 x i32>
+kernel.func @may_be_out_of_range(%size: !uniform, %out: !buffer) workgroup_size [32, 1, 1] {
+  %grid = kernel.shared "grid" : !grid
+  %c32 = arith.constant 32 : i32
+  %me = kernel.id local x
+  %gid = kernel.id global x
+  %n = kernel.load %size[] : !uniform
+  %place = arith.muli %me, %c32 : i32
+  kernel.store %me, %grid[%place] in_bounds : i32, !grid
+  kernel.barrier workgroup <shared>
+  %seen = kernel.load %grid[%n] : !grid
+  kernel.store %seen, %out[%gid] : i32, !buffer
+  kernel.return
+}
+
+// Invocation 1 reads 31 + 1, which is in the next row.
+// CHECK-LABEL: @column_carries(
+// CHECK: <array<1056 x i32>
+// CARRIES: out: 0 1
+kernel.func @column_carries(%out: !buffer) workgroup_size [32, 1, 1] {
+  %grid = kernel.shared "grid" : !grid
+  %c31 = arith.constant 31 : i32
+  %c32 = arith.constant 32 : i32
+  %me = kernel.id local x
+  %gid = kernel.id global x
+  %place = arith.muli %me, %c32 : i32
+  kernel.store %me, %grid[%place] in_bounds : i32, !grid
+  kernel.barrier workgroup <shared>
+  %next = arith.addi %me, %c31 : i32
+  %seen = kernel.load %grid[%next] in_bounds : !grid
+  kernel.store %seen, %out[%gid] : i32, !buffer
+  kernel.return
+}
+
+// Invocation 1 reads 2^32 + 32, which is 32.
+// CHECK-LABEL: @offset_wraps(
+// CHECK: <array<1056 x i32>
+// WRAPS: out: 0 1
+kernel.func @offset_wraps(%out: !buffer) workgroup_size [32, 1, 1] {
+  %grid = kernel.shared "grid" : !grid
+  %c2 = arith.constant 2 : i32
+  %c32 = arith.constant 32 : i32
+  %c64 = arith.constant 64 : i32
+  %c1056 = arith.constant 1056 : i32
+  %c65504 = arith.constant 65504 : i32
+  %c65532 = arith.constant 65532 : i32
+  %c65534 = arith.constant 65534 : i32
+  %me = kernel.id local x
+  %gid = kernel.id global x
+  %place = arith.muli %me, %c32 : i32
+  kernel.store %me, %grid[%place] in_bounds : i32, !grid
+  kernel.barrier workgroup <shared>
+  %odd = kernel.remui %me, %c2 : i32
+  %large = arith.muli %odd, %c65504 : i32
+  %left = arith.andi %large, %c65534 : i32
+  %right = arith.andi %large, %c65532 : i32
+  %most = arith.muli %left, %c65504 : i32
+  %rest = arith.muli %right, %c64 : i32
+  %sum = arith.addi %most, %rest : i32
+  %few = arith.muli %odd, %c1056 : i32
+  %next = arith.addi %sum, %few : i32
+  %seen = kernel.load %grid[%next] in_bounds : !grid
+  kernel.store %seen, %out[%gid] : i32, !buffer
+  kernel.return
+}

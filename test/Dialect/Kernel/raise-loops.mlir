@@ -1,0 +1,170 @@
+// RUN: kernel-opt %s --kernel-raise-loops | FileCheck %s
+
+!buffer = !kernel.ref<array<? x i32>, storage>
+!uniform = !kernel.ref<i32, uniform, read>
+
+// CHECK-LABEL: @widest_span(
+// CHECK: scf.for
+kernel.func @widest_span(%out: !buffer) workgroup_size [1, 1, 1] {
+  %c-1000000000 = arith.constant -1000000000 : i32
+  %c0 = arith.constant 0 : i32
+  %c1000 = arith.constant 1000 : i32
+  %c1147483647 = arith.constant 1147483647 : i32
+  %end = scf.while (%i = %c-1000000000) : (i32) -> i32 {
+    %again = arith.cmpi slt, %i, %c1147483647 : i32
+    scf.condition(%again) %i : i32
+  } do {
+  ^trip(%i: i32):
+    kernel.store %i, %out[%c0] : i32, !buffer
+    %next = arith.addi %i, %c1000 : i32
+    scf.yield %next : i32
+  }
+  kernel.return
+}
+
+// CHECK-LABEL: @span_too_wide(
+// CHECK: scf.while
+kernel.func @span_too_wide(%out: !buffer) workgroup_size [1, 1, 1] {
+  %c-1000000000 = arith.constant -1000000000 : i32
+  %c0 = arith.constant 0 : i32
+  %c1000 = arith.constant 1000 : i32
+  %c1147483648 = arith.constant 1147483648 : i32
+  %end = scf.while (%i = %c-1000000000) : (i32) -> i32 {
+    %again = arith.cmpi slt, %i, %c1147483648 : i32
+    scf.condition(%again) %i : i32
+  } do {
+  ^trip(%i: i32):
+    kernel.store %i, %out[%c0] : i32, !buffer
+    %next = arith.addi %i, %c1000 : i32
+    scf.yield %next : i32
+  }
+  kernel.return
+}
+
+// CHECK-LABEL: @inclusive_span_too_wide(
+// CHECK: scf.while
+kernel.func @inclusive_span_too_wide(%out: !buffer) workgroup_size [1, 1, 1] {
+  %c-1000000000 = arith.constant -1000000000 : i32
+  %c0 = arith.constant 0 : i32
+  %c1000 = arith.constant 1000 : i32
+  %c1147483647 = arith.constant 1147483647 : i32
+  %end = scf.while (%i = %c-1000000000) : (i32) -> i32 {
+    %again = arith.cmpi sle, %i, %c1147483647 : i32
+    scf.condition(%again) %i : i32
+  } do {
+  ^trip(%i: i32):
+    kernel.store %i, %out[%c0] : i32, !buffer
+    %next = arith.addi %i, %c1000 : i32
+    scf.yield %next : i32
+  }
+  kernel.return
+}
+
+// CHECK-LABEL: @last_step_fits(
+// CHECK: scf.for
+kernel.func @last_step_fits(%out: !buffer) workgroup_size [1, 1, 1] {
+  %c0 = arith.constant 0 : i32
+  %c1000 = arith.constant 1000 : i32
+  %c2147482648 = arith.constant 2147482648 : i32
+  %end = scf.while (%i = %c0) : (i32) -> i32 {
+    %again = arith.cmpi slt, %i, %c2147482648 : i32
+    scf.condition(%again) %i : i32
+  } do {
+  ^trip(%i: i32):
+    kernel.store %i, %out[%c0] : i32, !buffer
+    %next = arith.addi %i, %c1000 : i32
+    scf.yield %next : i32
+  }
+  kernel.return
+}
+
+// CHECK-LABEL: @last_step_wraps(
+// CHECK: scf.while
+kernel.func @last_step_wraps(%out: !buffer) workgroup_size [1, 1, 1] {
+  %c0 = arith.constant 0 : i32
+  %c1000 = arith.constant 1000 : i32
+  %c2147482649 = arith.constant 2147482649 : i32
+  %end = scf.while (%i = %c0) : (i32) -> i32 {
+    %again = arith.cmpi slt, %i, %c2147482649 : i32
+    scf.condition(%again) %i : i32
+  } do {
+  ^trip(%i: i32):
+    kernel.store %i, %out[%c0] : i32, !buffer
+    %next = arith.addi %i, %c1000 : i32
+    scf.yield %next : i32
+  }
+  kernel.return
+}
+
+// CHECK-LABEL: @inclusive_open_limit(
+// CHECK: scf.while
+kernel.func @inclusive_open_limit(%size: !uniform, %out: !buffer) workgroup_size [1, 1, 1] {
+  %c0 = arith.constant 0 : i32
+  %c1 = arith.constant 1 : i32
+  %n = kernel.load %size[] : !uniform
+  %end = scf.while (%i = %c0) : (i32) -> i32 {
+    %again = arith.cmpi sle, %i, %n : i32
+    scf.condition(%again) %i : i32
+  } do {
+  ^trip(%i: i32):
+    kernel.store %i, %out[%c0] : i32, !buffer
+    %next = arith.addi %i, %c1 : i32
+    scf.yield %next : i32
+  }
+  kernel.return
+}
+
+// CHECK-LABEL: @step_down(
+// CHECK: scf.while
+kernel.func @step_down(%out: !buffer) workgroup_size [1, 1, 1] {
+  %c-1 = arith.constant -1 : i32
+  %c0 = arith.constant 0 : i32
+  %c100 = arith.constant 100 : i32
+  %end = scf.while (%i = %c0) : (i32) -> i32 {
+    %again = arith.cmpi slt, %i, %c100 : i32
+    scf.condition(%again) %i : i32
+  } do {
+  ^trip(%i: i32):
+    kernel.store %i, %out[%c0] : i32, !buffer
+    %next = arith.addi %i, %c-1 : i32
+    scf.yield %next : i32
+  }
+  kernel.return
+}
+
+// CHECK-LABEL: @effect_before_the_test(
+// CHECK: scf.while
+kernel.func @effect_before_the_test(%out: !buffer) workgroup_size [1, 1, 1] {
+  %c0 = arith.constant 0 : i32
+  %c1 = arith.constant 1 : i32
+  %c100 = arith.constant 100 : i32
+  %end = scf.while (%i = %c0) : (i32) -> i32 {
+    kernel.store %i, %out[%c1] : i32, !buffer
+    %again = arith.cmpi slt, %i, %c100 : i32
+    scf.condition(%again) %i : i32
+  } do {
+  ^trip(%i: i32):
+    kernel.store %i, %out[%c0] : i32, !buffer
+    %next = arith.addi %i, %c1 : i32
+    scf.yield %next : i32
+  }
+  kernel.return
+}
+
+// CHECK-LABEL: @limit_changes(
+// CHECK: scf.while
+kernel.func @limit_changes() workgroup_size [1, 1, 1] {
+  %c0 = arith.constant 0 : i32
+  %c1 = arith.constant 1 : i32
+  %c100 = arith.constant 100 : i32
+  %end:2 = scf.while (%i = %c0, %limit = %c100) : (i32, i32) -> (i32, i32) {
+    %again = arith.cmpi slt, %i, %limit : i32
+    scf.condition(%again) %i, %limit : i32, i32
+  } do {
+  ^trip(%i: i32, %limit: i32):
+    %next = arith.addi %i, %c1 : i32
+    %lower = arith.subi %limit, %c1 : i32
+    scf.yield %next, %lower : i32, i32
+  }
+  kernel.return
+}
