@@ -6,16 +6,15 @@
 //  2. Through memory. A memory differs as its writes do: in value, in place, or
 //  in
 //     whether they happen. An output always differs.
-//  3. Through who takes part in a subgroup op.
 //
 // A value may stand for the combination of all workgroups' values if all that
 // is done to it is linear, up to the atomic that would have combined them:
 //
-//  4. Each use is the same combination, a choice or shuffle that all make
+//  3. Each use is the same combination, a choice or shuffle that all make
 //  alike,
 //     or a pooled memory at a place common to all.
-//  5. The atomic's result is not used, and its place is common too.
-//  6. It is a 32-bit integer, as is all that a pooled memory is given.
+//  4. The atomic's result is not used, and its place is common too.
+//  5. It is a 32-bit integer, as is all that a pooled memory is given.
 //
 //===----------------------------------------------------------------------===//
 

@@ -6,6 +6,7 @@
 !flag = !kernel.ref<i32, shared>
 !buffer = !kernel.ref<array<? x i32>, storage>
 !uniform = !kernel.ref<i32, uniform, read>
+!picture = !kernel.ref<image<r32ui>, image>
 
 // CHECK: {{^}}runs_abut: race-free
 kernel.func @runs_abut(%out: !buffer) workgroup_size [64, 1, 1] {
@@ -38,19 +39,22 @@ kernel.func @runs_overlap_by_one(%out: !buffer) workgroup_size [64, 1, 1] {
   kernel.return
 }
 
-// CHECK: {{^}}falling_runs_overlap: {{(race|unknown)$}}
-kernel.func @falling_runs_overlap() workgroup_size [64, 1, 1] {
+// CHECK: {{^}}falling_run_is_read: {{(race|unknown)$}}
+kernel.func @falling_run_is_read() workgroup_size [64, 1, 1] {
   %grid = kernel.shared "grid" : !grid
   %c0 = arith.constant 0 : i32
   %c1 = arith.constant 1 : i32
-  %c39 = arith.constant 39 : i32
   %c40 = arith.constant 40 : i32
+  %c128 = arith.constant 128 : i32
+  %c133 = arith.constant 133 : i32
   %me = kernel.id local x
-  %base = arith.muli %me, %c39 : i32
+  %base = arith.muli %me, %c128 : i32
   scf.for %k = %c0 to %c40 step %c1 : i32 {
     %place = arith.subi %base, %k : i32
     kernel.store %me, %grid[%place] : i32, !grid
   }
+  %below = arith.subi %base, %c133 : i32
+  %seen = kernel.load %grid[%below] : !grid
   kernel.return
 }
 
@@ -144,6 +148,20 @@ kernel.func @load_among_atomics() workgroup_size [64, 1, 1] {
   kernel.return
 }
 
+// CHECK: {{^}}store_among_loads: {{(race|unknown)$}}
+kernel.func @store_among_loads(%picture: !picture) workgroup_size [64, 1, 1] {
+  %c0 = arith.constant 0 : i32
+  %c1 = arith.constant 1 : i32
+  %c40 = arith.constant 40 : i32
+  %c50 = arith.constant 50 : i32
+  %me = kernel.id local x
+  scf.for %k = %c0 to %c40 step %c1 : i32 {
+    %texel:4 = kernel.image_load %picture[%k, %c0] : !picture
+  }
+  kernel.image_store %picture[%c50, %c0] (%me, %me, %me, %me : i32, i32, i32, i32) : !picture
+  kernel.return
+}
+
 // CHECK: {{^}}narrow_scope_among_wide: {{(race|unknown)$}}
 kernel.func @narrow_scope_among_wide(%out: !buffer) workgroup_size [64, 1, 1] {
   %c0 = arith.constant 0 : i32
@@ -177,6 +195,7 @@ kernel.func @fence_ends_the_run(%out: !buffer) workgroup_size [64, 1, 1]
 // CHECK: {{^}}fence_starts_the_run: {{(race|unknown)$}}
 kernel.func @fence_starts_the_run(%out: !buffer) workgroup_size [64, 1, 1]
     attributes {launches = [#kernel.launch<[1, 1, 1], {}>]} {
+  %tile = kernel.shared "tile" : !tile
   %c0 = arith.constant 0 : i32
   %c1 = arith.constant 1 : i32
   %c40 = arith.constant 40 : i32
@@ -186,6 +205,7 @@ kernel.func @fence_starts_the_run(%out: !buffer) workgroup_size [64, 1, 1]
   scf.for %k = %c0 to %c40 step %c1 : i32 {
     kernel.store %k, %out[%me] : i32, !buffer
   }
+  kernel.store %me, %tile[%me] : i32, !tile
   kernel.barrier workgroup <shared>
   %seen = kernel.load %out[%partner] : !buffer
   kernel.return

@@ -110,25 +110,20 @@ kernel.func @meets_in_the_next_trip(%size: !uniform) workgroup_size [64, 1, 1] {
   kernel.return
 }
 
-// The halves alternate, and the barrier may be skipped.
+// Even and odd places alternate, and the barrier may be skipped.
 // CHECK: {{^}}meets_two_trips_on: {{(race|unknown)$}}
 kernel.func @meets_two_trips_on(%size: !uniform) workgroup_size [64, 1, 1] {
   %grid = kernel.shared "grid" : !grid
   %c0 = arith.constant 0 : i32
   %c1 = arith.constant 1 : i32
   %c2 = arith.constant 2 : i32
-  %c64 = arith.constant 64 : i32
   %c100000 = arith.constant 100000 : i32
   %me = kernel.id local x
   %n = kernel.load %size[] : !uniform
   %some = arith.cmpi ne, %n, %c0 : i32
   scf.for %k = %c0 to %c100000 step %c1 : i32 {
-    %side = kernel.remui %k, %c2 : i32
-    %base = arith.muli %side, %c64 : i32
-    %turn = kernel.divui %k, %c2 : i32
-    %mixed = arith.xori %me, %turn : i32
-    %column = kernel.remui %mixed, %c64 : i32
-    %place = arith.addi %base, %column : i32
+    %twice = arith.muli %me, %c2 : i32
+    %place = arith.addi %twice, %k : i32
     kernel.store %k, %grid[%place] : i32, !grid
     scf.if %some {
       kernel.barrier workgroup <shared>

@@ -152,6 +152,23 @@ kernel.func @trips_out_of_step(%size: !uniform) workgroup_size [64, 1, 1] {
   kernel.return
 }
 
+// CHECK: {{^}}carried_out_of_step: {{(race|unknown)$}}
+kernel.func @carried_out_of_step(%size: !uniform) workgroup_size [64, 1, 1] {
+  %grid = kernel.shared "grid" : !grid
+  %c0 = arith.constant 0 : i32
+  %c1 = arith.constant 1 : i32
+  %c3 = arith.constant 3 : i32
+  %me = kernel.id local x
+  %n = kernel.load %size[] : !uniform
+  %end = scf.for %k = %c0 to %n step %c1 iter_args(%offset = %c1) -> i32 : i32 {
+    %place = arith.addi %me, %offset : i32
+    kernel.store %k, %grid[%place] : i32, !grid
+    %next = arith.muli %offset, %c3 : i32
+    scf.yield %next : i32
+  }
+  kernel.return
+}
+
 // CHECK: {{^}}trips_in_step: race-free
 kernel.func @trips_in_step(%size: !uniform) workgroup_size [64, 1, 1] {
   %tile = kernel.shared "tile" : !tile

@@ -114,19 +114,19 @@ kernel.func @inclusive_open_limit(%size: !uniform, %out: !buffer) workgroup_size
   kernel.return
 }
 
-// CHECK-LABEL: @step_down(
+// CHECK-LABEL: @step_with_its_top_bit(
 // CHECK: scf.while
-kernel.func @step_down(%out: !buffer) workgroup_size [1, 1, 1] {
-  %c-1 = arith.constant -1 : i32
+kernel.func @step_with_its_top_bit(%out: !buffer) workgroup_size [1, 1, 1] {
+  %c-2147483648 = arith.constant -2147483648 : i32
   %c0 = arith.constant 0 : i32
   %c100 = arith.constant 100 : i32
   %end = scf.while (%i = %c0) : (i32) -> i32 {
-    %again = arith.cmpi slt, %i, %c100 : i32
+    %again = arith.cmpi ult, %i, %c100 : i32
     scf.condition(%again) %i : i32
   } do {
   ^trip(%i: i32):
     kernel.store %i, %out[%c0] : i32, !buffer
-    %next = arith.addi %i, %c-1 : i32
+    %next = arith.addi %i, %c-2147483648 : i32
     scf.yield %next : i32
   }
   kernel.return

@@ -124,14 +124,20 @@ kernel.func @waits(%size: !uniform) workgroup_size [64, 1, 1] {
 // CHECK-NEXT: kernel.barrier
 kernel.func @hands_over(%size: !uniform, %signal: !signal) workgroup_size [64, 1, 1] {
   %tile = kernel.shared "tile" : !tile
+  %flag = kernel.shared "flag" : !flag
   %c0 = arith.constant 0 : i32
   %c1 = arith.constant 1 : i32
   %me = kernel.id local x
   %n = kernel.load %size[] : !uniform
   %partner = arith.xori %me, %c1 : i32
-  %ticket = kernel.atomic add device %signal[] (%c1) : !signal
-  kernel.fence device <storage>
-  kernel.store %ticket, %tile[%me] : i32, !tile
+  %is_first = arith.cmpi eq, %me, %c0 : i32
+  scf.if %is_first {
+    %ticket = kernel.atomic add device %signal[] (%c1) : !signal
+    kernel.fence device <storage>
+    kernel.store %ticket, %flag[] : i32, !flag
+  }
+  kernel.barrier workgroup <shared, storage, image>
+  kernel.store %me, %tile[%me] : i32, !tile
   scf.for %k = %c0 to %n step %c1 : i32 {
     kernel.barrier workgroup <shared>
     %seen = kernel.load %tile[%partner] : !tile
@@ -144,6 +150,9 @@ kernel.func @hands_over(%size: !uniform, %signal: !signal) workgroup_size [64, 1
 // CHECK: scf.for
 // CHECK-NOT: kernel.barrier workgroup
 // CHECK: kernel.load %other
+// CHECK: scf.for
+// CHECK: scf.if
+// CHECK-NEXT: kernel.barrier
 kernel.func @loop_of_a_subgroup(%out: !buffer) workgroup_size [64, 1, 1] {
   %tile = kernel.shared "tile" : !tile
   %other = kernel.shared "other" : !tile

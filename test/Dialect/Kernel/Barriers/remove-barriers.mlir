@@ -145,6 +145,25 @@ kernel.func @one_signals_for_all(%out: !buffer, %more: !buffer, %signal: !signal
   kernel.return
 }
 
+// CHECK-LABEL: @one_fences_for_all(
+// CHECK: kernel.barrier
+kernel.func @one_fences_for_all(%out: !buffer, %more: !buffer, %signal: !signal) workgroup_size [64, 1, 1] {
+  %c0 = arith.constant 0 : i32
+  %c1 = arith.constant 1 : i32
+  %me = kernel.id local x
+  %wg = kernel.id workgroup x
+  %gid = kernel.id global x
+  %is_first = arith.cmpi eq, %me, %c0 : i32
+  kernel.store %me, %out[%gid] : i32, !buffer
+  kernel.barrier workgroup <storage>
+  scf.if %is_first {
+    kernel.fence device <storage>
+    %ticket = kernel.atomic add device %signal[] (%c1) : !signal
+    kernel.store %ticket, %more[%wg] : i32, !buffer
+  }
+  kernel.return
+}
+
 // CHECK-LABEL: @one_waits_for_all(
 // CHECK: kernel.barrier
 kernel.func @one_waits_for_all(%out: !buffer, %signal: !signal) workgroup_size [64, 1, 1] {

@@ -158,6 +158,33 @@ kernel.func @read_outside_the_branch(%size: !uniform, %in: !input, %out: !buffer
   kernel.return
 }
 
+// CHECK-LABEL: @read_earlier(
+// CHECK: kernel.shared
+// CHECK: kernel.shared
+// CHECK: kernel.atomic add device %out
+// CHECK: kernel.atomic add device %out
+kernel.func @read_earlier(%in: !input, %out: !buffer) workgroup_size [64, 1, 1] {
+  %tile = kernel.shared "tile" : !tile
+  %c0 = arith.constant 0 : i32
+  %c1 = arith.constant 1 : i32
+  %c5 = arith.constant 5 : i32
+  %c64 = arith.constant 64 : i32
+  %me = kernel.id local x
+  %gid = kernel.id global x
+  %mine = kernel.load %in[%gid] : !input
+  %bin = kernel.remui %mine, %c64 : i32
+  %was = kernel.atomic add workgroup %tile[%bin] (%c1) : !tile
+  kernel.barrier workgroup <shared>
+  %earlier = kernel.load %tile[%me] : !tile
+  kernel.store %c5, %tile[%me] : i32, !tile
+  %count = kernel.load %tile[%me] : !tile
+  %test = arith.cmpi ne, %count, %c0 : i32
+  scf.if %test {
+    %old = kernel.atomic add device %out[%me] (%earlier) : !buffer
+  }
+  kernel.return
+}
+
 // Each copy keeps its test, or it could race with a plain store.
 // CHECK-LABEL: @not_pooled(
 // CHECK: %[[COUNT:.*]] = kernel.load %in
@@ -213,6 +240,7 @@ kernel.func @input_at_the_edge(%size: !uniform, %in: !input, %out: !buffer) work
 }
 
 // CHECK-LABEL: @output_at_the_edge(
+// CHECK-NOT: kernel.load %out
 // CHECK: scf.if
 // CHECK-NEXT: kernel.load %out
 kernel.func @output_at_the_edge(%size: !uniform, %out: !buffer) workgroup_size [64, 1, 1] {

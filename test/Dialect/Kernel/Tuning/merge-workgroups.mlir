@@ -144,6 +144,28 @@ kernel.func @loop_past_the_end(%size: !uniform, %out: !buffer) workgroup_size [6
   kernel.return
 }
 
+// CHECK-LABEL: @while_past_the_end(
+// CHECK: %[[PRESENT:.*]] = arith.cmpi ult, %c1_i32
+// CHECK: scf.while
+// CHECK: %[[AGAIN:.*]] = arith.andi %{{.*}}, %[[PRESENT]]
+// CHECK-NEXT: scf.condition(%[[AGAIN]])
+kernel.func @while_past_the_end(%size: !uniform, %out: !buffer) workgroup_size [64, 1, 1] {
+  %c1 = arith.constant 1 : i32
+  %wg = kernel.id workgroup x
+  %gid = kernel.id global x
+  %n = kernel.load %size[] : !uniform
+  %end = scf.while (%k = %wg) : (i32) -> i32 {
+    %again = arith.cmpi ne, %k, %n : i32
+    scf.condition(%again) %k : i32
+  } do {
+  ^trip(%k: i32):
+    kernel.store %k, %out[%gid] : i32, !buffer
+    %next = arith.addi %k, %c1 : i32
+    scf.yield %next : i32
+  }
+  kernel.return
+}
+
 // CHECK-LABEL: @loop_under_a_branch(
 // CHECK: %[[PRESENT:.*]] = arith.cmpi ult, %c1_i32
 // CHECK: scf.for

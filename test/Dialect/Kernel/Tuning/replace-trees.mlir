@@ -216,14 +216,16 @@ kernel.func @changed_by_an_atomic(%in: !input, %out: !buffer) workgroup_size [2,
 kernel.func @index_from_data(%size: !uniform, %in: !input, %out: !buffer) workgroup_size [2, 1, 1] {
   %tile = kernel.shared "tile" : !tile
   %c0 = arith.constant 0 : i32
+  %c1 = arith.constant 1 : i32
   %me = kernel.id local x
   %gid = kernel.id global x
   %n = kernel.load %size[] : !uniform
   %mine = kernel.load %in[%gid] : !input
   kernel.store %mine, %tile[%me] : i32, !tile
   kernel.barrier workgroup <shared>
+  %low = arith.andi %n, %c1 : i32
   %a = kernel.load %tile[%c0] : !tile
-  %b = kernel.load %tile[%n] : !tile
+  %b = kernel.load %tile[%low] : !tile
   %sum = arith.addi %a, %b : i32
   kernel.store %sum, %out[%gid] : i32, !buffer
   kernel.return

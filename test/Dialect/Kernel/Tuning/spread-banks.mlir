@@ -6,6 +6,7 @@
 !grid = !kernel.ref<array<1024 x i32>, shared>
 !buffer = !kernel.ref<array<? x i32>, storage>
 !uniform = !kernel.ref<i32, uniform, read>
+!ragged = !kernel.ref<array<1000 x i32>, shared>
 
 // CHECK-LABEL: @column(
 // CHECK: kernel.shared "grid" : <array<1056 x i32>
@@ -18,6 +19,21 @@ kernel.func @column(%out: !buffer) workgroup_size [32, 1, 1] {
   kernel.store %me, %grid[%place] in_bounds : i32, !grid
   kernel.barrier workgroup <shared>
   %seen = kernel.load %grid[%me] in_bounds : !grid
+  kernel.store %seen, %out[%gid] : i32, !buffer
+  kernel.return
+}
+
+// CHECK-LABEL: @grows_to_whole_rows(
+// CHECK: kernel.shared "ragged" : <array<1056 x i32>
+kernel.func @grows_to_whole_rows(%out: !buffer) workgroup_size [32, 1, 1] {
+  %ragged = kernel.shared "ragged" : !ragged
+  %c32 = arith.constant 32 : i32
+  %me = kernel.id local x
+  %gid = kernel.id global x
+  %place = arith.muli %me, %c32 : i32
+  kernel.store %me, %ragged[%place] in_bounds : i32, !ragged
+  kernel.barrier workgroup <shared>
+  %seen = kernel.load %ragged[%me] in_bounds : !ragged
   kernel.store %seen, %out[%gid] : i32, !buffer
   kernel.return
 }

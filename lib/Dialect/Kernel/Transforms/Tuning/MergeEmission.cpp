@@ -189,8 +189,7 @@ Operation *MergeEmitter::confine(AccessOpInterface access, Operation *clone,
   // Unless it does just what the others do, it may race in its own tile.
   bool isGuarded =
       (access.getSpace() == Space::Shared && (strays || isChosen)) ||
-      dependence.isOutput(access.getRoot()) ||
-      dependence.getPooling(access.getRoot());
+      dependence.isOutput(access.getRoot());
   if (strays || (isChosen && !isGuarded && !access.getIndices().empty()))
     cast<AccessOpInterface>(clone).setInBounds(false);
   if (clone->removeAttr(skipsZeroAttrName))
