@@ -1,6 +1,7 @@
 //===- Cover.cpp - The cheapest points that cut all hazards ---------------===//
 //
-// Branch and bound, on each group of hazards that share points.
+// Branch and bound, on each group of hazards that share points. The first
+// descent takes no budget, so there is always an answer that cuts them all.
 //
 //===----------------------------------------------------------------------===//
 

@@ -2,6 +2,7 @@
 //
 // The model prices each op by its copies, and asks only for the right order of
 // magnitude. The factors double while that saves enough and the result fits.
+// Any factors give the right result, so nothing here bears on correctness.
 //
 //===----------------------------------------------------------------------===//
 

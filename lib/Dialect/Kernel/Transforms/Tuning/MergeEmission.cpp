@@ -11,12 +11,14 @@
 //  1. It touches no output, and adds nothing to what is pooled.
 //  2. Its accesses are checked, if its id decides their place or whether they
 //  run.
-//  3. It makes no trip of a loop whose test or whose being reached it decides.
+//  3. It makes no trip of a loop that might not end for it: one of unknown
+//  length, whose test or whose being reached its id decides.
 //
 //===----------------------------------------------------------------------===//
 
 #include "Merge.h"
 #include "kernel/Analysis/Combiners.h"
+#include "kernel/Analysis/LoopView.h"
 #include "mlir/IR/IRMapping.h"
 #include "mlir/IR/Matchers.h"
 #include "llvm/Support/SaveAndRestore.h"
@@ -43,10 +45,7 @@ private:
   /// Whether `copy` is within the launch along `axes`; null if it must be.
   Value getPresence(Copy copy, Axes axes);
   /// For the copy that `loop` is being emitted for.
-  Value getPresenceAt(Operation *loop) {
-    return getPresence(begin, dependence.getAxes(loop) |
-                                  dependence.getControlAxes(loop));
-  }
+  Value getPresenceAt(Operation *loop);
 
   /// What flows from `sources` into `slots`, for each copy that they have here.
   SmallVector<Value> gather(ValueRange slots, ValueRange sources);
@@ -103,6 +102,14 @@ Value MergeEmitter::getPresence(Copy copy, Axes axes) {
   Value x = axes & 1 ? presence[0][copy[0]] : Value();
   Value y = axes & 2 ? presence[1][copy[1]] : Value();
   return x && y ? arith::AndIOp::create(builder, x, y) : x ? x : y;
+}
+
+Value MergeEmitter::getPresenceAt(Operation *loop) {
+  auto counted = dyn_cast<scf::ForOp>(loop);
+  if (counted && countTrips(counted))
+    return {};
+  return getPresence(begin, dependence.getAxes(loop) |
+                                dependence.getControlAxes(loop));
 }
 
 Value MergeEmitter::getPooled(Value value, AtomicKind kind) {
