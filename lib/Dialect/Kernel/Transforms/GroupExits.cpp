@@ -42,7 +42,7 @@ static void passOn(Value value, ScopeOp scope,
 }
 
 /// Puts the ops from `first` to `last` in a scope.
-static void group(Operation *first, Operation *last) {
+static Operation *group(Operation *first, Operation *last) {
   OpBuilder builder(first);
   auto scope = ScopeOp::create(builder, first->getLoc());
   Block *body = scope.getBody();
@@ -55,14 +55,16 @@ static void group(Operation *first, Operation *last) {
     for (Value result : op->getResults())
       if (llvm::any_of(result.getUses(), isOutside))
         passOn(result, scope, isOutside);
+  return scope;
 }
 
 void kernel::groupExits(FuncOp kernel) {
-  for (auto &[block, ops] : findRows(kernel)) {
-    ArrayRef<Operation *> row = ops;
-    if (row.size() <= longestRow)
-      continue;
-    for (; row.size() > exitsInGroup; row = row.drop_front(exitsInGroup))
-      group(row.front(), row[exitsInGroup - 1]);
-  }
+  for (auto &[block, row] : findRows(kernel))
+    while (row.size() > longestRow) {
+      SmallVector<Operation *> groups;
+      for (size_t first = 0; first < row.size(); first += exitsInGroup)
+        groups.push_back(group(
+            row[first], row[std::min(first + exitsInGroup, row.size()) - 1]));
+      row = std::move(groups);
+    }
 }

@@ -32,6 +32,7 @@ using namespace mlir::kernel;
 
 /// Upstream finds equal results by comparing each with every other.
 constexpr unsigned maxComparedResults = 128;
+constexpr unsigned maxGreedyHeight = 8;
 
 /// Whether Vulkan lets a device give other bits than the folder would.
 static bool isInexact(Operation *op) {
@@ -87,6 +88,12 @@ struct FoldExactOps : RewritePattern {
   }
 };
 
+struct ErasedOps : RewriterBase::Listener {
+  void notifyOperationErased(Operation *op) override { ops.insert(op); }
+
+  DenseSet<Operation *> ops;
+};
+
 struct SimplifyPass : kernel::impl::SimplifyPassBase<SimplifyPass> {
   LogicalResult initialize(MLIRContext *context) override {
     patterns = getSimplifications(context);
@@ -116,17 +123,58 @@ FrozenRewritePatternSet kernel::getSimplifications(MLIRContext *context) {
   return patterns;
 }
 
-void kernel::simplify(FuncOp kernel, const FrozenRewritePatternSet &patterns) {
+/// Lists the ops within `op`, last first, by whether they are the top of a
+/// deep nest. Gives how many levels it holds.
+static unsigned sortByHeight(Operation *op, SmallVector<Operation *> &low,
+                             SmallVector<Operation *> &tall) {
+  unsigned height = 0;
+  for (Region &region : llvm::reverse(op->getRegions()))
+    for (Block &block : region)
+      for (Operation &inner : llvm::reverse(block)) {
+        unsigned own = sortByHeight(&inner, low, tall);
+        (own > maxGreedyHeight ? tall : low).push_back(&inner);
+        height = std::max(height, own + 1);
+      }
+  return height;
+}
+
+/// After each change the greedy driver looks again at every op around it, and
+/// into all that each holds. So the top of a deep nest gets one look a round.
+/// Gives whether another round might do more.
+static bool applyPatterns(FuncOp kernel,
+                          const FrozenRewritePatternSet &patterns) {
   GreedyRewriteConfig config;
   config.setUseTopDownTraversal().enableFolding(false);
   config.setRegionSimplificationLevel(GreedySimplifyRegionLevel::Disabled);
+  SmallVector<Operation *> low, tall;
+  sortByHeight(kernel, low, tall);
+  if (tall.empty()) {
+    (void)applyPatternsGreedily(kernel, patterns, config);
+    return false;
+  }
+  ErasedOps erased;
+  config.setStrictness(GreedyRewriteStrictness::ExistingAndNewOps);
+  config.setScope(&kernel.getBody()).setListener(&erased);
+  (void)applyOpPatternsGreedily(low, patterns, config);
+  bool changedAny = false;
+  for (Operation *op : llvm::reverse(tall)) {
+    bool changed = false;
+    if (!erased.ops.contains(op))
+      (void)applyOpPatternsGreedily(op, patterns, config, &changed);
+    changedAny |= changed;
+  }
+  return changedAny;
+}
+
+void kernel::simplify(FuncOp kernel, const FrozenRewritePatternSet &patterns) {
   IRRewriter rewriter(kernel.getContext());
   // Each of the two opens chances for the other, but seldom more than twice.
-  bool changed = true;
-  for (unsigned round = 0; changed && round < 3; ++round) {
-    (void)applyPatternsGreedily(kernel, patterns, config);
+  bool goesOn = true;
+  for (unsigned round = 0; goesOn && round < 3; ++round) {
+    goesOn = applyPatterns(kernel, patterns);
     DominanceInfo dominance;
-    changed = false;
+    bool changed = false;
     eliminateCommonSubExpressions(rewriter, dominance, kernel, &changed);
+    goesOn |= changed;
   }
 }
