@@ -33,6 +33,8 @@ add_library(KernelRuntime STATIC
   lib/Vulkan/Devices.cpp
   lib/Vulkan/Instance.cpp
   lib/Vulkan/Memory.cpp
+  lib/Vulkan/Module.cpp
+  lib/Vulkan/Pace.cpp
   lib/Vulkan/Pipeline.cpp
   lib/Vulkan/Stream.cpp
   lib/Vulkan/VulkanDevice.cpp

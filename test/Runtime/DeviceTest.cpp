@@ -2,8 +2,11 @@
 
 #include "Fixture.h"
 
+#include <algorithm>
 #include <numeric>
 #include <set>
+#include <spirv-tools/libspirv.hpp>
+#include <utility>
 #include <volk.h>
 
 using namespace kernel::runtime;
@@ -102,8 +105,61 @@ TEST_P(DeviceTest, ManyLaunchesShareSubmissionsAndSets) {
   for (uint32_t amount = 1; amount <= 3000; ++amount)
     ASSERT_OK(launch(add, data, amount, 1));
   EXPECT_EQ(download(data), Words{3000 * 3001 / 2});
-  EXPECT_LT(driver.calls["vkQueueSubmit"], 10U);
-  EXPECT_LT(driver.calls["vkAllocateDescriptorSets"], 10U);
+  // The first few are small, until the launches are known to be quick.
+  EXPECT_LT(driver.calls["vkQueueSubmit"], 100U);
+  EXPECT_LE(driver.calls["vkAllocateDescriptorSets"],
+            driver.calls["vkQueueSubmit"]);
+}
+
+TEST_P(DeviceTest, SlowLaunchesDoNotShareASubmission) {
+  driver.workgroupTime = std::chrono::milliseconds(40);
+  KernelBuffer data = upload({0});
+  for (int round = 0; round < 16; ++round)
+    ASSERT_OK(launch(add, data, 1, 1));
+  EXPECT_EQ(download(data), Words{16});
+  const std::vector<uint64_t> &submitted = driver.submittedWorkgroups;
+  EXPECT_LE(std::ranges::max(submitted), 4U);
+  EXPECT_LE(submitted.back(), 2U);
+}
+
+TEST_P(DeviceTest, AVariantWhoseHiddenBuffersDoNotFitIsPassedOver) {
+  for (std::string_view keys :
+       {R"("dispatch": {"loop_status_set": 99},)",
+        R"("assumes": {"scratch": {"set": 99, "bytes": 4}},)",
+        R"("assumes": {"scratch": {"set": 2, "bytes": 4000000000}},
+           "workgroup_size": [8, 1, 1],)"})
+    ASSERT_OK(launchVariants(
+        makeVariant(concat(keys, R"("entry_point": "absent",)")) + "," +
+        makeVariant()));
+}
+
+TEST_P(DeviceTest, ALaunchIsCutToFitItsScratch) {
+  // No device gives scratch more than 1 GiB, which is room for ten of these.
+  ASSERT_OK(
+      load(device,
+           makeBundle(makeVariant(
+               R"("assumes": {"scratch": {"set": 2, "bytes": 100000000}},)")),
+           add));
+  KernelBuffer data = upload(Words(11));
+  ASSERT_OK(launch(add, data, 7, 11));
+  EXPECT_EQ(download(data), Words(11, 7));
+  EXPECT_GT(driver.calls["vkCmdDispatch"], 1U);
+}
+
+TEST_P(DeviceTest, FullSubgroupsAreRequiredWhereTheyFit) {
+  uint32_t size = kernelDeviceGetProperties(device)->subgroupSize;
+  for (auto [wants, invocations, isRequired] :
+       {std::tuple("full_subgroups", 2 * size, true),
+        std::tuple("full_subgroups", size + 1, false),
+        std::tuple("moonlight", 2 * size, false)}) {
+    std::string variant = makeVariant(concat(R"("wants": [")", wants,
+                                             R"("], "workgroup_size": [)",
+                                             invocations, ", 1, 1],"));
+    ASSERT_OK(load(device, makeBundle(variant, "", invocations), add));
+    ASSERT_OK(launch(add, upload({}), 1, 1));
+    ASSERT_OK(kernelDeviceWait(device));
+    EXPECT_EQ(driver.requiresFullSubgroups, isRequired);
+  }
 }
 
 TEST_P(DeviceTest, ALaunchBeyondTheLimitIsSplit) {
@@ -219,6 +275,79 @@ TEST_P(DeviceTest, AValidationMessageFailsTheNextWait) {
       VK_DEBUG_UTILS_MESSAGE_TYPE_VALIDATION_BIT_EXT, &data);
   EXPECT_TRUE(
       fails(kernelDeviceWait(device), KERNEL_STATUS_FAILURE, "a hazard"));
+}
+
+/// Each test disguises the driver in its own way, and then opens it.
+class DisguiseTest : public DeviceTest {
+protected:
+  void SetUp() override { ValidatedTest::SetUp(); }
+  Status open(std::string_view keys = "") {
+    kernelDeviceDestroy(std::exchange(device, nullptr));
+    KERNEL_TRY(kernelDeviceCreate(nullptr, &device));
+    return load(device, makeBundle(makeVariant(keys)), add);
+  }
+};
+
+TEST_F(DisguiseTest, BuffersSpillFromASmallDedicatedHeap) {
+  driver.dedicatedBytes = 80 << 20;
+  ASSERT_OK(open());
+  // The second finds that heap full, and the third would never fit it.
+  for (uint64_t mebibytes : {48, 48, 96}) {
+    KernelBuffer buffer = nullptr;
+    uint32_t word = 0;
+    ASSERT_OK(kernelBufferCreate(device, mebibytes << 20, nullptr, &buffer));
+    ASSERT_OK(launch(add, buffer, 7, 1));
+    ASSERT_OK(kernelBufferRead(buffer, 0, sizeof(word), &word));
+    EXPECT_EQ(word, 7U);
+    EXPECT_EQ(driver.dedicatedBytesTaken, 64U << 20);
+  }
+}
+
+TEST_F(DisguiseTest, APortabilityDriverIsFoundAndOpened) {
+  driver.isPortabilityDriver = true;
+  ASSERT_OK(open());
+  KernelBuffer data = upload({1});
+  ASSERT_OK(launch(add, data, 2, 1));
+  EXPECT_EQ(download(data), Words{3});
+}
+
+TEST_F(DisguiseTest, LargerLaunchesAreTakenToBeSlower) {
+  driver.workgroupTime = std::chrono::microseconds(100);
+  ASSERT_OK(open());
+  KernelBuffer data = upload({0});
+  for (int round = 0; round < 2; ++round) {
+    ASSERT_OK(launch(add, data, 1, 1));
+    ASSERT_OK(kernelDeviceWait(device));
+  }
+  for (int round = 0; round < 4; ++round)
+    ASSERT_OK(launch(add, data, 1, 1000));
+  EXPECT_EQ(download(data), Words{6});
+  EXPECT_EQ(std::ranges::max(driver.submittedWorkgroups), 1000U);
+
+  // A uniform may be a count of trips.
+  driver.submittedWorkgroups.clear();
+  for (int round = 0; round < 2; ++round)
+    ASSERT_OK(launch(add, data, 1 << 30, 1));
+  EXPECT_EQ(driver.submittedWorkgroups.size(), 1U);
+}
+
+TEST_F(DisguiseTest, FloatControlsAreAskedOnlyOfADeviceThatHasThem) {
+  constexpr std::string_view wants =
+      R"("wants": ["signed_zero_inf_nan_preserve"],)";
+  for (auto [keys, hasControls] :
+       {std::pair(wants, true), std::pair(wants, false),
+        std::pair(std::string_view(), true)}) {
+    driver.hasFloatControls = hasControls;
+    ASSERT_OK(open(keys));
+    ASSERT_OK(launch(add, upload({0}), 1, 1));
+    ASSERT_OK(kernelDeviceWait(device));
+    spvtools::SpirvTools tools(SPV_ENV_VULKAN_1_3);
+    std::string text;
+    ASSERT_TRUE(tools.Validate(driver.module));
+    ASSERT_TRUE(tools.Disassemble(driver.module, &text));
+    EXPECT_EQ(text.find("SignedZeroInfNanPreserve 32") != std::string::npos,
+              hasControls && !keys.empty());
+  }
 }
 
 using FaultTest = ValidatedTest;

@@ -26,6 +26,7 @@ static constexpr const char *addKernel = R"(
   %signature = OpTypeFunction %void
   %bool = OpTypeBool
   %uint = OpTypeInt 32 0
+  %float = OpTypeFloat 32
   %zero = OpConstant %uint 0
   %uvec3 = OpTypeVector %uint 3
   %words = OpTypeRuntimeArray %uint
@@ -69,11 +70,13 @@ std::string test::makeVariant(std::string_view keys) {
       "entry_point": "add", "dispatch": {"grid_offset": 0}})");
 }
 
-std::string test::makeBundle(std::string_view variants,
-                             std::string_view extra) {
+std::string test::makeBundle(std::string_view variants, std::string_view extra,
+                             uint32_t invocations) {
+  std::string text = addKernel;
+  std::string_view size = "LocalSize 1";
+  text.replace(text.find(size), size.size(), concat("LocalSize ", invocations));
   std::vector<uint32_t> words;
-  EXPECT_TRUE(
-      spvtools::SpirvTools(SPV_ENV_VULKAN_1_1).Assemble(addKernel, &words));
+  EXPECT_TRUE(spvtools::SpirvTools(SPV_ENV_VULKAN_1_1).Assemble(text, &words));
   std::string layout = concat(R"({"format": "kernelc-layout", "version": 1,
     "kernels": [{"name": "add", "stage": "compute",
       "uniform_blocks": [{"set": 1, "binding": 0, "size": 16}],

@@ -10,11 +10,12 @@
 
 namespace kernel::runtime::test {
 
-/// A bundle of the kernel `add`, whose workgroups have one invocation. With `i`
-/// as the workgroup, it does `data[i] += amount` if `data` is that long.
+/// A bundle of the kernel `add`, whose workgroups have `invocations`. With `i`
+/// as the workgroup, each does `data[i] += amount` if `data` is that long.
 /// `variants` is the JSON of its variants; `extra` is that of more parameters,
 /// each after a comma.
-std::string makeBundle(std::string_view variants, std::string_view extra = "");
+std::string makeBundle(std::string_view variants, std::string_view extra = "",
+                       uint32_t invocations = 1);
 
 /// The JSON of a variant that takes the grid, with `keys` added to it.
 std::string makeVariant(std::string_view keys = "");

@@ -59,6 +59,8 @@ struct Dispatch {
   Extent count;
   /// The workgroup counts of the whole launch, as the source sees them.
   Extent launchCount;
+  /// If the variant has one.
+  Buffer *scratch = nullptr;
 };
 
 class Device {
@@ -66,6 +68,8 @@ public:
   virtual ~Device() = default;
 
   virtual const KernelDeviceProperties &getProperties() const = 0;
+  /// How many descriptor sets one kernel may have.
+  virtual uint32_t getMaxSets() const { return UINT32_MAX; }
 
   /// The contents start undefined. The caller fills in the base class.
   virtual Status createBuffer(uint64_t size,

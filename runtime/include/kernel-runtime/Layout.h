@@ -71,7 +71,17 @@ struct UniformBlock {
   uint32_t size = 0;
 };
 
+/// A buffer that the runtime binds, for private arrays.
+struct Scratch {
+  uint32_t set = 0;
+  /// For each invocation.
+  uint64_t bytes = 0;
+};
+
 struct Variant {
+  /// The sets whose binding 1 is a buffer of the runtime's own.
+  std::vector<uint32_t> getHiddenSets() const;
+
   std::string name;
   uint32_t module = 0;
   std::string entryPoint;
@@ -91,6 +101,10 @@ struct Variant {
   /// It is only for a device with a `loopIterationLimit`.
   bool isForCappedLoops = false;
   std::optional<uint32_t> loopStatusSet;
+  std::optional<Scratch> scratch;
+  /// What to ask of a device that offers it.
+  bool wantsFullSubgroups = false;
+  bool wantsFloatControls = false;
 };
 
 struct KernelLayout {

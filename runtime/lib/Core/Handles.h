@@ -12,6 +12,8 @@ struct KernelDeviceImpl {
   std::unique_ptr<kernel::runtime::Device> device;
   std::optional<kernel::runtime::Profile> profile = {};
   bool isTiming = false;
+  /// That of the last launch that needed one.
+  std::unique_ptr<kernel::runtime::Buffer> scratch = {};
   /// Declared last, so that they die before the device does.
   std::unordered_map<kernel::runtime::Object *,
                      std::unique_ptr<kernel::runtime::Object>>

@@ -146,29 +146,84 @@ static Status checkVariant(const Variant &variant, const Extent &count,
                     device.maxInvocations);
 }
 
+static uint64_t getScratchBytesOfWorkgroup(const Variant &variant) {
+  const Extent &size = variant.workgroupSize;
+  return std::max<uint64_t>(1, variant.scratch->bytes * size[0] * size[1] *
+                                   size[2]);
+}
+
+/// Each takes a binding and a set beyond the kernel's own.
+static Status checkHiddenBuffers(const KernelLayout &kernel,
+                                 const Variant &variant, const Device &device) {
+  const KernelDeviceProperties &limits = device.getProperties();
+  uint64_t buffers = std::ranges::count(
+      kernel.parameters, Parameter::Kind::Buffer, &Parameter::kind);
+  for (uint64_t set : variant.getHiddenSets()) {
+    KERNEL_TRY(checkLimit("buffers", ++buffers, limits.maxBuffers));
+    KERNEL_TRY(checkLimit("descriptor sets", set + 1, device.getMaxSets()));
+  }
+  if (!variant.scratch)
+    return {};
+  return checkLimit("bytes of private arrays in a workgroup",
+                    getScratchBytesOfWorkgroup(variant), limits.maxBufferBytes);
+}
+
 /// If none suits, gives the complaint of the last, which asks the least.
 static Status chooseVariant(const KernelLayout &kernel, const Extent &count,
-                            const KernelDeviceProperties &device,
-                            size_t &index) {
+                            const Device &device, size_t &index) {
   if (kernel.variants.empty())
     return usageError("it has no variants");
   for (index = 0;; ++index) {
-    Status status = checkVariant(kernel.variants[index], count, device);
+    const Variant &variant = kernel.variants[index];
+    Status status = checkVariant(variant, count, device.getProperties());
+    if (!status.failed())
+      status = checkHiddenBuffers(kernel, variant, device);
     if (!status.failed() || index + 1 == kernel.variants.size())
       return status;
   }
 }
 
-/// Cuts `dispatch` along `axis` and those below into pieces that the device
-/// accepts, and runs them.
+/// Gives `dispatch` a scratch buffer with room for a power of two of
+/// workgroups, and lowers `limits` so that a piece is at most that many
+/// consecutive ones.
+static Status addScratch(KernelDeviceImpl &owner, Dispatch &dispatch,
+                         Extent &limits) {
+  // Enough for tens of thousands of invocations, which keep a GPU busy.
+  constexpr uint64_t ample = 1 << 30, shareOfMemory = 8;
+  const KernelDeviceProperties &device = owner.device->getProperties();
+  const Extent &count = dispatch.count;
+  uint64_t each = getScratchBytesOfWorkgroup(dispatch.variant);
+  uint64_t budget = std::min(
+      {ample, device.maxBufferBytes, device.memoryBytes / shareOfMemory});
+  uint64_t room = 1;
+  while (2 * room * each <= budget &&
+         1.0 * room < 1.0 * count[0] * count[1] * count[2])
+    room *= 2;
+
+  if (!owner.scratch || owner.scratch->size != room * each) {
+    owner.scratch.reset();
+    KERNEL_TRY(owner.device->createBuffer(room * each, owner.scratch)
+                   .within("making room for its private arrays"));
+    owner.scratch->size = room * each;
+  }
+  dispatch.scratch = owner.scratch.get();
+  for (size_t axis = 0; axis < count.size(); ++axis) {
+    limits[axis] = std::min<uint64_t>(limits[axis], room);
+    room = count[axis] <= limits[axis] ? room / count[axis] : 1;
+  }
+  return {};
+}
+
+/// Cuts `dispatch` along `axis` and those below into pieces within `limits`,
+/// and runs them.
 static Status dispatchPieces(Device &device, Pipeline &pipeline,
-                             Dispatch dispatch, int axis) {
+                             Dispatch dispatch, const Extent &limits,
+                             int axis) {
   if (axis < 0)
     return device.dispatch(pipeline, dispatch);
-  uint32_t limit = device.getProperties().maxWorkgroupCount[axis];
   for (uint32_t left = dispatch.count[axis]; left != 0;) {
-    dispatch.count[axis] = std::min(left, limit);
-    KERNEL_TRY(dispatchPieces(device, pipeline, dispatch, axis - 1));
+    dispatch.count[axis] = std::min(left, limits[axis]);
+    KERNEL_TRY(dispatchPieces(device, pipeline, dispatch, limits, axis - 1));
     dispatch.first[axis] += dispatch.count[axis];
     left -= dispatch.count[axis];
   }
@@ -188,7 +243,7 @@ static Status launch(KernelFunctionImpl &function, const Extent &count,
     return {};
 
   size_t index = 0;
-  KERNEL_TRY(chooseVariant(kernel, count, device.getProperties(), index));
+  KERNEL_TRY(chooseVariant(kernel, count, device, index));
   const Variant &variant = kernel.variants[index];
   std::unique_ptr<Pipeline> &pipeline = function.pipelines[index];
   if (!pipeline)
@@ -197,17 +252,17 @@ static Status launch(KernelFunctionImpl &function, const Extent &count,
         pipeline));
 
   KernelDeviceImpl &owner = *function.program->owner;
+  Dispatch whole = {
+      kernel, variant, arguments, {0, 0, 0}, getDispatchedCount(variant, count),
+      count};
+  Extent limits;
+  std::ranges::copy(device.getProperties().maxWorkgroupCount, limits.begin());
+  if (variant.scratch)
+    KERNEL_TRY(addScratch(owner, whole, limits));
   bool isProfiled = owner.profile && !owner.isTiming;
   if (isProfiled)
     KERNEL_TRY(device.startTimer());
-  KERNEL_TRY(dispatchPieces(device, *pipeline,
-                            {kernel,
-                             variant,
-                             arguments,
-                             {0, 0, 0},
-                             getDispatchedCount(variant, count),
-                             count},
-                            /*axis=*/2));
+  KERNEL_TRY(dispatchPieces(device, *pipeline, whole, limits, /*axis=*/2));
   if (isProfiled) {
     double milliseconds = 0;
     KERNEL_TRY(device.stopTimer(milliseconds));

@@ -88,6 +88,7 @@ std::string runtime::getFeatureNames(uint32_t features) {
 static Status read(const Json &json, DataType &type);
 static Status read(const Json &json, Parameter &parameter);
 static Status read(const Json &json, UniformBlock &block);
+static Status read(const Json &json, Scratch &scratch);
 static Status read(const Json &json, Variant &variant);
 static Status read(const Json &json, KernelLayout &kernel);
 
@@ -234,6 +235,15 @@ static Status read(const Json &json, UniformBlock &block) {
   return block.size ? Status() : usageError("a block may not be empty");
 }
 
+static Status read(const Json &json, Scratch &scratch) {
+  KERNEL_TRY(readKey(json, "set", scratch.set));
+  KERNEL_TRY(readKey(json, "bytes", scratch.bytes));
+  if (scratch.bytes == 0 || scratch.bytes > UINT32_MAX)
+    return usageError("an invocation cannot have ", scratch.bytes,
+                      " bytes of scratch");
+  return {};
+}
+
 static Status readRequirements(const Json &json, Variant &variant) {
   std::vector<std::string> features;
   KERNEL_TRY(readOptional(json, "features", features));
@@ -253,6 +263,8 @@ static Status readRequirements(const Json &json, Variant &variant) {
       variant.isForCappedLoops = assumption.text == "true";
     else if (assumption.key == "subgroup_size")
       KERNEL_TRY(read(assumption, variant.subgroupSize));
+    else if (assumption.key == "scratch")
+      KERNEL_TRY(read(assumption, variant.scratch));
     else if (assumption.key == "min_workgroup_total")
       KERNEL_TRY(read(assumption, variant.minWorkgroupTotal));
     else if (assumption.key == "min_workgroups")
@@ -260,6 +272,16 @@ static Status readRequirements(const Json &json, Variant &variant) {
     else
       variant.unknownRequirement = assumption.key;
   }
+  return {};
+}
+
+/// A variant runs without any of these, so one that is unknown is passed over.
+static Status readWants(const Json &json, Variant &variant) {
+  std::vector<std::string> wants;
+  KERNEL_TRY(readOptional(json, "wants", wants));
+  variant.wantsFullSubgroups = std::ranges::count(wants, "full_subgroups") != 0;
+  variant.wantsFloatControls =
+      std::ranges::count(wants, "signed_zero_inf_nan_preserve") != 0;
   return {};
 }
 
@@ -281,7 +303,20 @@ static Status read(const Json &json, Variant &variant) {
   uint32_t gridOffset = variant.gridOffset.value_or(0);
   if (gridOffset % 4 != 0 || gridOffset > 128 - 2 * sizeof(Extent))
     return usageError("the grid cannot be at offset ", gridOffset);
-  return readRequirements(json, variant);
+  KERNEL_TRY(readWants(json, variant));
+  KERNEL_TRY(readRequirements(json, variant));
+  if (variant.scratch && !variant.gridOffset)
+    return usageError("\"scratch\" needs \"grid_offset\"");
+  return {};
+}
+
+std::vector<uint32_t> Variant::getHiddenSets() const {
+  std::vector<uint32_t> sets;
+  if (scratch)
+    sets.push_back(scratch->set);
+  if (loopStatusSet)
+    sets.push_back(*loopStatusSet);
+  return sets;
 }
 
 static bool liesInBlock(const Parameter &uniform, const UniformBlock &block) {
@@ -308,9 +343,13 @@ static Status checkBindings(const KernelLayout &kernel) {
     else if (std::ranges::none_of(kernel.uniformBlocks, holdsIt))
       return usageError("'", parameter.name, "' lies in no uniform block");
   }
-  for (const Variant &variant : kernel.variants)
-    if (variant.loopStatusSet && taken.contains({*variant.loopStatusSet, 1}))
-      return take(*variant.loopStatusSet, 1);
+  for (const Variant &variant : kernel.variants) {
+    std::vector<uint32_t> sets = variant.getHiddenSets();
+    for (uint32_t set : sets)
+      KERNEL_TRY(take(set, 1));
+    for (uint32_t set : sets)
+      taken.erase({set, 1});
+  }
   return {};
 }
 

@@ -55,9 +55,11 @@ static void describeBasics(Adapter &adapter) {
       std::min(limits.maxPerStageDescriptorStorageImages, 1024U);
   properties.maxImageSide = limits.maxImageDimension2D;
   properties.maxBufferBytes = limits.maxStorageBufferRange;
+  // Only a discrete GPU finds the host's memory slower than its own.
   for (uint32_t heap = 0; heap < adapter.memory.memoryHeapCount; ++heap)
-    if (adapter.memory.memoryHeaps[heap].flags &
-        VK_MEMORY_HEAP_DEVICE_LOCAL_BIT)
+    if (properties.kind != KERNEL_DEVICE_DISCRETE_GPU ||
+        (adapter.memory.memoryHeaps[heap].flags &
+         VK_MEMORY_HEAP_DEVICE_LOCAL_BIT))
       properties.memoryBytes = std::max<uint64_t>(
           properties.memoryBytes, adapter.memory.memoryHeaps[heap].size);
   if (basics.apiVersion < VK_API_VERSION_1_3)
@@ -97,6 +99,12 @@ static void describeDriver(Adapter &adapter) {
   properties.features |=
       getSubgroupFeatures(vulkan11.subgroupSupportedOperations);
   adapter.maxAllocationBytes = vulkan11.maxMemoryAllocationSize;
+  for (auto [width, isPreservable] :
+       {std::pair(16, vulkan12.shaderSignedZeroInfNanPreserveFloat16),
+        std::pair(32, vulkan12.shaderSignedZeroInfNanPreserveFloat32),
+        std::pair(64, vulkan12.shaderSignedZeroInfNanPreserveFloat64)})
+    if (isPreservable)
+      adapter.preservableWidths.push_back(width);
 
   // No query tells of lavapipe's cap on loops. Mesa 22 has it and 26 does not.
   unsigned mesa = 0;
@@ -112,10 +120,9 @@ static Status describeFeatures(Adapter &adapter) {
                          return vkEnumerateDeviceExtensionProperties(
                              adapter.handle, nullptr, count, items);
                        }));
-  FeatureChain chain(std::ranges::any_of(extensions, [](const auto &extension) {
-    return std::string_view(extension.extensionName) ==
-           VK_EXT_ROBUSTNESS_2_EXTENSION_NAME;
-  }));
+  adapter.isPortabilitySubset = hasExtension(extensions, portabilitySubsetName);
+  FeatureChain chain(
+      hasExtension(extensions, VK_EXT_ROBUSTNESS_2_EXTENSION_NAME));
   vkGetPhysicalDeviceFeatures2(adapter.handle, &chain.core);
   chain.forEachSwitch([&](KernelFeature feature, VkBool32 isOffered) {
     if (isOffered)

@@ -9,6 +9,9 @@
 
 namespace kernel::runtime::vulkan {
 
+/// Vulkan's headers name this only among their provisional extensions.
+constexpr const char *portabilitySubsetName = "VK_KHR_portability_subset";
+
 /// The feature structs that the runtime cares for, chained.
 struct FeatureChain {
   explicit FeatureChain(bool withRobustness2);
@@ -57,6 +60,9 @@ struct Adapter {
   uint32_t queueFamily = 0;
   uint32_t timestampBits = 0;
   bool hasNullDescriptor = false;
+  bool isPortabilitySubset = false;
+  /// The widths of float whose NaNs, infinities and signed zeros it can keep.
+  std::vector<uint32_t> preservableWidths;
 };
 
 /// Gives at least one, in the loader's order.

@@ -23,14 +23,20 @@ Status Context::open() {
       .queueFamilyIndex = adapter.queueFamily,
       .queueCount = 1,
       .pQueuePriorities = &priority};
-  const char *extension = VK_EXT_ROBUSTNESS_2_EXTENSION_NAME;
+  std::vector<const char *> extensions;
+  if (adapter.hasNullDescriptor)
+    extensions.push_back(VK_EXT_ROBUSTNESS_2_EXTENSION_NAME);
+  // Vulkan demands it of whoever is offered it. Kernels need none of what such
+  // a driver may lack.
+  if (adapter.isPortabilitySubset)
+    extensions.push_back(portabilitySubsetName);
   VkDeviceCreateInfo info = {.sType = VK_STRUCTURE_TYPE_DEVICE_CREATE_INFO,
                              .pNext = &chain.core,
                              .queueCreateInfoCount = 1,
                              .pQueueCreateInfos = &queueInfo,
                              .enabledExtensionCount =
-                                 adapter.hasNullDescriptor ? 1U : 0U,
-                             .ppEnabledExtensionNames = &extension};
+                                 static_cast<uint32_t>(extensions.size()),
+                             .ppEnabledExtensionNames = extensions.data()};
   VkDevice created = VK_NULL_HANDLE;
   KERNEL_TRY(check(vkCreateDevice(adapter.handle, &info, nullptr, &created),
                    "vkCreateDevice"));

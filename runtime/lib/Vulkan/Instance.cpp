@@ -2,6 +2,7 @@
 
 #include "Vulkan/Instance.h"
 
+#include <algorithm>
 #include <cstdlib>
 #include <utility>
 
@@ -49,6 +50,13 @@ Status vulkan::check(VkResult result, std::string_view call) {
   return runError(call, " failed: ", describe(result));
 }
 
+bool vulkan::hasExtension(const std::vector<VkExtensionProperties> &extensions,
+                          std::string_view name) {
+  return std::ranges::any_of(extensions, [&](const auto &extension) {
+    return extension.extensionName == name;
+  });
+}
+
 Status Instance::acquire(std::shared_ptr<Instance> &instance) {
   static std::mutex lock;
   static std::weak_ptr<Instance> shared;
@@ -71,11 +79,25 @@ static bool wantsValidation() {
   return setting && *setting && std::string_view(setting) != "0";
 }
 
+/// A loader hides a driver that is layered on another API, as MoltenVK is,
+/// unless it is asked for those.
+static Status askForPortabilityDrivers(VkInstanceCreateFlags &flags,
+                                       std::vector<const char *> &extensions) {
+  std::vector<VkExtensionProperties> offered;
+  KERNEL_TRY(enumerate("vkEnumerateInstanceExtensionProperties", offered,
+                       [](uint32_t *count, VkExtensionProperties *items) {
+                         return vkEnumerateInstanceExtensionProperties(
+                             nullptr, count, items);
+                       }));
+  if (hasExtension(offered, VK_KHR_PORTABILITY_ENUMERATION_EXTENSION_NAME)) {
+    extensions.push_back(VK_KHR_PORTABILITY_ENUMERATION_EXTENSION_NAME);
+    flags |= VK_INSTANCE_CREATE_ENUMERATE_PORTABILITY_BIT_KHR;
+  }
+  return {};
+}
+
 Status Instance::create() {
   static constexpr const char *layer = "VK_LAYER_KHRONOS_validation";
-  static constexpr const char *extensions[] = {
-      VK_EXT_DEBUG_UTILS_EXTENSION_NAME,
-      VK_EXT_VALIDATION_FEATURES_EXTENSION_NAME};
   static constexpr VkValidationFeatureEnableEXT synchronization =
       VK_VALIDATION_FEATURE_ENABLE_SYNCHRONIZATION_VALIDATION_EXT;
   VkValidationFeaturesEXT validation = {
@@ -87,14 +109,18 @@ Status Instance::create() {
                                    .apiVersion = VK_API_VERSION_1_3};
   VkInstanceCreateInfo info = {.sType = VK_STRUCTURE_TYPE_INSTANCE_CREATE_INFO,
                                .pApplicationInfo = &application};
+  std::vector<const char *> extensions;
+  KERNEL_TRY(askForPortabilityDrivers(info.flags, extensions));
   bool validates = wantsValidation();
   if (validates) {
     info.pNext = &validation;
     info.enabledLayerCount = 1;
     info.ppEnabledLayerNames = &layer;
-    info.enabledExtensionCount = std::size(extensions);
-    info.ppEnabledExtensionNames = extensions;
+    extensions.push_back(VK_EXT_DEBUG_UTILS_EXTENSION_NAME);
+    extensions.push_back(VK_EXT_VALIDATION_FEATURES_EXTENSION_NAME);
   }
+  info.enabledExtensionCount = extensions.size();
+  info.ppEnabledExtensionNames = extensions.data();
   VkInstance created = VK_NULL_HANDLE;
   KERNEL_TRY(
       check(vkCreateInstance(&info, nullptr, &created), "vkCreateInstance"));

@@ -28,6 +28,9 @@ Status enumerate(std::string_view call, std::vector<T> &items, Query query) {
   return check(result, call);
 }
 
+bool hasExtension(const std::vector<VkExtensionProperties> &extensions,
+                  std::string_view name);
+
 /// volk keeps an instance's functions in globals, so the devices that are open
 /// at one time share one instance.
 class Instance {

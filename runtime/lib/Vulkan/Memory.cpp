@@ -19,10 +19,33 @@ static constexpr VkMemoryPropertyFlags cached =
 /// The flags to look for, best first.
 static std::vector<VkMemoryPropertyFlags> getWishes(MemoryUse use) {
   if (use == MemoryUse::Storage)
-    return {local};
+    return {local, 0};
   if (use != MemoryUse::Uniforms)
     return {visible | cached, visible};
   return {visible | local, visible};
+}
+
+/// The memory types that could serve, best first.
+static std::vector<uint32_t> listTypes(const Adapter &adapter,
+                                       const VkMemoryRequirements &requirements,
+                                       MemoryUse use) {
+  // Any further flag marks memory for a purpose, or a feature, that we lack.
+  constexpr VkMemoryPropertyFlags ordinary =
+      local | visible | coherent | cached;
+  std::vector<uint32_t> types;
+  for (VkMemoryPropertyFlags wish : getWishes(use)) {
+    for (uint32_t index = 0; index < adapter.memory.memoryTypeCount; ++index) {
+      const VkMemoryType &type = adapter.memory.memoryTypes[index];
+      if ((requirements.memoryTypeBits >> index & 1) &&
+          (type.propertyFlags & wish) == wish &&
+          (type.propertyFlags & ~ordinary) == 0 &&
+          requirements.size <=
+              adapter.memory.memoryHeaps[type.heapIndex].size &&
+          std::ranges::count(types, index) == 0)
+        types.push_back(index);
+    }
+  }
+  return types;
 }
 
 Status vulkan::allocateMemory(const Context &context,
@@ -34,24 +57,27 @@ Status vulkan::allocateMemory(const Context &context,
     return runError("it needs ", requirements.size,
                     " bytes in one allocation, and the device allows ",
                     adapter.maxAllocationBytes);
-  for (VkMemoryPropertyFlags wish : getWishes(use)) {
-    for (uint32_t index = 0; index < adapter.memory.memoryTypeCount; ++index) {
-      const VkMemoryType &type = adapter.memory.memoryTypes[index];
-      if (!(requirements.memoryTypeBits >> index & 1) ||
-          (type.propertyFlags & wish) != wish ||
-          requirements.size > adapter.memory.memoryHeaps[type.heapIndex].size)
-        continue;
-      flags = type.propertyFlags;
-      VkMemoryAllocateInfo info = {.sType =
-                                       VK_STRUCTURE_TYPE_MEMORY_ALLOCATE_INFO,
-                                   .allocationSize = requirements.size,
-                                   .memoryTypeIndex = index};
-      return context.create("vkAllocateMemory", context.vkAllocateMemory,
-                            context.vkFreeMemory, info, memory);
+  std::vector<uint32_t> types = listTypes(adapter, requirements, use);
+  if (types.empty())
+    return runError("the device has no memory that can hold ",
+                    requirements.size, " bytes");
+  VkResult result = VK_SUCCESS;
+  for (uint32_t index : types) {
+    VkMemoryAllocateInfo info = {.sType =
+                                     VK_STRUCTURE_TYPE_MEMORY_ALLOCATE_INFO,
+                                 .allocationSize = requirements.size,
+                                 .memoryTypeIndex = index};
+    VkDeviceMemory handle = VK_NULL_HANDLE;
+    result = context.vkAllocateMemory(context.device, &info, nullptr, &handle);
+    if (result == VK_SUCCESS) {
+      memory = {context.device, handle, context.vkFreeMemory};
+      flags = adapter.memory.memoryTypes[index].propertyFlags;
     }
+    // A full heap says nothing of the next type's.
+    if (result != VK_ERROR_OUT_OF_DEVICE_MEMORY)
+      break;
   }
-  return runError("the device has no memory that can hold ", requirements.size,
-                  " bytes");
+  return check(result, "vkAllocateMemory");
 }
 
 static bool sharesMemoryWithHost(const Adapter &adapter,

@@ -25,7 +25,8 @@ constexpr uint64_t rangeAlignment = 256;
 
 enum class MemoryUse { Storage, Staging, Uniforms, Status };
 
-/// Allocates memory of the type that best suits `use`, and tells its flags.
+/// Allocates memory of the best type for `use` that has room, and tells its
+/// flags.
 Status allocateMemory(const Context &context,
                       const VkMemoryRequirements &requirements, MemoryUse use,
                       Owned<VkDeviceMemory> &memory,

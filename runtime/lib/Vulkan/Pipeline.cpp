@@ -2,41 +2,13 @@
 
 #include "Vulkan/Pipeline.h"
 
+#include "Vulkan/Module.h"
+
 #include <algorithm>
 #include <cstring>
 
 using namespace kernel::runtime;
 using namespace kernel::runtime::vulkan;
-
-/// A driver may crash on a module that is cut short or lacks the entry point,
-/// which are the slips that a caller is likely to make.
-static Status checkModule(std::span<const uint32_t> words,
-                          const std::string &entryPoint) {
-  constexpr uint32_t magic = 0x07230203, headerWords = 5;
-  constexpr uint32_t opEntryPoint = 15, opFunctionEnd = 56, computeModel = 5;
-  if (words.size() <= headerWords || words[0] != magic)
-    return usageError("its module is not SPIR-V");
-  bool isFound = false;
-  uint32_t opcode = 0;
-  for (words = words.subspan(headerWords); !words.empty();) {
-    uint32_t length = words[0] >> 16;
-    opcode = words[0] & 0xffff;
-    if (length == 0 || length > words.size())
-      return usageError("its SPIR-V module is cut short");
-    if (opcode == opEntryPoint && length > 3 && words[1] == computeModel) {
-      std::string_view rest(reinterpret_cast<const char *>(&words[3]),
-                            4 * (length - 3));
-      isFound |= rest.substr(0, rest.find('\0')) == entryPoint;
-    }
-    words = words.subspan(length);
-  }
-  if (opcode != opFunctionEnd)
-    return usageError("its SPIR-V module is cut short");
-  if (!isFound)
-    return usageError("its SPIR-V module has no compute entry point '",
-                      entryPoint, "'");
-  return {};
-}
 
 static VkDescriptorType getDescriptorType(const Parameter &parameter) {
   return parameter.kind == Parameter::Kind::Image
@@ -44,7 +16,7 @@ static VkDescriptorType getDescriptorType(const Parameter &parameter) {
              : VK_DESCRIPTOR_TYPE_STORAGE_BUFFER;
 }
 
-Status VulkanPipeline::createSetLayouts() {
+Status VulkanPipeline::createSetLayouts(const Variant &variant) {
   std::map<uint32_t, std::vector<VkDescriptorSetLayoutBinding>> sets;
   auto add = [&](uint32_t set, uint32_t binding, VkDescriptorType type) {
     sets[set].push_back(
@@ -56,8 +28,8 @@ Status VulkanPipeline::createSetLayouts() {
   for (const Parameter &parameter : kernel.parameters)
     if (parameter.kind != Parameter::Kind::Uniform)
       add(parameter.set, parameter.binding, getDescriptorType(parameter));
-  if (loopStatusSet)
-    add(*loopStatusSet, 1, VK_DESCRIPTOR_TYPE_STORAGE_BUFFER);
+  for (uint32_t set : variant.getHiddenSets())
+    add(set, 1, VK_DESCRIPTOR_TYPE_STORAGE_BUFFER);
 
   const VkPhysicalDeviceLimits &limits = context.adapter.limits;
   uint64_t setCount = sets.empty() ? 0 : sets.rbegin()->first + uint64_t{1};
@@ -120,7 +92,7 @@ Status VulkanPipeline::createLayout(const Variant &variant) {
   });
   for (const UniformBlock &block : blocks)
     needs.uniformBytes += alignUp(block.size, rangeAlignment);
-  KERNEL_TRY(createSetLayouts());
+  KERNEL_TRY(createSetLayouts(variant));
 
   std::vector<VkDescriptorSetLayout> sets(handles->setLayouts.begin(),
                                           handles->setLayouts.end());
@@ -136,11 +108,18 @@ Status VulkanPipeline::createLayout(const Variant &variant) {
   return KERNEL_VK_CREATE(context, PipelineLayout, info, handles->layout);
 }
 
+/// Vulkan lets only a workgroup whose rows they divide require them.
+static bool requiresFullSubgroups(const Variant &variant, uint32_t size) {
+  return variant.subgroupSize || (variant.wantsFullSubgroups && size != 0 &&
+                                  variant.workgroupSize[0] % size == 0);
+}
+
 Status VulkanPipeline::create(const Variant &variant, const std::string &code) {
-  std::vector<uint32_t> words(code.size() / sizeof(uint32_t));
-  code.copy(reinterpret_cast<char *>(words.data()),
-            words.size() * sizeof(uint32_t));
-  KERNEL_TRY(checkModule(words, variant.entryPoint));
+  Module module;
+  KERNEL_TRY(module.read(code, variant.entryPoint));
+  if (variant.wantsFloatControls)
+    module.preserveSpecialFloats(context.adapter.preservableWidths);
+  std::vector<uint32_t> words = module.write();
   KERNEL_TRY(createLayout(variant));
 
   VkShaderModuleCreateInfo moduleInfo = {
@@ -158,7 +137,7 @@ Status VulkanPipeline::create(const Variant &variant, const std::string &code) {
                 .pName = variant.entryPoint.c_str()},
       .layout = handles->layout};
   // Before SPIR-V 1.6, the size is then the one that the device reports.
-  if (variant.subgroupSize)
+  if (requiresFullSubgroups(variant, context.adapter.properties.subgroupSize))
     info.stage.flags =
         VK_PIPELINE_SHADER_STAGE_CREATE_REQUIRE_FULL_SUBGROUPS_BIT;
   VkPipeline pipeline = VK_NULL_HANDLE;
@@ -168,10 +147,14 @@ Status VulkanPipeline::create(const Variant &variant, const std::string &code) {
   return {};
 }
 
-void VulkanPipeline::describeResources(
-    std::span<const KernelArgument> arguments) {
+void VulkanPipeline::describeResources(const Dispatch &dispatch) {
+  std::span<const KernelArgument> arguments = dispatch.arguments;
   key.clear();
   accesses.assign({{&usage, /*writes=*/loopStatusSet.has_value()}});
+  if (auto *scratch = static_cast<VulkanBuffer *>(dispatch.scratch)) {
+    accesses.push_back({&scratch->usage, /*writes=*/true});
+    key.push_back(scratch->range.get());
+  }
   for (size_t index = 0; index < arguments.size(); ++index) {
     const Parameter &parameter = kernel.parameters[index];
     if (parameter.kind == Parameter::Kind::Buffer) {
@@ -210,9 +193,9 @@ static VkDescriptorBufferInfo describe(const Context &context,
           std::max<uint64_t>(buffer.size, 1)};
 }
 
-Status VulkanPipeline::createSets(Batch &batch,
-                                  std::span<const KernelArgument> arguments,
+Status VulkanPipeline::createSets(Batch &batch, const Dispatch &dispatch,
                                   std::vector<VkDescriptorSet> &sets) {
+  std::span<const KernelArgument> arguments = dispatch.arguments;
   std::vector<VkDescriptorSetLayout> layouts(handles->setLayouts.begin(),
                                              handles->setLayouts.end());
   sets.resize(layouts.size());
@@ -239,6 +222,9 @@ Status VulkanPipeline::createSets(Batch &batch,
   if (loopStatusSet)
     write(*loopStatusSet, 1, VK_DESCRIPTOR_TYPE_STORAGE_BUFFER,
           {handles->loopStatus.buffer, 0, VK_WHOLE_SIZE}, {});
+  if (auto *scratch = static_cast<VulkanBuffer *>(dispatch.scratch))
+    write(dispatch.variant.scratch->set, 1, VK_DESCRIPTOR_TYPE_STORAGE_BUFFER,
+          describe(context, *scratch), {});
   for (const UniformBlock &block : blocks)
     write(block.set, block.binding, VK_DESCRIPTOR_TYPE_UNIFORM_BUFFER_DYNAMIC,
           {batch.uniforms.block.buffer, 0, alignUp(block.size, 16)}, {});
@@ -257,15 +243,14 @@ Status VulkanPipeline::createSets(Batch &batch,
   return {};
 }
 
-Status VulkanPipeline::bindSets(Batch &batch,
-                                std::span<const KernelArgument> arguments) {
+Status VulkanPipeline::bindSets(Batch &batch, const Dispatch &dispatch) {
   auto entry = setCache.find(key);
   if (entry == setCache.end()) {
     std::vector<VkDescriptorSet> sets;
-    KERNEL_TRY(createSets(batch, arguments, sets));
+    KERNEL_TRY(createSets(batch, dispatch, sets));
     entry = setCache.emplace(key, std::move(sets)).first;
   }
-  writeUniforms(batch, arguments);
+  writeUniforms(batch, dispatch.arguments);
   context.vkCmdBindDescriptorSets(
       batch.commands, VK_PIPELINE_BIND_POINT_COMPUTE, handles->layout, 0,
       entry->second.size(), entry->second.data(), blockOffsets.size(),
@@ -274,10 +259,13 @@ Status VulkanPipeline::bindSets(Batch &batch,
 }
 
 Status VulkanPipeline::dispatch(const Dispatch &dispatch) {
-  describeResources(dispatch.arguments);
+  describeResources(dispatch);
   uint64_t cachedBatch = usage.batch;
   Batch *batch = nullptr;
+  LaunchSize size = getLaunchSize(dispatch);
+  needs.seconds = handles->pace.estimate(size);
   KERNEL_TRY(stream.record(needs, accesses, batch));
+  batch->launches[&handles->pace].add(size);
   if (batch->number != cachedBatch) {
     setCache.clear();
     if (loopStatusSet)
@@ -290,7 +278,7 @@ Status VulkanPipeline::dispatch(const Dispatch &dispatch) {
                               handles->pipeline);
   }
   if (!handles->setLayouts.empty())
-    KERNEL_TRY(bindSets(*batch, dispatch.arguments));
+    KERNEL_TRY(bindSets(*batch, dispatch));
   if (dispatch.variant.gridOffset) {
     Extent grid[] = {dispatch.first, dispatch.launchCount};
     context.vkCmdPushConstants(

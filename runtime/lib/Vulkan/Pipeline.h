@@ -23,22 +23,23 @@ private:
     Owned<VkPipelineLayout> layout;
     Owned<VkPipeline> pipeline;
     Block loopStatus;
+    Pace pace;
   };
 
   /// Names the resources of a launch by the addresses of their handles, which
   /// live as long as the batch and so cannot come to mean something else.
   using BindingKey = std::vector<const void *>;
 
-  Status createSetLayouts();
+  Status createSetLayouts(const Variant &variant);
   Status createLoopStatus();
   /// Has the batch fail if the kernel says that the driver cut a loop short.
   void watchLoops(Batch &batch);
   Status createLayout(const Variant &variant);
-  void describeResources(std::span<const KernelArgument> arguments);
+  void describeResources(const Dispatch &dispatch);
   void writeUniforms(Batch &batch, std::span<const KernelArgument> arguments);
-  Status createSets(Batch &batch, std::span<const KernelArgument> arguments,
+  Status createSets(Batch &batch, const Dispatch &dispatch,
                     std::vector<VkDescriptorSet> &sets);
-  Status bindSets(Batch &batch, std::span<const KernelArgument> arguments);
+  Status bindSets(Batch &batch, const Dispatch &dispatch);
 
   const Context &context;
   Stream &stream;

@@ -5,10 +5,11 @@
 #include "Support/Copy.h"
 
 #include <algorithm>
-#include <chrono>
 
 using namespace kernel::runtime;
 using namespace kernel::runtime::vulkan;
+
+using Clock = std::chrono::steady_clock;
 
 /// Enough to hide the cost of a submission, and few enough to start early.
 static constexpr uint32_t commandsPerBatch = 512;
@@ -81,7 +82,19 @@ static bool hasRoom(const Batch &batch, const Needs &needs) {
          batch.uniforms.used + needs.uniformBytes <= uniformBytes;
 }
 
+static bool hasTime(const Batch &batch, const Needs &needs) {
+  return batch.expectedSeconds == 0 || needs.seconds == 0 ||
+         batch.expectedSeconds + needs.seconds <= secondsPerBatch;
+}
+
 Status Stream::makeRoom(const Needs &needs) {
+  if (isRecording() && !hasTime(getBatch(begun), needs)) {
+    KERNEL_TRY(submit());
+    // That batch keeps the device busy, while those before it correct the
+    // estimates.
+    while (completed + 1 < submitted)
+      KERNEL_TRY(retireOldest());
+  }
   if (isRecording() && !hasRoom(getBatch(begun), needs))
     KERNEL_TRY(submit());
   if (!isRecording())
@@ -104,6 +117,7 @@ Status Stream::record(const Needs &needs, std::span<const Access> accesses,
   batch = &getBatch(begun);
   ++batch->commandCount;
   batch->descriptorCount += needs.descriptors;
+  batch->expectedSeconds += needs.seconds;
   if (std::ranges::any_of(accesses, [&](const Access &access) {
         return access.usage->writeEpoch == epoch ||
                (access.writes && access.usage->readEpoch == epoch);
@@ -146,6 +160,7 @@ Status Stream::submit() {
   VkSubmitInfo info = {.sType = VK_STRUCTURE_TYPE_SUBMIT_INFO,
                        .commandBufferCount = 1,
                        .pCommandBuffers = &batch.commands};
+  batch.submission = Clock::now();
   KERNEL_TRY(
       KERNEL_VK(context, vkQueueSubmit, context.queue, 1, &info, batch.fence));
   ++submitted;
@@ -156,7 +171,6 @@ Status Stream::waitFor(const Batch &batch) {
   // Waking from a blocking wait takes longer than a small kernel runs, so poll
   // for a moment first; but not when the kernel needs this very processor.
   if (context.adapter.properties.kind != KERNEL_DEVICE_CPU) {
-    using Clock = std::chrono::steady_clock;
     auto deadline = Clock::now() + std::chrono::microseconds(200);
     while (Clock::now() < deadline) {
       VkResult result = context.vkGetFenceStatus(context.device, batch.fence);
@@ -172,6 +186,9 @@ Status Stream::retireOldest() {
   Batch &batch = getBatch(completed + 1);
   KERNEL_TRY(waitFor(batch));
   ++completed;
+  std::chrono::duration<double> elapsed = Clock::now() - batch.submission;
+  for (const auto &[pace, launches] : std::exchange(batch.launches, {}))
+    pace->learn(launches, elapsed.count());
   for (const auto &check : std::exchange(batch.checks, {}))
     KERNEL_TRY(check());
   if (!batch.readbacks.empty())
@@ -191,6 +208,7 @@ Status Stream::retireOldest() {
   batch.garbage.clear();
   batch.staging.used = batch.uniforms.used = batch.garbageBytes = 0;
   batch.commandCount = batch.descriptorCount = 0;
+  batch.expectedSeconds = 0;
   batch.boundPipeline = VK_NULL_HANDLE;
   return {};
 }

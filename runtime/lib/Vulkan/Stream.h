@@ -1,10 +1,11 @@
 //===- Stream.h - The ordered stream of a device's work ---------*- C++ -*-===//
 //
-// Commands gather in a batch, which is submitted when it fills or when someone
-// waits. Batches form a ring: while the device runs one the host fills the
-// next, so a large transfer overlaps its own copying. A batch owns all that its
-// commands borrow (staging bytes, uniforms, descriptor sets, dead objects), and
-// frees it in one step once its fence has signalled.
+// Commands gather in a batch, which is submitted when it fills, when it would
+// take too long (see Pace.h), or when someone waits. Batches form a ring: while
+// the device runs one the host fills the next, so a large transfer overlaps its
+// own copying. A batch owns all that its commands borrow (staging bytes,
+// uniforms, descriptor sets, dead objects), and frees it in one step once its
+// fence has signalled.
 //
 // Barriers cut the stream into epochs. Each resource remembers the epoch in
 // which it was last read and last written, and a command gets a barrier only if
@@ -16,8 +17,10 @@
 #define KERNEL_RUNTIME_LIB_VULKAN_STREAM_H
 
 #include "Vulkan/Memory.h"
+#include "Vulkan/Pace.h"
 
 #include <array>
+#include <chrono>
 #include <functional>
 #include <span>
 
@@ -60,6 +63,8 @@ struct Needs {
   uint64_t uniformBytes = 0;
   /// The greater of its numbers of sets and of descriptors.
   uint32_t descriptors = 0;
+  /// How long it may keep the device busy.
+  double seconds = 0;
 };
 
 struct Batch {
@@ -80,6 +85,10 @@ struct Batch {
   uint64_t number = 0;
   uint32_t commandCount = 0;
   uint32_t descriptorCount = 0;
+  double expectedSeconds = 0;
+  std::chrono::steady_clock::time_point submission;
+  /// Who learns from the time that it takes.
+  std::map<Pace *, Tally> launches;
   VkPipeline boundPipeline = VK_NULL_HANDLE;
   /// Staged bytes to copy out once the batch is done.
   std::vector<Readback> readbacks;

@@ -23,6 +23,9 @@ public:
   const KernelDeviceProperties &getProperties() const override {
     return context.adapter.properties;
   }
+  uint32_t getMaxSets() const override {
+    return context.adapter.limits.maxBoundDescriptorSets;
+  }
 
   Status createBuffer(uint64_t size, std::unique_ptr<Buffer> &buffer) override;
   Status zero(Buffer &buffer) override;
@@ -104,6 +107,12 @@ Status VulkanDevice::collectGarbage() {
 // Buffers
 //===----------------------------------------------------------------------===//
 
+/// Of a command that fills or copies `bytes`, on a slow device.
+static Needs getNeedsToMove(uint64_t bytes) {
+  constexpr double bytesPerSecond = 1e10;
+  return {.seconds = static_cast<double>(bytes) / bytesPerSecond};
+}
+
 Status VulkanDevice::createBuffer(uint64_t size,
                                   std::unique_ptr<Buffer> &buffer) {
   std::unique_ptr<Allocator::Range> range = allocator.take(size);
@@ -127,7 +136,7 @@ Status VulkanDevice::zero(Buffer &base) {
   }
   Access access = {&buffer.usage, /*writes=*/true};
   Batch *batch = nullptr;
-  KERNEL_TRY(stream.record({}, {&access, 1}, batch));
+  KERNEL_TRY(stream.record(getNeedsToMove(buffer.size), {&access, 1}, batch));
   context.vkCmdFillBuffer(batch->commands, buffer.getHandle(),
                           buffer.range->offset, buffer.range->size, 0);
   return {};
@@ -180,7 +189,7 @@ Status VulkanDevice::copy(Buffer &source, uint64_t sourceOffset, Buffer &target,
   Access accesses[] = {{&from.usage, /*writes=*/false},
                        {&to.usage, /*writes=*/true}};
   Batch *batch = nullptr;
-  KERNEL_TRY(stream.record({}, accesses, batch));
+  KERNEL_TRY(stream.record(getNeedsToMove(size), accesses, batch));
   VkBufferCopy region = {from.range->offset + sourceOffset,
                          to.range->offset + targetOffset, size};
   context.vkCmdCopyBuffer(batch->commands, from.getHandle(), to.getHandle(), 1,
