@@ -39,9 +39,14 @@ static TuneOptions getTuneOptions(const CompileOptions &options,
   return tune;
 }
 
-static LogicalResult tieSubgroups(ModuleOp module) {
-  return runPipeline(module, [](OpPassManager &manager) {
+/// Gives each workgroup the shape that its layout must state. The interpreter
+/// fills subgroups in any shape, and reports ids in the source's.
+static LogicalResult shapeWorkgroups(ModuleOp module, bool isForInterpreter) {
+  return runPipeline(module, [&](OpPassManager &manager) {
     manager.addNestedPass<FuncOp>(createTieSubgroupsPass());
+    if (!isForInterpreter)
+      manager.addNestedPass<FuncOp>(createFlattenWorkgroupPass());
+    return success();
   });
 }
 
@@ -64,6 +69,14 @@ static FailureOr<std::string> createBinary(ModuleOp module,
   spirv::ModuleOp lowered = *module.getOps<spirv::ModuleOp>().begin();
   features = getFeatures(lowered);
   return serializeSPIRV(lowered, options.keepDebugInfo);
+}
+
+/// What `kernel` needs, whatever else its module may hold.
+static FailureOr<SmallVector<StringRef>> getOwnFeatures(FuncOp kernel) {
+  OwningOpRef<ModuleOp> alone = isolate(kernel);
+  if (failed(lower(*alone, DeviceStage::SPIRV)))
+    return failure();
+  return getFeatures(*alone->getOps<spirv::ModuleOp>().begin());
 }
 
 /// Optimises for `profile`, or for any device if that is null.
@@ -101,18 +114,26 @@ mlir::kernel::compileSPIRV(ArrayRef<FuncOp> kernels,
                            const CompileOptions &options) {
   const Profile *profile = getNamedProfile(options);
   OwningOpRef<ModuleOp> module = createOptimized(kernels, options, profile);
-  if (!module || failed(tieSubgroups(*module)))
+  if (!module || failed(shapeWorkgroups(*module, /*isForInterpreter=*/false)))
     return failure();
   std::vector<KernelLayout> layouts;
-  for (auto [source, code] : llvm::zip_equal(kernels, module->getOps<FuncOp>()))
-    layouts.push_back(
-        {source, {VariantLayout(profile ? profile->name : "portable", code)}});
+  for (auto [source, code] :
+       llvm::zip_equal(kernels, module->getOps<FuncOp>())) {
+    VariantLayout variant(profile ? profile->name : "portable", code);
+    if (kernels.size() > 1) {
+      FailureOr<SmallVector<StringRef>> own = getOwnFeatures(code);
+      if (failed(own))
+        return failure();
+      variant.features = std::move(*own);
+    }
+    layouts.push_back({source, {std::move(variant)}});
+  }
   SmallVector<StringRef> features;
   FailureOr<std::string> binary = createBinary(*module, options, features);
   if (failed(binary))
     return failure();
-  for (KernelLayout &layout : layouts)
-    layout.variants.front().features = features;
+  if (kernels.size() == 1)
+    layouts.front().variants.front().features = features;
   return SPIRVModule{std::move(*binary), writeLayout(layouts)};
 }
 
@@ -131,10 +152,12 @@ public:
 
 private:
   VariantLayout *addVariant(StringRef name, ModuleOp code);
-  LogicalResult addLavapipeTwin(ModuleOp original);
+  LogicalResult addLavapipeTwin(ModuleOp original, bool probesLoops = true);
   LogicalResult addTunedVariants(FuncOp source, const Profile &profile,
                                  bool isForVendor);
-  LogicalResult addPortableVariants(FuncOp source);
+  LogicalResult addTunedVariants(FuncOp source);
+  FailureOr<bool> addSpilledVariants(ModuleOp portable);
+  LogicalResult addPortableVariants(ModuleOp portable);
 
   const CompileOptions &options;
   std::vector<KernelLayout> layouts;
@@ -144,7 +167,7 @@ private:
 
 /// Uses `code` up. Gives null on failure.
 VariantLayout *BundleBuilder::addVariant(StringRef name, ModuleOp code) {
-  if (failed(tieSubgroups(code)))
+  if (failed(shapeWorkgroups(code, options.interpret)))
     return nullptr;
   VariantLayout variant(name, getKernel(code));
   variant.module = modules.size();
@@ -161,8 +184,22 @@ VariantLayout *BundleBuilder::addVariant(StringRef name, ModuleOp code) {
   return &layouts.back().variants.emplace_back(std::move(variant));
 }
 
-/// Adds one only if it would differ from `original`.
-LogicalResult BundleBuilder::addLavapipeTwin(ModuleOp original) {
+/// Whether every lavapipe can bind all the buffers and sets of `kernel`.
+static bool fitsEveryLavapipe(FuncOp kernel) {
+  constexpr unsigned maxBuffers = 16, maxSets = 8;
+  unsigned buffers = 0;
+  for (auto [index, type] : llvm::enumerate(kernel.getArgumentTypes())) {
+    if (kernel.getParameterSet(index) >= maxSets)
+      return false;
+    buffers += cast<RefType>(type).getSpace() == Space::Storage;
+  }
+  return buffers <= maxBuffers;
+}
+
+/// Adds one only if it would differ from `original`. If a device may have no
+/// binding left for its loop status, a second follows that does without.
+LogicalResult BundleBuilder::addLavapipeTwin(ModuleOp original,
+                                             bool probesLoops) {
   constexpr uint32_t mesa = 0x10005;
   if (options.interpret || getKernel(original).getStage() != Stage::Compute)
     return success();
@@ -175,10 +212,11 @@ LogicalResult BundleBuilder::addLavapipeTwin(ModuleOp original) {
       return success();
     });
   };
-  if (failed(run(createCompleteBarriersPass())))
+  if (failed(run(createCompleteBarriersPass())) ||
+      failed(run(createClearVariablesPass())))
     return failure();
   OperationFingerPrint before(kernel);
-  if (failed(run(createSuitLavapipePass())))
+  if (failed(run(createSuitLavapipePass({probesLoops}))))
     return failure();
   if (before == OperationFingerPrint(kernel) ||
       (options.findVendors && !llvm::is_contained(options.findVendors(), mesa)))
@@ -188,12 +226,14 @@ LogicalResult BundleBuilder::addLavapipeTwin(ModuleOp original) {
   if (unsigned last = getKernel(original).getNumArguments();
       last < kernel.getNumArguments())
     statusSet = kernel.getParameterSet(last);
+  bool mayNotFit = statusSet && !fitsEveryLavapipe(kernel);
   VariantLayout *twin = addVariant("lavapipe", *code);
   if (!twin)
     return failure();
   twin->isForCappedLoops = true;
   twin->loopStatusSet = statusSet;
-  return success();
+  return mayNotFit ? addLavapipeTwin(original, /*probesLoops=*/false)
+                   : success();
 }
 
 /// The most workgroups that a launch of `kernel` is known to have. It only
@@ -254,14 +294,51 @@ LogicalResult BundleBuilder::addTunedVariants(FuncOp source,
   }
 }
 
-LogicalResult BundleBuilder::addPortableVariants(FuncOp source) {
-  OwningOpRef<ModuleOp> portable = createOptimized(source, options, nullptr);
-  if (!portable || failed(addLavapipeTwin(*portable)))
+/// For the profile that the options name, or else for each that may be of use.
+LogicalResult BundleBuilder::addTunedVariants(FuncOp source) {
+  if (const Profile *profile = getNamedProfile(options))
+    return addTunedVariants(source, *profile, /*isForVendor=*/false);
+  if (!options.target.empty() || !options.optimize || options.passes ||
+      options.interpret)
+    return success();
+  for (const Profile &each : getProfiles())
+    if ((!options.findVendors ||
+         llvm::is_contained(options.findVendors(), each.vendorId)) &&
+        failed(addTunedVariants(source, each, /*isForVendor=*/true)))
+      return failure();
+  return success();
+}
+
+/// Adds them only if the kernel's variables need it, and says whether they did.
+FailureOr<bool> BundleBuilder::addSpilledVariants(ModuleOp portable) {
+  if (options.interpret ||
+      !portable.walk([](VariableOp) { return WalkResult::interrupt(); })
+           .wasInterrupted())
+    return false;
+  OwningOpRef<ModuleOp> code = portable.clone();
+  FuncOp kernel = getKernel(*code);
+  kernel.setGridConstants(true);
+  if (failed(runPipeline(*code, [](OpPassManager &manager) {
+        manager.addNestedPass<FuncOp>(createClearVariablesPass());
+        manager.addNestedPass<FuncOp>(createSpillVariablesPass());
+      })))
     return failure();
-  OwningOpRef<ModuleOp> general = portable->clone();
-  if (!addVariant("portable", *portable))
+  if (kernel.getNumArguments() == getKernel(portable).getNumArguments())
+    return false;
+  if (failed(addLavapipeTwin(*code)) || !addVariant("spilled", *code))
     return failure();
-  if (options.interpret || source.getStage() != Stage::Compute)
+  return true;
+}
+
+/// Uses `portable` up.
+LogicalResult BundleBuilder::addPortableVariants(ModuleOp portable) {
+  if (failed(addLavapipeTwin(portable)))
+    return failure();
+  bool isCompute = getKernel(portable).getStage() == Stage::Compute;
+  OwningOpRef<ModuleOp> general = portable.clone();
+  if (!addVariant("portable", portable))
+    return failure();
+  if (options.interpret || !isCompute)
     return success();
   getKernel(*general).setGridConstants(true);
   return success(succeeded(runPipeline(*general,
@@ -274,20 +351,16 @@ LogicalResult BundleBuilder::addPortableVariants(FuncOp source) {
 
 LogicalResult BundleBuilder::addKernel(FuncOp source) {
   layouts.push_back({source, {}});
-  if (source.getStage() != Stage::Compute)
-    return addPortableVariants(source);
-  if (const Profile *profile = getNamedProfile(options)) {
-    if (failed(addTunedVariants(source, *profile, /*isForVendor=*/false)))
+  OwningOpRef<ModuleOp> portable = createOptimized(source, options, nullptr);
+  if (!portable)
+    return failure();
+  if (source.getStage() == Stage::Compute) {
+    // A tuned variant would keep the variables that no driver has room for.
+    FailureOr<bool> isSpilled = addSpilledVariants(*portable);
+    if (failed(isSpilled) || (!*isSpilled && failed(addTunedVariants(source))))
       return failure();
-  } else if (options.target.empty() && options.optimize && !options.passes &&
-             !options.interpret) {
-    for (const Profile &each : getProfiles())
-      if ((!options.findVendors ||
-           llvm::is_contained(options.findVendors(), each.vendorId)) &&
-          failed(addTunedVariants(source, each, /*isForVendor=*/true)))
-        return failure();
   }
-  return addPortableVariants(source);
+  return addPortableVariants(*portable);
 }
 
 FailureOr<std::string>

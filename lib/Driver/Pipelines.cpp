@@ -52,7 +52,15 @@ static void addBarrierPasses(OpPassManager &kernel, bool peel) {
   kernel.addPass(createDropZeroingPass());
 }
 
+/// Fixes how floats round, before anything could make that depend on the level.
+static void addFloatPasses(OpPassManager &module, bool fastMath) {
+  module.addNestedPass<FuncOp>(createFuseProductsPass());
+  if (fastMath)
+    module.addNestedPass<FuncOp>(createAllowReassociationPass());
+}
+
 void kernel::buildOptimizePipeline(OpPassManager &module) {
+  addFloatPasses(module, /*fastMath=*/false);
   OpPassManager &kernel = module.nest<FuncOp>();
   addScalarPasses(kernel);
   addBarrierPasses(kernel, /*peel=*/true);
@@ -60,6 +68,7 @@ void kernel::buildOptimizePipeline(OpPassManager &module) {
 
 void kernel::buildTunePipeline(OpPassManager &module,
                                const TuneOptions &options) {
+  addFloatPasses(module, options.fastMath);
   OpPassManager &kernel = module.nest<FuncOp>();
   unsigned subgroupSize = options.profile->subgroupSize;
   addScalarPasses(kernel);
@@ -89,8 +98,11 @@ void kernel::buildMergePipeline(OpPassManager &module,
 }
 
 void kernel::buildKernelToGPUPipeline(OpPassManager &module) {
+  addFloatPasses(module, /*fastMath=*/false);
   OpPassManager &kernel = module.nest<FuncOp>();
   kernel.addPass(createTieSubgroupsPass());
+  kernel.addPass(createFlattenWorkgroupPass());
+  kernel.addPass(createClearVariablesPass());
   kernel.addPass(createCompleteBarriersPass());
   kernel.addPass(createExpandChecksPass());
   module.addPass(createConvertKernelToGPUPass());
@@ -132,11 +144,14 @@ LogicalResult kernel::addPassesFromText(StringRef text, OpPassManager &module,
 }
 
 LogicalResult kernel::optimize(ModuleOp module, const CompileOptions &options) {
-  if (!options.passes)
-    return options.optimize ? runPipeline(module, buildOptimizePipeline)
-                            : success();
-  registerPasses();
   return runPipeline(module, [&](OpPassManager &manager) {
+    addFloatPasses(manager, options.fastMath);
+    if (!options.passes) {
+      if (options.optimize)
+        buildOptimizePipeline(manager);
+      return success();
+    }
+    registerPasses();
     if (failed(addPassesFromText(*options.passes, manager)))
       return failure();
     // The passes may have left the legal form, or gone on to the gpu stage.

@@ -232,11 +232,12 @@ static constexpr auto maxUnsigned = [](auto a, auto b) {
   return std::max(a.u, b.u);
 };
 static constexpr auto addFloats = [](auto a, auto b) { return a + b; };
+// C's `fmin` and `fmax` may give either zero.
 static constexpr auto minNumber = [](auto a, auto b) {
-  return std::fmin(a, b);
+  return std::isnan(b) || a < b || (a == b && std::signbit(a)) ? a : b;
 };
 static constexpr auto maxNumber = [](auto a, auto b) {
-  return std::fmax(a, b);
+  return std::isnan(b) || a > b || (a == b && std::signbit(b)) ? a : b;
 };
 
 namespace {

@@ -1,7 +1,12 @@
 add_kernel_library(KernelGPUToSPIRV
   Arithmetic.cpp
+  Booleans.cpp
+  Contraction.cpp
   ControlFlow.cpp
+  Elementary.cpp
+  Floats.cpp
   GPUToSPIRV.cpp
   Globals.cpp
   KernelOps.cpp
+  Number.cpp
   LINK KernelDialect)

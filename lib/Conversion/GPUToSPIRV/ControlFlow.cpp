@@ -133,7 +133,7 @@ void ControlFlowLowering::lower(scf::ForOp op) {
   append(*op.getBody(), loop.body, carried);
   spirv::BranchOp::create(builder, loop.next);
   builder.setInsertionPointToStart(loop.next);
-  store(spirv::IAddOp::create(builder, index, op.getStep()).getResult(),
+  store(arith::AddIOp::create(builder, index, op.getStep()).getResult(),
         counter);
   finish(op, carried);
 }

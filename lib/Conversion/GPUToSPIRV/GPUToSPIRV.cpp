@@ -53,7 +53,9 @@ static void lowerBody(gpu::GPUFuncOp source, spirv::FuncOp function,
   function.addEntryBlock()->getOperations().splice(
       function.front().end(), source.front().getOperations());
   lowerKernelOps(function, source, globals);
+  expandFloats(function);
   lowerControlFlow(function);
+  widenBooleans(function);
 }
 
 static LogicalResult convertArithmetic(spirv::ModuleOp module) {
@@ -122,8 +124,10 @@ static LogicalResult convertModule(gpu::GPUModuleOp device) {
   Globals globals(module);
   for (auto [source, function] : kernels)
     lowerBody(source, function, globals);
+  DenseSet<Operation *> reassociable = lowerReassociable(module);
   if (failed(convertArithmetic(module)))
     return failure();
+  forbidContraction(module, reassociable);
   for (auto [source, function] : kernels)
     declareEntryPoint(source, function);
   globals.finish();

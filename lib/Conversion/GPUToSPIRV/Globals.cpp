@@ -1,6 +1,7 @@
 //===- Globals.cpp - The variables of a SPIR-V module ---------------------===//
 
 #include "Globals.h"
+#include "kernel/Dialect/Kernel/Transforms/Preparation.h"
 #include "kernel/Target/SPIRV/Markers.h"
 #include "mlir/Dialect/Utils/StaticValueUtils.h"
 
@@ -179,11 +180,13 @@ void Globals::declareShared(SharedOp shared) {
 void Globals::declarePrivate(VariableOp variable, spirv::FuncOp function) {
   Type type = convert(variable.getType().getElement(), Space::Private);
   Value local = createLocal(function, variable.getLoc(), type);
+  places[variable] = {local.getDefiningOp()};
+  if (variable->hasAttr(overwrittenAttrName))
+    return;
   ImplicitLocOpBuilder builder(variable.getLoc(), variable);
   auto zeros = spirv::UndefOp::create(builder, type);
   zeros->setAttr(zeroedAttrName, builder.getUnitAttr());
   spirv::StoreOp::create(builder, local, zeros);
-  places[variable] = {local.getDefiningOp()};
 }
 
 Value Globals::getAddress(ImplicitLocOpBuilder &builder, Value root) {

@@ -13,8 +13,22 @@ namespace mlir::kernel {
 void lowerKernelOps(spirv::FuncOp function, Operation *source,
                     Globals &globals);
 
+/// Spells out the float ops in `function` that Vulkan lacks, or leaves
+/// undefined for some operands.
+void expandFloats(spirv::FuncOp function);
+
 /// Replaces each `scf` op in `function`.
 void lowerControlFlow(spirv::FuncOp function);
+
+/// Leaves no op on `i1` in `function` that SPIR-V lacks for its bools.
+void widenBooleans(spirv::FuncOp function);
+
+/// Lowers the float ops of `module` that may be reassociated, and gives what
+/// they became.
+DenseSet<Operation *> lowerReassociable(spirv::ModuleOp module);
+/// Decorates every float computation but `exempt` with `NoContraction`.
+void forbidContraction(spirv::ModuleOp module,
+                       const DenseSet<Operation *> &exempt);
 
 /// Adds patterns for `arith` and `math`: upstream's, and ours where upstream
 /// has none or a wrong one.

@@ -1,6 +1,7 @@
 //===- GPUToKernel.cpp - Raise the gpu stage back to kernels --------------===//
 
 #include "kernel/Conversion/Passes.h"
+#include "kernel/Dialect/Kernel/Transforms/Preparation.h"
 #include "llvm/ADT/TypeSwitch.h"
 
 namespace mlir::kernel {
@@ -59,8 +60,9 @@ static LogicalResult raiseFunction(OpBuilder &builder,
     kernel.setStageAttr(stage);
   kernel.setMergeAttr(
       function->getAttrOfType<DenseI32ArrayAttr>(mergeAttrName));
-  if (Attribute size = function->getAttr(subgroupSizeAttrName))
-    kernel->setAttr(subgroupSizeAttrName, size);
+  for (StringRef name : {subgroupSizeAttrName, fusedAttrName})
+    if (Attribute value = function->getAttr(name))
+      kernel->setAttr(name, value);
   kernel.setGridConstants(function->hasAttr(gridConstantsAttrName));
   kernel.getBody().takeBody(function.getBody());
   kernel.walk(raise);

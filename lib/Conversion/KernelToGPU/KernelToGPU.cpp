@@ -1,6 +1,7 @@
 //===- KernelToGPU.cpp - Lower kernels to the gpu dialect -----------------===//
 
 #include "kernel/Conversion/Passes.h"
+#include "kernel/Dialect/Kernel/Transforms/Preparation.h"
 
 namespace mlir::kernel {
 #define GEN_PASS_DEF_CONVERTKERNELTOGPUPASS
@@ -64,8 +65,9 @@ static void convertKernel(OpBuilder &builder, FuncOp kernel) {
                     builder.getUnitAttr());
   if (kernel.getStage() != Stage::Compute)
     function->setAttr(stageAttrName, kernel.getStageAttr());
-  if (Attribute size = kernel->getAttr(subgroupSizeAttrName))
-    function->setAttr(subgroupSizeAttrName, size);
+  for (StringRef name : {subgroupSizeAttrName, fusedAttrName})
+    if (Attribute value = kernel->getAttr(name))
+      function->setAttr(name, value);
   if (kernel.getMerge())
     function->setAttr(mergeAttrName, kernel.getMergeAttr());
   if (kernel.getGridConstants())

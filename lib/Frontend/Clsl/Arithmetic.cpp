@@ -107,6 +107,7 @@ private:
   Value shiftRight(Value value, Value count);
   Value shift(Value value, Value count);
   Value raise(Value base, Value power);
+  Value takeRemainder(Value dividend, Value divisor);
 
   OpBuilder &builder;
   Location location;
@@ -152,8 +153,7 @@ Value ScalarEmitter::emitComparison(Value left, Value right) {
 /// can be; a device's `pow` is not.
 Value ScalarEmitter::raise(Value base, Value power) {
   if (isa<FloatType>(power.getType()))
-    return select(compare(FloatTest::OEQ, power, real(0)), real(1),
-                  create<math::PowFOp>(base, power));
+    return create<math::PowFOp>(base, power);
   Value magnitude = isUnsigned(1) ? power : absolute(power);
   std::optional<int64_t> known = getConstantIntValue(magnitude);
   Value result = real(1);
@@ -171,6 +171,20 @@ Value ScalarEmitter::raise(Value base, Value power) {
   return isUnsigned(1) ? result
                        : select(isNegative(power),
                                 create<arith::DivFOp>(real(1), result), result);
+}
+
+/// Of floats. Adding 0 makes a remainder of -0 the 0 that Common Lisp gives.
+Value ScalarEmitter::takeRemainder(Value dividend, Value divisor) {
+  Value remainder = create<arith::RemFOp>(dividend, divisor);
+  Value zero = real(0), correction = zero;
+  if (primitive == Primitive::Mod) {
+    Value isBelow = compare(FloatTest::OLT, remainder, zero);
+    Value isAbove = compare(FloatTest::OGT, remainder, zero);
+    Value hasOtherSign =
+        select(compare(FloatTest::OLT, divisor, zero), isAbove, isBelow);
+    correction = select(hasOtherSign, divisor, zero);
+  }
+  return create<arith::AddFOp>(remainder, correction);
 }
 
 Value ScalarEmitter::emitFloat(ValueRange operands) {
@@ -198,12 +212,8 @@ Value ScalarEmitter::emitFloat(ValueRange operands) {
     return select(compare(FloatTest::OGT, a, real(0)), real(1), rest);
   }
   case Primitive::Mod:
-  case Primitive::Rem: {
-    Value ratio = create<arith::DivFOp>(a, b);
-    Value whole = primitive == Primitive::Mod ? create<math::FloorOp>(ratio)
-                                              : create<math::TruncOp>(ratio);
-    return create<arith::SubFOp>(a, create<arith::MulFOp>(whole, b));
-  }
+  case Primitive::Rem:
+    return takeRemainder(a, b);
   case Primitive::Floor:
     return create<math::FloorOp>(a);
   case Primitive::Ceiling:

@@ -2,6 +2,8 @@
 
 #include "kernel/Target/SPIRV/Layout.h"
 #include "kernel/Dialect/Kernel/IR/DataLayout.h"
+#include "kernel/Dialect/Kernel/IR/Subgroups.h"
+#include "kernel/Dialect/Kernel/Transforms/Preparation.h"
 #include "kernel/Target/SPIRV/Markers.h"
 #include "llvm/Support/JSON.h"
 
@@ -11,14 +13,32 @@ using llvm::json::OStream;
 
 constexpr int layoutVersion = 1;
 
+static bool usesFloats(FuncOp kernel) {
+  WalkResult result = kernel.walk([](Operation *op) {
+    return llvm::any_of(op->getResultTypes(), llvm::IsaPred<FloatType>)
+               ? WalkResult::interrupt()
+               : WalkResult::advance();
+  });
+  return result.wasInterrupted();
+}
+
 VariantLayout::VariantLayout(StringRef name, FuncOp code)
     : name(name), sharedBytes(getSharedBytes(code)),
-      hasGridConstants(code.getGridConstants()) {
+      hasGridConstants(code.getGridConstants()),
+      wantsFullSubgroups(usesSubgroups(code)),
+      wantsFloatControls(usesFloats(code)) {
   llvm::copy(code.getWorkgroupSize(), workgroupSize.begin());
   if (auto size = code->getAttrOfType<IntegerAttr>(subgroupSizeAttrName))
     subgroupSize = size.getValue().getZExtValue();
   if (code.getMerge())
     llvm::copy(*code.getMerge(), merge.begin());
+  for (auto [index, type] : llvm::enumerate(code.getArgumentTypes())) {
+    if (!code.getArgAttr(index, scratchAttrName))
+      continue;
+    scratchSet = code.getParameterSet(index);
+    scratchBytes =
+        TypeLayout(cast<RefType>(type).getElement(), Space::Storage).stride;
+  }
 }
 
 static StringRef getFeature(spirv::Capability capability) {
@@ -155,6 +175,10 @@ static void writeVariant(OStream &json, StringRef entryPoint,
       json.attribute("capped_loops", true);
     if (variant.subgroupSize)
       json.attribute("subgroup_size", *variant.subgroupSize);
+    if (variant.scratchSet)
+      json.attribute("scratch",
+                     llvm::json::Object{{"set", *variant.scratchSet},
+                                        {"bytes", variant.scratchBytes}});
     if (variant.minWorkgroupTotal)
       json.attribute("min_workgroup_total", *variant.minWorkgroupTotal);
     if (variant.minWorkgroups)
@@ -167,6 +191,12 @@ static void writeVariant(OStream &json, StringRef entryPoint,
       json.attribute("grid_offset", 0);
     if (variant.loopStatusSet)
       json.attribute("loop_status_set", *variant.loopStatusSet);
+  });
+  json.attributeArray("wants", [&] {
+    if (variant.wantsFullSubgroups)
+      json.value("full_subgroups");
+    if (variant.wantsFloatControls)
+      json.value("signed_zero_inf_nan_preserve");
   });
 }
 

@@ -26,3 +26,15 @@ kernel.func @branches(%out: !kernel.ref<i32, storage>) workgroup_size [1, 1, 1] 
   scf.if %true { kernel.store %c1, %out[] : i32, <i32, storage> }
   kernel.return
 }
+
+// Rounded to an f64 first, an integer may become a tie that it was not.
+// CHECK-LABEL: @rounds_twice
+// CHECK: arith.sitofp %{{.*}} : i64 to f64
+// CHECK-NEXT: arith.truncf
+kernel.func @rounds_twice(%in: !kernel.ref<i64, storage>, %out: !kernel.ref<f32, storage>) workgroup_size [1, 1, 1] {
+  %whole = kernel.load %in[] : <i64, storage>
+  %double = arith.sitofp %whole : i64 to f64
+  %single = arith.truncf %double : f64 to f32
+  kernel.store %single, %out[] : f32, <f32, storage>
+  kernel.return
+}

@@ -23,11 +23,17 @@ struct VariantLayout {
   std::array<int32_t, 3> merge = {1, 1, 1};
   uint64_t sharedBytes;
   bool hasGridConstants;
+  /// What to ask of a device that offers it.
+  bool wantsFullSubgroups, wantsFloatControls;
   SmallVector<StringRef> features;
   std::optional<uint32_t> vendorId, subgroupSize;
   bool isForCappedLoops = false;
   /// The descriptor set of the loop status, if it has one.
   std::optional<uint32_t> loopStatusSet;
+  /// The descriptor set of the buffer for spilled variables, if it has one, and
+  /// the bytes that an invocation needs of it.
+  std::optional<uint32_t> scratchSet;
+  uint64_t scratchBytes = 0;
   std::optional<uint64_t> minWorkgroupTotal;
   std::optional<std::array<int64_t, 3>> minWorkgroups;
 };

@@ -6,5 +6,6 @@ add_kernel_library(KernelDialect
   MemoryOps.cpp
   Origin.cpp
   StructureOps.cpp
+  Subgroups.cpp
   SyncOps.cpp
   ValueOps.cpp)

@@ -1,12 +1,16 @@
 add_kernel_library(KernelTransforms
+  AllowReassociation.cpp
   Branches.cpp
   BuildSSA.cpp
   CheckOps.cpp
   CheckRaces.cpp
   CheckUniformity.cpp
+  ClearVariables.cpp
   CompleteBarriers.cpp
   Demote.cpp
   ExpandChecks.cpp
+  FlattenWorkgroup.cpp
+  FuseProducts.cpp
   Inline.cpp
   MarkUniformLoads.cpp
   PrintHazards.cpp
@@ -15,6 +19,7 @@ add_kernel_library(KernelTransforms
   Remarks.cpp
   Simplify.cpp
   Slots.cpp
+  SpillVariables.cpp
   SplitComposites.cpp
   StoreZeros.cpp
   SuitLavapipe.cpp

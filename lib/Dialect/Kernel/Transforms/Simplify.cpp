@@ -59,7 +59,9 @@ FrozenRewritePatternSet kernel::getSimplifications(MLIRContext *context) {
   // Not `getRegisteredOperationsByDialect`, which in MLIR 22 misses dialects.
   for (RegisteredOperationName op : context->getRegisteredOperations())
     if (isa<arith::ArithDialect>(op.getDialect()) &&
-        op.getTypeID() != TypeID::get<arith::DivFOp>())
+        op.getTypeID() != TypeID::get<arith::DivFOp>() &&
+        // Its patterns round once what was written to round twice.
+        op.getTypeID() != TypeID::get<arith::TruncFOp>())
       op.getCanonicalizationPatterns(patterns, context);
   // A while loop keeps the shape that raising and the analyses know.
   scf::IfOp::getCanonicalizationPatterns(patterns, context);

@@ -9,6 +9,7 @@
 #include "Demote.h"
 #include "kernel/Dialect/Kernel/IR/KernelOps.h"
 #include "kernel/Dialect/Kernel/Transforms/Passes.h"
+#include "kernel/Dialect/Kernel/Transforms/Preparation.h"
 #include "mlir/Dialect/Vector/IR/VectorOps.h"
 #include "llvm/ADT/TypeSwitch.h"
 
@@ -68,7 +69,12 @@ private:
     return createI32(builder, builder.getLoc(), value);
   }
 
-  Place makeCopy(Type type) { return {VariableOp::create(builder, "", type)}; }
+  /// The caller fills all of it.
+  Place makeCopy(Type type) {
+    auto variable = VariableOp::create(builder, "", type);
+    variable->setAttr(overwrittenAttrName, builder.getUnitAttr());
+    return {variable};
+  }
   void forEachScalar(const Place &place, Type type,
                      function_ref<void(const Place &)> visit);
   void copy(const Place &from, const Place &to, Type type);

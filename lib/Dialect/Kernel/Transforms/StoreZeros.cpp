@@ -1,6 +1,7 @@
 //===- StoreZeros.cpp - Clear shared memory by hand -----------------------===//
 
 #include "kernel/Dialect/Kernel/Transforms/Passes.h"
+#include "kernel/Dialect/Kernel/Transforms/Preparation.h"
 
 namespace mlir::kernel {
 #define GEN_PASS_DEF_STOREZEROSPASS
@@ -10,32 +11,39 @@ namespace mlir::kernel {
 using namespace mlir;
 using namespace mlir::kernel;
 
-/// Clears the data of `type` at `path`, within arrays of `lengths` whose
-/// indices are the null entries of `path`. The workgroup shares out each such
-/// nest of arrays as if it were one.
-static void clear(ImplicitLocOpBuilder &builder, SharedOp shared, Type type,
-                  SmallVector<Value> path, SmallVector<int64_t> lengths) {
-  auto constant = [&](int64_t value) {
+namespace {
+struct Clearing {
+  /// Clears the data of `type` at `path`, within arrays of `lengths` whose
+  /// indices are the null entries of `path`.
+  void clear(Type type, SmallVector<Value> path, SmallVector<int64_t> lengths);
+  Value constant(int64_t value) {
     return createI32(builder, builder.getLoc(), value);
-  };
+  }
+
+  ImplicitLocOpBuilder &builder;
+  Value root, first;
+  int64_t step;
+};
+} // namespace
+
+void Clearing::clear(Type type, SmallVector<Value> path,
+                     SmallVector<int64_t> lengths) {
   if (isa<StructType>(type)) {
     path.emplace_back();
     for (int64_t position : llvm::seq(getPartCount(type))) {
       path.back() = constant(position);
-      clear(builder, shared, getPartType(type, position), path, lengths);
+      clear(getPartType(type, position), path, lengths);
     }
     return;
   }
   if (isComposite(type)) {
     path.emplace_back();
     lengths.push_back(getPartCount(type));
-    return clear(builder, shared, getPartType(type), path, lengths);
+    return clear(getPartType(type), path, lengths);
   }
 
-  Value first = IdOp::create(builder, IdKind::LocalIndex);
   Value count = constant(llvm::product_of(lengths));
-  Value step = constant(shared->getParentOfType<FuncOp>().getInvocationCount());
-  auto loop = scf::ForOp::create(builder, first, count, step);
+  auto loop = scf::ForOp::create(builder, first, count, constant(step));
   OpBuilder::InsertionGuard guard(builder);
   builder.setInsertionPointToStart(loop.getBody());
   Value rest = loop.getInductionVar();
@@ -49,7 +57,13 @@ static void clear(ImplicitLocOpBuilder &builder, SharedOp shared, Type type,
   }
   StoreOp::create(builder,
                   createZero(builder, builder.getLoc(), getValueType(type)),
-                  shared, path, /*in_bounds=*/true, /*exclusive=*/false);
+                  root, path, /*in_bounds=*/true, /*exclusive=*/false);
+}
+
+void kernel::createClearingLoops(ImplicitLocOpBuilder &builder, Value root,
+                                 Value first, int64_t step) {
+  Clearing{builder, root, first, step}.clear(
+      cast<RefType>(root.getType()).getElement(), {}, {});
 }
 
 namespace {
@@ -66,7 +80,9 @@ struct StoreZerosPass : kernel::impl::StoreZerosPassBase<StoreZerosPass> {
       auto moved = cast<SharedOp>(builder.clone(*shared));
       moved.setUninitialized(true);
       shared.replaceAllUsesWith(moved.getResult());
-      clear(builder, moved, moved.getType().getElement(), {}, {});
+      createClearingLoops(builder, moved,
+                          IdOp::create(builder, IdKind::LocalIndex),
+                          kernel.getInvocationCount());
     }
     if (!zeroed.empty())
       BarrierOp::create(builder);

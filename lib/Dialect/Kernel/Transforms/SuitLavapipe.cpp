@@ -8,6 +8,10 @@
 
 #include "kernel/Analysis/Uniformity.h"
 #include "kernel/Dialect/Kernel/Transforms/Passes.h"
+#include "kernel/Dialect/Kernel/Transforms/Preparation.h"
+#include "kernel/Dialect/Kernel/Transforms/Utils.h"
+#include "mlir/Dialect/Math/IR/Math.h"
+#include "mlir/Dialect/SCF/Utils/Utils.h"
 #include "mlir/IR/PatternMatch.h"
 
 namespace mlir::kernel {
@@ -113,6 +117,50 @@ static void dropUnevenFences(FuncOp kernel) {
   }
 }
 
+/// The value of `number`, if a few ops work it out from constants, as they do
+/// `1 - t` for a constant `t`, or `-0`.
+static Attribute evaluate(Value number, unsigned depth = 4) {
+  Operation *op = number.getDefiningOp();
+  if (!op || depth == 0 || op->getNumResults() != 1 ||
+      !isa<arith::ArithDialect>(op->getDialect()))
+    return {};
+  SmallVector<Attribute> operands;
+  for (Value operand : op->getOperands())
+    if (!operands.emplace_back(evaluate(operand, depth - 1)))
+      return {};
+  SmallVector<OpFoldResult> results;
+  if (failed(op->fold(operands, results)) || results.empty())
+    return {};
+  auto value = dyn_cast<Value>(results.front());
+  return value ? evaluate(value, depth - 1) : cast<Attribute>(results.front());
+}
+
+/// Whatever the float controls, the driver takes `x * 0` for 0 and `x + 0` for
+/// `x`. So such zeros are made from a count that it cannot know.
+static void hideZeros(FuncOp kernel) {
+  kernel.walk([](Operation *op) {
+    if (!isa<arith::AddFOp, arith::SubFOp, arith::MulFOp, arith::DivFOp,
+             math::FmaOp>(op))
+      return;
+    ImplicitLocOpBuilder builder(op->getLoc(), op);
+    for (OpOperand &operand : op->getOpOperands()) {
+      auto constant = dyn_cast_if_present<FloatAttr>(evaluate(operand.get()));
+      if (!constant || !constant.getValue().isZero())
+        continue;
+      Value count = IdOp::create(builder, IdKind::WorkgroupCount, 0);
+      Value never =
+          arith::CmpIOp::create(builder, arith::CmpIPredicate::eq, count,
+                                createI32(builder, op->getLoc(), 0));
+      // With 1, the driver would take the choice for a conversion, and lose -0.
+      Type type = operand.get().getType();
+      Value other =
+          arith::ConstantOp::create(builder, builder.getFloatAttr(type, 2.0));
+      operand.set(
+          arith::SelectOp::create(builder, never, other, operand.get()));
+    }
+  });
+}
+
 /// How often the loops of `region` may repeat in all; saturates. The driver
 /// also counts the test that ends a loop.
 static uint64_t boundTrips(Region &region) {
@@ -133,14 +181,45 @@ static uint64_t boundTrips(Region &region) {
   return total;
 }
 
+/// Upstream's unrolling works its bounds out with no thought of wrapping.
+static bool countsByOneFromZero(scf::ForOp loop) {
+  return isZeroInteger(loop.getLowerBound()) && isOneInteger(loop.getStep()) &&
+         getConstantIntValue(loop.getUpperBound()).value_or(0) > 0;
+}
+
+/// Whether `root` is a variable, or holds those that were spilled.
+static bool isPrivate(FuncOp kernel, Value root) {
+  auto parameter = dyn_cast<BlockArgument>(root);
+  return parameter ? kernel.getArgAttr(parameter.getArgNumber(),
+                                       scratchAttrName) != nullptr
+                   : isa<VariableOp>(root.getDefiningOp());
+}
+
+/// Clearing and copying private arrays takes trips that the source does not
+/// show, so each trip is made to do the work of several.
+static void unrollPrivateFills(FuncOp kernel) {
+  constexpr uint64_t leastTrips = 64, maxFactor = 32, maxOps = 256;
+  SmallVector<scf::ForOp> fills;
+  kernel.walk([&](scf::ForOp loop) {
+    std::optional<APInt> trips = loop.getStaticTripCount();
+    if (trips && trips->uge(leastTrips) && countsByOneFromZero(loop) &&
+        llvm::any_of(loop.getOps<StoreOp>(), [&](StoreOp store) {
+          return isPrivate(kernel, store.getRoot());
+        }))
+      fills.push_back(loop);
+  });
+  for (scf::ForOp loop : fills)
+    if (uint64_t factor =
+            llvm::bit_floor(std::min(maxFactor, maxOps / countOps(loop)));
+        factor > 1)
+      (void)loopUnrollByFactor(loop, factor);
+}
+
 /// Ends the kernel with a loop of as many trips as the first word of a new last
 /// parameter says. If the cap cuts that short, it sets the second word.
-static void addLoopProbe(FuncOp kernel) {
+static void addLoopProbe(FuncOp kernel, unsigned set) {
   auto builder =
       ImplicitLocOpBuilder::atBlockTerminator(kernel.getLoc(), &kernel.front());
-  unsigned set = 0;
-  for (unsigned index : llvm::seq(kernel.getNumArguments()))
-    set = std::max(set, kernel.getParameterSet(index) + 1);
   Value status = kernel.addParameter(
       "loop status",
       RefType::get(ArrayType::get(2, builder.getI32Type()), Space::Storage),
@@ -165,18 +244,25 @@ static void addLoopProbe(FuncOp kernel) {
 
 namespace {
 struct SuitLavapipePass : kernel::impl::SuitLavapipePassBase<SuitLavapipePass> {
+  using Base::Base;
+
   void runOnOperation() override {
     constexpr int32_t lanes = 8;
     constexpr uint64_t tripCap = 65535;
     FuncOp kernel = getOperation();
     dropUnevenFences(kernel);
+    hideZeros(kernel);
     kernel.walk([](scf::WhileOp loop) {
       if (losesResults(loop))
         carryResults(loop);
     });
     if (boundTrips(kernel.getBody()) < tripCap)
       return;
-    addLoopProbe(kernel);
+    unrollPrivateFills(kernel);
+    if (boundTrips(kernel.getBody()) < tripCap)
+      return;
+    if (std::optional<unsigned> set = getFreeSet(kernel); set && probe)
+      addLoopProbe(kernel, *set);
     if (kernel.getWorkgroupSize()[0] % lanes != 0)
       maskIdleLanes(kernel);
   }

@@ -7,6 +7,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "kernel/Dialect/Kernel/Transforms/Passes.h"
+#include "kernel/Dialect/Kernel/Transforms/Preparation.h"
 #include "kernel/Dialect/Kernel/Transforms/Utils.h"
 
 namespace mlir::kernel {
@@ -56,41 +57,12 @@ void TieSubgroupsPass::runOnOperation() {
   auto size = kernel->getAttrOfType<IntegerAttr>(subgroupSizeAttrName);
   if (!size)
     return markAllAnalysesPreserved();
-  expandGlobalIds(kernel);
-  SmallVector<IdOp> ids;
-  kernel.walk([&](IdOp id) { ids.push_back(id); });
-
-  auto builder =
-      ImplicitLocOpBuilder::atBlockBegin(kernel.getLoc(), &kernel.front());
-  auto constant = [&](int64_t value) {
-    return createI32(builder, kernel.getLoc(), value);
-  };
-  Value subgroup = IdOp::create(builder, IdKind::Subgroup);
-  Value first = arith::MulIOp::create(builder, subgroup,
-                                      constant(size.getValue().getZExtValue()));
-  Value index = arith::AddIOp::create(builder, first,
-                                      IdOp::create(builder, IdKind::Lane));
-  ArrayRef<int32_t> extents = kernel.getWorkgroupSize();
-  for (IdOp id : ids) {
-    unsigned axis = id.getDimension();
-    Value tied = index;
-    if (id.getKind() == IdKind::WorkgroupSize) {
-      tied = constant(extents[axis]);
-    } else if (id.getKind() == IdKind::Local) {
-      if (axis != 0)
-        tied = DivUIOp::create(
-            builder, tied,
-            constant(llvm::product_of(extents.take_front(axis))));
-      if (llvm::product_of(extents.drop_front(axis + 1)) != 1)
-        tied = RemUIOp::create(builder, tied, constant(extents[axis]));
-    } else if (id.getKind() != IdKind::LocalIndex) {
-      continue;
-    }
-    id.replaceAllUsesWith(tied);
-  }
-  kernel.setWorkgroupSize(
-      {static_cast<int32_t>(kernel.getInvocationCount()), 1, 1});
-  for (IdOp id : ids)
-    if (id.use_empty())
-      id.erase();
+  flattenWorkgroup(kernel, [&](ImplicitLocOpBuilder &builder) -> Value {
+    Value subgroup = IdOp::create(builder, IdKind::Subgroup);
+    Value first = arith::MulIOp::create(
+        builder, subgroup,
+        createI32(builder, kernel.getLoc(), size.getValue().getZExtValue()));
+    return arith::AddIOp::create(builder, first,
+                                 IdOp::create(builder, IdKind::Lane));
+  });
 }

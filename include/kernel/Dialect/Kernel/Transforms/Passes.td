@@ -109,6 +109,54 @@ def UseRangesPass : KernelPass<"kernel-use-ranges"> {
 // Preparation for lowering
 //===----------------------------------------------------------------------===//
 
+def FuseProductsPass : KernelPass<"kernel-fuse-products"> {
+  let summary = "Fuse each product that only a sum uses into that sum";
+  let description = [{
+    Of a sum of two such products the second is fused, and of their difference
+    neither. It runs before any optimisation, at every level. A kernel that
+    still has a product is marked `kernel.fused`, and one so marked is left
+    alone.
+  }];
+  let dependentDialects = ["::mlir::math::MathDialect"];
+}
+
+def AllowReassociationPass : KernelPass<"kernel-allow-reassociation"> {
+  let summary = "Mark float arithmetic as free to be regrouped";
+  let description = [{
+    This is `--fast-math`. An op with `fastmath<reassoc>` is lowered without
+    `NoContraction`.
+  }];
+}
+
+def ClearVariablesPass : KernelPass<"kernel-clear-variables"> {
+  let summary = "Clear large private variables with loops";
+  let description = [{
+    Drivers stall on one store of thousands of zeros, or fail. The variable is
+    marked `kernel.overwritten`, which spares it that store.
+  }];
+}
+
+def SpillVariablesPass : KernelPass<"kernel-spill-variables"> {
+  let summary = "Move private arrays that no driver has room for to a buffer";
+  let description = [{
+    If the variables that are `kernel.overwritten` take too many bytes, they
+    become members of a new last parameter, `kernel.scratch`, in a set of its
+    own. That must have an element for each invocation of a power of two of
+    workgroups, and a dispatch may take only that many consecutive ones.
+  }];
+  let options = [
+    Option<"maxBytes", "max-bytes", "unsigned", "12288",
+           "How much may stay private">
+  ];
+}
+
+def FlattenWorkgroupPass : KernelPass<"kernel-flatten-workgroup"> {
+  let summary = "Lay a workgroup that uses subgroups out along x";
+  let description = [{
+    Vulkan offers full subgroups only along x. Local ids keep their meaning.
+  }];
+}
+
 def StoreZerosPass : KernelPass<"kernel-store-zeros"> {
   let summary = "Clear shared memory with stores and a barrier";
   let description = [{
@@ -121,10 +169,14 @@ def SuitLavapipePass : KernelPass<"kernel-suit-lavapipe"> {
   let description = [{
     Drops the fences of divergent loops, makes loops carry their results, and
     keeps the lanes that hold no invocation out of loops. A kernel whose loops
-    might reach the driver's cap on trips gains a last parameter, in a set of
+    might reach the driver's cap on trips has those that fill private arrays
+    partly unrolled. If they still might, it gains a last parameter, in a set of
     its own, through which it tells the runtime if they did. Run it after
     `--kernel-complete-barriers`, and for no other device.
   }];
+  let options = [
+    Option<"probe", "probe", "bool", "true", "Add that parameter">
+  ];
 }
 
 def TieSubgroupsPass : KernelPass<"kernel-tie-subgroups"> {

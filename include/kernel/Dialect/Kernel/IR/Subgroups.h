@@ -1,0 +1,15 @@
+//===- Subgroups.h - Which kernels use subgroups ----------------*- C++ -*-===//
+
+#ifndef KERNEL_DIALECT_KERNEL_IR_SUBGROUPS_H
+#define KERNEL_DIALECT_KERNEL_IR_SUBGROUPS_H
+
+#include "kernel/Dialect/Kernel/IR/KernelOps.h"
+
+namespace mlir::kernel {
+
+/// Whether `kernel` could tell how its invocations are dealt into subgroups.
+bool usesSubgroups(FuncOp kernel);
+
+} // namespace mlir::kernel
+
+#endif // KERNEL_DIALECT_KERNEL_IR_SUBGROUPS_H

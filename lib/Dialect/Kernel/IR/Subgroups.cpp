@@ -1,0 +1,22 @@
+//===- Subgroups.cpp - Which kernels use subgroups ------------------------===//
+
+#include "kernel/Dialect/Kernel/IR/Subgroups.h"
+
+using namespace mlir;
+using namespace mlir::kernel;
+
+static bool isSubgroupOp(Operation *op) {
+  if (auto id = dyn_cast<IdOp>(op))
+    return llvm::is_contained(
+        {IdKind::Lane, IdKind::Subgroup, IdKind::SubgroupSize}, id.getKind());
+  if (auto barrier = dyn_cast<BarrierOp>(op))
+    return barrier.getScope() == Scope::Subgroup;
+  return isa<CombineOp, ShuffleOp, BallotOp>(op);
+}
+
+bool kernel::usesSubgroups(FuncOp kernel) {
+  WalkResult result = kernel.walk([](Operation *op) {
+    return isSubgroupOp(op) ? WalkResult::interrupt() : WalkResult::advance();
+  });
+  return result.wasInterrupted();
+}

@@ -1,0 +1,38 @@
+// RUN: kernel-opt %s --kernel-flatten-workgroup --kernel-simplify | FileCheck %s
+!words = !kernel.ref<array<? x i32>, storage>
+
+// CHECK-LABEL: @lanes
+// CHECK-SAME: workgroup_size [30, 1, 1]
+// CHECK-DAG: %[[WIDTH:.*]] = arith.constant 3 :
+// CHECK-DAG: %[[HEIGHT:.*]] = arith.constant 5 :
+// CHECK-DAG: %[[INDEX:.*]] = kernel.id local x
+// CHECK:     %[[ROWS:.*]] = kernel.divui %[[INDEX]], %[[WIDTH]]
+// CHECK:     %[[Y:.*]] = kernel.remui %[[ROWS]], %[[HEIGHT]]
+// CHECK:     kernel.store %[[HEIGHT]], %{{.*}}[%[[Y]]]
+kernel.func @lanes(%out: !words) workgroup_size [3, 5, 2] {
+  %y = kernel.id local y
+  %height = kernel.id workgroup_size y
+  %lane = kernel.id lane
+  kernel.store %height, %out[%y] : i32, !words
+  kernel.store %lane, %out[%lane] : i32, !words
+  kernel.return
+}
+
+// CHECK: @waits{{.*}} workgroup_size [16, 1, 1]
+kernel.func @waits() workgroup_size [4, 4, 1] {
+  kernel.barrier subgroup <shared>
+  kernel.return
+}
+
+// CHECK: @votes{{.*}} workgroup_size [16, 1, 1]
+kernel.func @votes() workgroup_size [4, 4, 1] {
+  %true = arith.constant true
+  %votes:4 = kernel.ballot %true
+  kernel.return
+}
+
+// CHECK: @no_subgroups{{.*}} workgroup_size [4, 4, 1]
+kernel.func @no_subgroups() workgroup_size [4, 4, 1] {
+  kernel.barrier workgroup <shared>
+  kernel.return
+}
