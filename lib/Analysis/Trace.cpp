@@ -253,6 +253,17 @@ void TraceBuilder::bind(Value value, TermRef term) {
     entry->second = {nullptr, entry->second.range.unionWith(term->range)};
 }
 
+/// All that decides whether a product will be fused into `sum`. Two sums of the
+/// same numbers may round otherwise if they differ in that.
+static Attribute describeProducts(Operation *sum) {
+  SmallVector<bool> facts;
+  for (Value term : sum->getOperands()) {
+    bool isProduct = term.getDefiningOp<arith::MulFOp>() != nullptr;
+    facts.append({isProduct, isProduct && term.hasOneUse()});
+  }
+  return DenseBoolArrayAttr::get(sum->getContext(), facts);
+}
+
 TermRef TraceBuilder::compute(Operation *op, Lookup get) {
   if (op->getNumResults() != 1 || op->getNumRegions() != 0 ||
       !op->getResult(0).getType().isIntOrFloat())
@@ -289,7 +300,10 @@ TermRef TraceBuilder::compute(Operation *op, Lookup get) {
   }
   if (isa<FragCoordOp>(op) || !isMemoryEffectFree(op))
     return nullptr;
-  return getOpaque(op->getPropertiesAsAttribute(), op->getOperands());
+  return getOpaque(isa<arith::AddFOp, arith::SubFOp>(op)
+                       ? describeProducts(op)
+                       : op->getPropertiesAsAttribute(),
+                   op->getOperands());
 }
 
 //===----------------------------------------------------------------------===//

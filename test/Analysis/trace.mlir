@@ -3,6 +3,7 @@
 !tile = !kernel.ref<array<64 x i32>, shared>
 !grid = !kernel.ref<array<1024 x i32>, shared>
 !flag = !kernel.ref<i32, shared>
+!floats = !kernel.ref<array<64 x f32>, shared>
 !buffer = !kernel.ref<array<? x i32>, storage>
 !signal = !kernel.ref<i32, storage>
 !uniform = !kernel.ref<i32, uniform, read>
@@ -30,6 +31,51 @@ kernel.func @offset_is_written(%more: !buffer) workgroup_size [64, 1, 1] {
   kernel.store %c1, %more[%gid] : i32, !buffer
   %after = kernel.load %more[%gid] : !buffer
   %test = arith.cmpi ne, %before, %after : i32
+  scf.if %test {
+    kernel.store %me, %flag[] : i32, !flag
+  }
+  kernel.return
+}
+
+// CHECK: {{^}}sums_fuse_alike: race-free
+kernel.func @sums_fuse_alike(%size: !uniform, %width: !uniform) workgroup_size [64, 1, 1] {
+  %flag = kernel.shared "flag" : !flag
+  %me = kernel.id local x
+  %n = kernel.load %size[] : !uniform
+  %m = kernel.load %width[] : !uniform
+  %x = arith.uitofp %n : i32 to f32
+  %y = arith.uitofp %m : i32 to f32
+  %product = arith.mulf %x, %x : f32
+  %again = arith.mulf %x, %x : f32
+  %sum = arith.addf %product, %y : f32
+  %other_sum = arith.addf %again, %y : f32
+  %bits = arith.bitcast %sum : f32 to i32
+  %other_bits = arith.bitcast %other_sum : f32 to i32
+  %test = arith.cmpi ne, %bits, %other_bits : i32
+  scf.if %test {
+    kernel.store %me, %flag[] : i32, !flag
+  }
+  kernel.return
+}
+
+// A product with a second use is rounded, so the two sums may differ.
+// CHECK: {{^}}one_sum_fuses: {{(race|unknown)$}}
+kernel.func @one_sum_fuses(%size: !uniform, %width: !uniform) workgroup_size [64, 1, 1] {
+  %flag = kernel.shared "flag" : !flag
+  %floats = kernel.shared "floats" : !floats
+  %me = kernel.id local x
+  %n = kernel.load %size[] : !uniform
+  %m = kernel.load %width[] : !uniform
+  %x = arith.uitofp %n : i32 to f32
+  %y = arith.uitofp %m : i32 to f32
+  %product = arith.mulf %x, %x : f32
+  %again = arith.mulf %x, %x : f32
+  %sum = arith.addf %product, %y : f32
+  %other_sum = arith.addf %again, %y : f32
+  kernel.store %again, %floats[%me] : f32, !floats
+  %bits = arith.bitcast %sum : f32 to i32
+  %other_bits = arith.bitcast %other_sum : f32 to i32
+  %test = arith.cmpi ne, %bits, %other_bits : i32
   scf.if %test {
     kernel.store %me, %flag[] : i32, !flag
   }

@@ -4,6 +4,7 @@
 #include "Support/Text.h"
 
 #include <algorithm>
+#include <cstdio>
 
 using namespace kernel::runtime;
 
@@ -230,6 +231,13 @@ static Status dispatchPieces(Device &device, Pipeline &pipeline,
   return {};
 }
 
+/// Whether the variant at `index` is its predecessor, less the loop status.
+static bool lacksLoopStatus(const KernelLayout &kernel, size_t index) {
+  const Variant &variant = kernel.variants[index];
+  return index != 0 && variant.isForCappedLoops && !variant.loopStatusSet &&
+         kernel.variants[index - 1].loopStatusSet;
+}
+
 static Status launch(KernelFunctionImpl &function, const Extent &count,
                      std::span<const KernelArgument> arguments) {
   const KernelLayout &kernel = *function.layout;
@@ -246,6 +254,12 @@ static Status launch(KernelFunctionImpl &function, const Extent &count,
   KERNEL_TRY(chooseVariant(kernel, count, device, index));
   const Variant &variant = kernel.variants[index];
   std::unique_ptr<Pipeline> &pipeline = function.pipelines[index];
+  if (!pipeline && lacksLoopStatus(kernel, index))
+    std::fprintf(stderr,
+                 "warning: '%s' leaves no binding to report that this driver "
+                 "has cut its loops short, as it does after %u trips\n",
+                 kernel.name.c_str(),
+                 device.getProperties().loopIterationLimit);
   if (!pipeline)
     KERNEL_TRY(device.createPipeline(
         kernel, variant, function.program->bundle.modules[variant.module],

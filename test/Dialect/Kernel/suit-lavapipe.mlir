@@ -45,3 +45,16 @@ kernel.func @fills_a_buffer(%table: !kernel.ref<array<? x i32>, storage>) workgr
   }
   kernel.return
 }
+
+// Upstream counts no trips here, and there are 400,000.
+// CHECK-LABEL: @wide_span(
+// CHECK-SAME: loop status
+kernel.func @wide_span(%last: !kernel.ref<i32, storage>) workgroup_size [8, 1, 1] {
+  %first = arith.constant -2000000000 : i32
+  %limit = arith.constant 2000000000 : i32
+  %step = arith.constant 10000 : i32
+  scf.for %i = %first to %limit step %step : i32 {
+    kernel.store %i, %last[] : i32, <i32, storage>
+  }
+  kernel.return
+}

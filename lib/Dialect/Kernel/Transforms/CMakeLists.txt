@@ -9,9 +9,9 @@ add_kernel_library(KernelTransforms
   CompleteBarriers.cpp
   Demote.cpp
   ExpandChecks.cpp
-  GroupExits.cpp
   FlattenWorkgroup.cpp
   FuseProducts.cpp
+  GroupExits.cpp
   Inline.cpp
   MarkUniformLoads.cpp
   PrintHazards.cpp

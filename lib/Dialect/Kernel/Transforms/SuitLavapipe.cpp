@@ -6,6 +6,7 @@
 //
 //===----------------------------------------------------------------------===//
 
+#include "kernel/Analysis/LoopView.h"
 #include "kernel/Analysis/Uniformity.h"
 #include "kernel/Dialect/Kernel/Transforms/Passes.h"
 #include "kernel/Dialect/Kernel/Transforms/Preparation.h"
@@ -169,10 +170,11 @@ static uint64_t boundTrips(Region &region) {
     uint64_t inner = 0;
     for (Region &nested : op.getRegions())
       inner = llvm::SaturatingAdd(inner, boundTrips(nested));
-    if (auto loop = dyn_cast<LoopLikeOpInterface>(op)) {
-      std::optional<APInt> trips = loop.getStaticTripCount();
+    if (isa<LoopLikeOpInterface>(op)) {
+      auto loop = dyn_cast<scf::ForOp>(op);
+      std::optional<uint64_t> trips = loop ? countTrips(loop) : std::nullopt;
       inner = trips ? llvm::SaturatingMultiply(
-                          trips->getLimitedValue(UINT32_MAX) + 1,
+                          llvm::SaturatingAdd<uint64_t>(*trips, 1),
                           llvm::SaturatingAdd<uint64_t>(inner, 1))
                     : UINT64_MAX;
     }
@@ -201,8 +203,7 @@ static void unrollPrivateFills(FuncOp kernel) {
   constexpr uint64_t leastTrips = 64, maxFactor = 32, maxOps = 256;
   SmallVector<scf::ForOp> fills;
   kernel.walk([&](scf::ForOp loop) {
-    std::optional<APInt> trips = loop.getStaticTripCount();
-    if (trips && trips->uge(leastTrips) && countsByOneFromZero(loop) &&
+    if (countTrips(loop) >= leastTrips && countsByOneFromZero(loop) &&
         llvm::any_of(loop.getOps<StoreOp>(), [&](StoreOp store) {
           return isPrivate(kernel, store.getRoot());
         }))
