@@ -1,9 +1,21 @@
 add_kernel_tool(kernel-fuzz
+  Clsl/Accesses.cpp
+  Clsl/Floats.cpp
+  Clsl/Generator.cpp
+  Clsl/Guards.cpp
+  Clsl/HandOvers.cpp
+  Clsl/Idioms.cpp
+  Clsl/Loops.cpp
+  Clsl/Subgroups.cpp
+  CountedLoop.cpp
   Expressions.cpp
-  Generator.cpp
+  Hearing.cpp
+  IRGenerator.cpp
   Judge.cpp
   MiriGenerator.cpp
   Sabotage.cpp
   Sample.cpp
+  Shrink.cpp
+  Trials.cpp
   kernel-fuzz.cpp
   LINK KernelDriver KernelInterpreter)

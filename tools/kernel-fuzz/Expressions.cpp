@@ -185,7 +185,7 @@ static const Rule miriRules[] = {
     {'B', miriTestLeaves, miriTestBranches}};
 
 std::string kernelfuzz::expandPattern(Language language, StringRef pattern,
-                                      std::mt19937_64 &random, unsigned depth) {
+                                      Random &random, unsigned depth) {
   ArrayRef<Rule> rules = language == Language::Miri ? miriRules : clslRules;
   std::string text;
   for (char character : pattern) {
@@ -196,9 +196,9 @@ std::string kernelfuzz::expandPattern(Language language, StringRef pattern,
       continue;
     }
     ArrayRef<StringRef> choices =
-        depth == 0 || random() % 5 == 0 ? rule->leaves : rule->branches;
-    text += expandPattern(language, choices[random() % choices.size()], random,
-                          depth - 1);
+        depth == 0 || random.chance(20) ? rule->leaves : rule->branches;
+    text += expandPattern(language, choices[random.below(choices.size())],
+                          random, depth - 1);
   }
   return text;
 }

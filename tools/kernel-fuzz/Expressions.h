@@ -3,9 +3,8 @@
 #ifndef KERNEL_TOOLS_KERNEL_FUZZ_EXPRESSIONS_H
 #define KERNEL_TOOLS_KERNEL_FUZZ_EXPRESSIONS_H
 
+#include "Random.h"
 #include "Sample.h"
-
-#include <random>
 
 namespace kernelfuzz {
 
@@ -14,7 +13,7 @@ namespace kernelfuzz {
 /// test. They touch no shared memory, and their floats are exact, so every
 /// device must agree on them.
 std::string expandPattern(Language language, llvm::StringRef pattern,
-                          std::mt19937_64 &random, unsigned depth);
+                          Random &random, unsigned depth);
 
 } // namespace kernelfuzz
 

@@ -16,12 +16,22 @@ struct Trial {
   std::string flags;
   mlir::kernel::CompileOptions options;
   uint64_t order = 0;
+  /// One sample in this many gets it. Neighbours in a list take turns.
+  unsigned period = 1;
 };
 
 struct Fault {
-  /// What was broken, in words that stay the same as the kernel shrinks.
+  /// A kernel that has shrunk must not have slipped to another fault.
+  bool isSame(const Fault &other) const {
+    return claim == other.claim && cause == other.cause;
+  }
+
+  /// What was broken.
   std::string claim;
+  /// The buffer that changed, the memory that raced, or the words of the error.
+  std::string cause;
   std::string evidence;
+  const Trial *trial = nullptr;
 };
 
 struct Judgement {

@@ -1,69 +1,166 @@
-//===- Sample.cpp - A random kernel, and how it shrinks -------------------===//
+//===- Sample.cpp - The text and the data of a random kernel --------------===//
 
 #include "Sample.h"
 
+#include "kernel-runtime/Numbers.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FormatVariadic.h"
 
-using namespace kernelfuzz;
+#include <cmath>
 
-static void print(const std::vector<Statement> &statements, unsigned indent,
-                  unsigned step, std::string &text) {
+using namespace kernelfuzz;
+using llvm::formatv;
+using llvm::StringRef;
+
+/// The first eight are ordinary, and their sums round and cancel.
+static Buffer makeEdges() {
+  static constexpr float edges[] = {
+      1,    -1,    0.1F,     16777216,  -16777216, 3,     1e-3F,  1e10F,
+      0.0F, -0.0F, INFINITY, -INFINITY, NAN,       3e38F, 1e-38F, 1e-45F};
+  Buffer buffer = {.name = "edges", .isOutput = false};
+  for (float edge : edges) {
+    buffer.flag += buffer.words.empty() ? "" : ",";
+    kernel::runtime::appendFloat(buffer.flag, edge);
+    buffer.words.push_back(std::bit_cast<uint32_t>(edge));
+  }
+  return buffer;
+}
+
+static Buffer makeZeros(StringRef name, uint32_t length,
+                        bool hasFloats = false) {
+  return {name.str(), formatv("zeros:{0}", length),
+          std::vector<uint32_t>(length), /*isOutput=*/true, hasFloats};
+}
+
+std::vector<Buffer> Sample::getBuffers() const {
+  uint32_t length = getInvocationCount();
+  Buffer input = {.name = language == Language::Miri ? "input" : "in",
+                  .flag = formatv("random:{0}:{1}", inputLength, seed),
+                  .isOutput = false};
+  for (uint32_t index : llvm::seq(inputLength))
+    input.words.push_back(kernel::runtime::getRandomBits(seed, index));
+  Buffer scratch = {"scratch", formatv("iota:{0}", length)};
+  llvm::append_range(scratch.words, llvm::seq(length));
+
+  if (language == Language::IR)
+    return {input, makeEdges(), makeZeros("out", length)};
+  if (language == Language::Miri)
+    return {input, makeZeros("out", length), scratch,
+            makeZeros("sums", sumCount)};
+  return {input,
+          makeEdges(),
+          makeZeros("out", length),
+          scratch,
+          makeZeros("sums", sumCount),
+          makeZeros("reals", 2 * length, /*hasFloats=*/true),
+          makeZeros("mail", mailLength * llvm::product_of(groups))};
+}
+
+static void print(const Statements &statements, unsigned indent, unsigned step,
+                  std::string &text) {
+  auto append = [&](StringRef lines) {
+    text +=
+        llvm::join(llvm::split(lines, '\n'), "\n" + std::string(indent, ' '));
+  };
   for (const Statement &statement : statements) {
-    for (llvm::StringRef line : llvm::split(statement.head, '\n'))
-      text += "\n" + std::string(indent, ' ') + line.str();
+    append("\n" + statement.head);
     print(statement.body, indent + step, step, text);
+    append(statement.tail);
     if (llvm::count(statement.head, '(') > llvm::count(statement.head, ')'))
       text += ')';
   }
 }
 
 static std::string getCommand(const Sample &sample) {
-  return llvm::formatv(
-      "kernelc run FILE --groups {0},{1} --threads {2},{3} --arg n={4} --arg "
-      "{5}=random:{6}:{7} "
-      "--arg out=zeros:{8} --arg scratch=iota:{8} --arg sums=zeros:{9} --print "
-      "out --print scratch --print sums",
-      sample.groups[0], sample.groups[1], sample.workgroupSize[0],
-      sample.workgroupSize[1], sample.uniform,
-      sample.language == Language::Miri ? "input" : "in", Sample::inputLength,
-      sample.seed, sample.getInvocationCount(), Sample::sumCount);
+  std::string command = formatv(
+      "kernelc run FILE --groups {0:$[,]} --threads {1:$[,]} --arg n={2}",
+      llvm::make_range(sample.groups.begin(), sample.groups.end()),
+      llvm::make_range(sample.workgroupSize.begin(),
+                       sample.workgroupSize.end()),
+      sample.uniform);
+  for (const Buffer &buffer : sample.getBuffers()) {
+    command += " --arg " + buffer.name + "=" + buffer.flag;
+    if (buffer.isOutput)
+      command += " --print " + buffer.name;
+  }
+  return command;
 }
 
 static std::string getClslSource(const Sample &sample) {
   // A kernel that reads no y may be taken to be launched along x alone.
-  std::string text = llvm::formatv(
+  std::string text = formatv(
       R"(;; {0}
 (define-shader-constant +width+ {1})
+(define-shader-constant +mail+ {2})
+
+(define-shader-function across ((id :uvec3)) (x id))
 
 (define-shader-function pass-round ((cells (:array :uint)) (value :uint) (from :uint))
   (setf (aref cells (local-invocation-index)) value)
   (barrier)
   (aref cells from))
 
-(define-shader sample (:compute :workgroup-size ({2} {3}))
-    (&uniform (n :uint) (in (:array :uint) :storage :read)
-              (out (:array :uint) :storage :read-write)
-              (scratch (:array :uint) :storage :read-write)
-              (sums (:array :uint {4}) :storage :read-write)
+(define-shader sample (:compute :workgroup-size ({3} {4}))
+    (&uniform (n :uint) (in (:array :uint) :storage :read) (edges (:array :float 16) :storage :read)
+              (out (:array :uint) :storage :read-write) (scratch (:array :uint) :storage :read-write)
+              (sums (:array :uint {5}) :storage :read-write) (reals (:array :float) :storage :read-write)
+              (mail (:array :uint) :storage :read-write)
      &shared (a (:array :uint +width+)) (b (:array :uint (* 2 +width+))) (cell :uint)
-             (grid (:array (:array :uint {2}) {3})) (tally (:array :uint {4})) (ticket :uint))
-  (let* ((me (local-invocation-index))
-         (column (x (workgroup-id)))
-         (row {5})
+             (grid (:array (:array :uint {3}) {4})) (tally (:array :uint 8)) (ticket :uint)
+             (shelf (:array :float +width+)) (note :uint) (flags (:array :uint +mail+)))
+  (let* ((me (local-invocation-index)) (column {6}) {7}
          (group (+ column (* row (x (num-workgroups)))))
          (base (* group +width+))
-         (v (aref in (+ base me)))
-         (w me)))",
-      getCommand(sample), sample.getWidth(), sample.workgroupSize[0],
-      sample.workgroupSize[1], Sample::sumCount,
-      sample.groups[1] > 1 ? "(y (workgroup-id))" : "(uint 0)");
+         (v (aref in (+ base me))) (w me) (f 0.0) (g 0.0)))",
+      getCommand(sample), sample.getWidth(), Sample::mailLength,
+      sample.workgroupSize[0], sample.workgroupSize[1], Sample::sumCount,
+      sample.passesWholeIds ? "(let ((id (workgroup-id))) (across id))"
+                            : "(x (workgroup-id))",
+      sample.isRead[1] ? "(row (y (workgroup-id))) (rows (y (num-workgroups)))"
+                       : "(row (uint 0)) (rows (uint 1))");
   print(sample.body, /*indent=*/4, /*step=*/2, text);
+  if (sample.hasFloats)
+    text += "\n    (setf (aref reals (* 2 (+ base me))) f (aref reals (1+ (* 2 "
+            "(+ base me)))) g)";
   return text + "\n    (setf (aref out (+ base me)) (+ v (* 31 w)))))\n";
 }
 
+/// Numbers the invocations, as far as the kernel tells them apart.
+static std::string getMiriPlace(const Sample &sample) {
+  StringRef id = sample.passesWholeIds ? "id" : "kernel.block_idx";
+  std::string group = "0";
+  for (unsigned axis : {2, 1, 0})
+    if (sample.isRead[axis])
+      group = formatv("({0} * {1} + {2}.{3})", group, sample.groups[axis], id,
+                      "xyz"[axis]);
+  return formatv("{0}let place = {1} * {2} + kernel.thread_idx.x",
+                 sample.passesWholeIds ? "let id = kernel.block_idx\n    " : "",
+                 group, sample.getWidth());
+}
+
+static std::string getMiriHost(const Sample &sample) {
+  std::array<std::string, 3> grid = {"columns", "rows", "layers"};
+  for (unsigned axis : llvm::seq(3U))
+    if (!sample.isKnownAtRunTime[axis])
+      grid[axis] = std::to_string(sample.groups[axis]);
+  return formatv(R"(
+fn go(columns int, rows int, layers int)
+    gpu let input = Array<u32, {0}>()
+    gpu var out = Array<u32, {1}>()
+    gpu var scratch = Array<u32, {1}>()
+    gpu var sums = Array<Atomic<u32>, {2}>()
+    sample({3}, input, out, scratch, sums).launch(Dim3({4}), Dim3({5}, 1, 1))
+
+go({6})
+)",
+                 Sample::inputLength, sample.getInvocationCount(),
+                 Sample::sumCount, sample.uniform, llvm::join(grid, ", "),
+                 sample.getWidth(),
+                 llvm::make_range(sample.groups.begin(), sample.groups.end()));
+}
+
 static std::string getMiriSource(const Sample &sample) {
-  std::string text = llvm::formatv(R"(// {0}
+  std::string text = formatv(R"(// {0}
 use system.math
 
 fn lowest_bit(bits u32, otherwise u32) u32
@@ -77,51 +174,71 @@ gpu fn sample(n u32, input [u32; {1}], out out [u32; {2}], scratch out [u32; {2}
     shared tile Array<u32, {4}>
     let me = kernel.thread_idx.x as u32
     let zero = n - n
-    var v = input[kernel.global_idx.x]
+    {5}
+    var v = input[place]
     var w = me
     var own = Array<u32, 3>()
     var fuel = 12)",
-                                   getCommand(sample), Sample::inputLength,
-                                   sample.getInvocationCount(),
-                                   Sample::sumCount, sample.getWidth());
+                             getCommand(sample), Sample::inputLength,
+                             sample.getInvocationCount(), Sample::sumCount,
+                             sample.getWidth(), getMiriPlace(sample));
   print(sample.body, /*indent=*/4, /*step=*/4, text);
-  return text + "\n    out[kernel.global_idx.x] = v + w * 31 + own[1]\n";
+  return text + "\n    out[place] = v + w * 31 + own[1]\n" +
+         (sample.isLaunched ? getMiriHost(sample) : "");
+}
+
+static std::string getIRSource(const Sample &sample) {
+  std::string text = formatv(R"(// {0}
+kernel.func @sample(%n: !kernel.ref<ui32, uniform, read>, %in: !kernel.ref<array<? x ui32>, storage, read>,
+                    %edges: !kernel.ref<array<16 x f32>, storage, read>, %out: !kernel.ref<array<? x ui32>, storage>)
+    workgroup_size [{1}, 1, 1] {{
+  %tile = kernel.shared "tile" : <array<{1} x i32>, shared>
+  %v = kernel.variable "v" : <i32, private>
+  %w = kernel.variable "w" : <i32, private>
+  %wide = kernel.variable "wide" : <i64, private>
+  %bit = kernel.variable "bit" : <i1, private>
+  %me = kernel.id local_index
+  %place = kernel.id global x
+  %count = kernel.load %n[] : <ui32, uniform, read>
+  %length = kernel.length %in : <array<? x ui32>, storage, read>
+  %zero = kernel.load %in[%length] : <array<? x ui32>, storage, read>
+  %first = kernel.load %in[%place] : <array<? x ui32>, storage, read>
+  kernel.store %first, %v[] : i32, <i32, private>
+  %signed = arith.extsi %first : i32 to i64
+  %square = arith.muli %signed, %signed : i64
+  kernel.store %square, %wide[] : i64, <i64, private>
+  %odd = arith.trunci %first : i32 to i1
+  kernel.store %odd, %bit[] : i1, <i1, private>)",
+                             getCommand(sample), sample.getWidth());
+  print(sample.body, /*indent=*/2, /*step=*/2, text);
+  return text + R"(
+  %last.v = kernel.load %v[] : <i32, private>
+  %last.w = kernel.load %w[] : <i32, private>
+  %last.wide = kernel.load %wide[] : <i64, private>
+  %last.bit = kernel.load %bit[] : <i1, private>
+  %prime = arith.constant 4294967291 : i64
+  %rest = arith.remui %last.wide, %prime : i64
+  %low = arith.trunci %rest : i64 to i32
+  %flag = arith.extui %last.bit : i1 to i32
+  %c31 = arith.constant 31 : i32
+  %scaled = arith.muli %last.w, %c31 : i32
+  %words = arith.addi %last.v, %scaled : i32
+  %others = arith.xori %low, %flag : i32
+  %all = arith.addi %words, %others : i32
+  kernel.store %all, %out[%place] : i32, <array<? x ui32>, storage>
+  kernel.return
+}
+)";
+}
+
+StringRef Sample::getFileName() const {
+  return language == Language::Miri ? "sample.mi"
+         : language == Language::IR ? "sample.mlir"
+                                    : "sample.lisp";
 }
 
 std::string Sample::getSource() const {
   return language == Language::Miri ? getMiriSource(*this)
+         : language == Language::IR ? getIRSource(*this)
                                     : getClslSource(*this);
-}
-
-/// Gives whether anything went. `statements` is a part of `sample`.
-static bool shrinkList(Sample &sample, std::vector<Statement> &statements,
-                       llvm::function_ref<bool(const Sample &)> stillFails) {
-  bool hasShrunk = false;
-  for (size_t index = statements.size(); index-- != 0;) {
-    std::vector<Statement> before = statements;
-    auto tryInstead = [&](const std::vector<Statement> &replacement) {
-      statements.insert(statements.erase(statements.begin() + index),
-                        replacement.begin(), replacement.end());
-      if (stillFails(sample))
-        return true;
-      statements = before;
-      return false;
-    };
-    const std::vector<Statement> &body = before[index].body;
-    hasShrunk |= tryInstead({}) || (!body.empty() && tryInstead(body)) ||
-                 shrinkList(sample, statements[index].body, stillFails);
-  }
-  return hasShrunk;
-}
-
-void kernelfuzz::shrink(Sample &sample,
-                        llvm::function_ref<bool(const Sample &)> stillFails) {
-  while (shrinkList(sample, sample.body, stillFails))
-    continue;
-  for (uint32_t &count : sample.groups) {
-    do
-      --count;
-    while (count != 0 && stillFails(sample));
-    ++count;
-  }
 }

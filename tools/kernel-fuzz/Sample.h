@@ -12,41 +12,75 @@
 
 namespace kernelfuzz {
 
-enum class Language { Clsl, Miri };
+enum class Language { Clsl, Miri, IR };
+
+struct Statement;
+using Statements = std::vector<Statement>;
 
 /// A statement, with only the structure that shrinking needs.
 struct Statement {
   /// All that precedes its body, which in clsl leaves a parenthesis open.
   std::string head;
-  std::vector<Statement> body = {};
+  Statements body = {};
+  /// All that follows its body, but for that parenthesis.
+  std::string tail = "";
+};
+
+/// A buffer that the kernel is given.
+struct Buffer {
+  std::string name;
+  /// As `--arg` would be told.
+  std::string flag;
+  std::vector<uint32_t> words;
+  bool isOutput = true;
+  bool hasFloats = false;
 };
 
 struct Sample {
-  /// The lengths of the parameters, which the judge fills.
   static constexpr uint32_t inputLength = 251;
-  static constexpr uint32_t sumCount = 8;
+  static constexpr uint32_t sumCount = 11;
+  /// In `mail`, each workgroup has its own flags, and two words more.
+  static constexpr uint32_t flagCount = 8;
+  static constexpr uint32_t mailLength = flagCount + 2;
 
   uint32_t getWidth() const { return workgroupSize[0] * workgroupSize[1]; }
   uint32_t getInvocationCount() const {
-    return getWidth() * groups[0] * groups[1];
+    return getWidth() * llvm::product_of(groups);
   }
 
+  llvm::StringRef getFileName() const;
   /// Its first comment says how to run it.
   std::string getSource() const;
+  /// In the order of the parameters, which start with the uniform `n`.
+  std::vector<Buffer> getBuffers() const;
 
   Language language = Language::Clsl;
   uint64_t seed = 0;
   std::array<uint32_t, 2> workgroupSize = {1, 1};
-  std::array<uint32_t, 2> groups = {1, 1};
+  std::array<uint32_t, 3> groups = {1, 1, 1};
+  /// The axes along which the kernel tells workgroups apart.
+  std::array<bool, 3> isRead = {true, false, false};
+  /// It binds an id of three axes, whichever it goes on to read.
+  bool passesWholeIds = false;
+  /// Host code in the file launches it, with counts that are constants unless
+  /// they are known only at run time.
+  bool isLaunched = false;
+  std::array<bool, 3> isKnownAtRunTime = {};
+  /// It computes with the floats `f` and `g`, and stores them in `reals`.
+  bool hasFloats = false;
+  /// Vulkan promises that it ends, and what it computes.
+  bool suitsDevices = true;
   /// The value of the uniform `n`.
   uint32_t uniform = 0;
-  std::vector<Statement> body = {};
+  Statements body = {};
 };
 
 /// The same seed gives the same sample on every machine. One that does not race
-/// has the same result in every order, and at every subgroup size.
+/// has the same result in every order; and at every subgroup size, if it suits
+/// devices.
 Sample generateClsl(uint64_t seed);
 Sample generateMiri(uint64_t seed);
+Sample generateIR(uint64_t seed);
 
 /// Drops statements, and puts bodies in their statements' places, for as long
 /// as `stillFails`.

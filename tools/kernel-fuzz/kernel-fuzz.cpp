@@ -1,6 +1,6 @@
 //===- kernel-fuzz.cpp - Test the compiler on random kernels --------------===//
 
-#include "Judge.h"
+#include "Trials.h"
 #include "kernel/Driver/Pipelines.h"
 #include "kernel/Driver/Registration.h"
 #include "kernel/Interpreter/Interpreter.h"
@@ -31,77 +31,41 @@ static cl::opt<unsigned>
 static cl::opt<bool> printsOnly("print",
                                 cl::desc("Print the kernels, and run nothing"),
                                 cl::cat(category));
+static cl::opt<bool> triesEverything(
+    "every-trial",
+    cl::desc("Give each kernel every trial, and not a share of them"),
+    cl::cat(category));
 static cl::opt<unsigned> maxFaults("max-faults",
                                    cl::desc("Stop after this many faults"),
                                    cl::init(1), cl::cat(category));
 
-static cl::opt<Language> language(
-    "language", cl::desc("What the kernels are written in"),
+static cl::list<Language> languages(
+    "language", cl::CommaSeparated,
+    cl::desc("What the kernels are written in; several take turns by seed"),
     cl::values(clEnumValN(Language::Clsl, "clsl",
                           "hazards, idioms and arithmetic; the default"),
                clEnumValN(Language::Miri, "miri",
-                          "arithmetic and control flow")),
+                          "arithmetic, control flow and launches"),
+               clEnumValN(Language::IR, "mlir",
+                          "loops and arithmetic that no front end emits")),
     cl::cat(category));
 
 constexpr int wrongUsage = 2;
 
 static Sample generate(uint64_t seed) {
-  return language == Language::Miri ? generateMiri(seed) : generateClsl(seed);
-}
-
-static Trial makePipelineTrial(const std::string &pipeline, bool interprets) {
-  return {"--passes='" + pipeline +
-              (interprets ? "' --interpret --order 1" : "'"),
-          {.interpret = interprets, .passes = pipeline},
-          /*order=*/1};
-}
-
-static std::vector<Trial> makeOwnTrials(KernelDevice vulkan) {
-  std::vector<Trial> trials = {
-      {"-O0 --interpret --order 1", {.optimize = false, .interpret = true}, 1},
-      {"-O2 --interpret", {.interpret = true}},
-      {"-O2 --interpret --order 2", {.interpret = true}, 2}};
-  // The profile assumes its own subgroup size.
-  if (subgroupSize == 32) {
-    trials.push_back({"--target nvidia --interpret --order 3",
-                      {.interpret = true, .target = "nvidia"},
-                      3});
-    trials.push_back(
-        {"--target nvidia --merge 2 --interpret",
-         {.interpret = true, .target = "nvidia", .merge = {{2, 1}}}});
-    trials.push_back(
-        {"--target nvidia --merge 3,2 --interpret",
-         {.interpret = true, .target = "nvidia", .merge = {{3, 2}}}});
-  }
-  for (const char *pass :
-       {"simplify", "raise-loops", "use-ranges", "remove-barriers",
-        "weaken-barriers", "move-barriers", "double-buffer", "drop-zeroing",
-        "store-zeros", "expand-checks", "spread-banks", "reuse-loads",
-        "flatten-branches", "widen-loads"})
-    trials.push_back(makePipelineTrial(std::string("kernel-") + pass, true));
-  trials.push_back(
-      makePipelineTrial("kernel-raise-loops,kernel-unroll-loops", true));
-  for (const char *pass :
-       {"demote-barriers", "replace-trees", "forward-shared"})
-    trials.push_back(
-        makePipelineTrial(llvm::formatv("kernel-{0}{{subgroup-size={1}}", pass,
-                                        subgroupSize.getValue()),
-                          true));
-  if (vulkan) {
-    trials.push_back(
-        {"-O0 --target portable", {.optimize = false, .target = "portable"}});
-    trials.push_back({"-O2 --target portable", {.target = "portable"}});
-  }
-  // Any other device would fall back on the portable variant for many kernels.
-  if (vulkan && kernelDeviceGetProperties(vulkan)->subgroupSize == 32)
-    trials.push_back({"--target nvidia --merge 3,2",
-                      {.target = "nvidia", .merge = {{3, 2}}}});
-  return trials;
+  Language language =
+      languages.empty() ? Language::Clsl : languages[seed % languages.size()];
+  return language == Language::Miri ? generateMiri(seed)
+         : language == Language::IR ? generateIR(seed)
+                                    : generateClsl(seed);
 }
 
 static mlir::LogicalResult addTrials(Judge &judge) {
   if (pipelines.empty())
-    judge.trials = makeOwnTrials(judge.vulkan);
+    judge.trials = makeOwnTrials(subgroupSize, judge.vulkan);
+  if (triesEverything)
+    for (Trial &trial : judge.trials)
+      trial.period = 1;
   for (const std::string &pipeline : pipelines) {
     mlir::OpPassManager manager("builtin.module",
                                 mlir::OpPassManager::Nesting::Implicit);
@@ -116,12 +80,10 @@ static mlir::LogicalResult addTrials(Judge &judge) {
 
 static void reportFault(Judge judge, Sample sample, Fault fault) {
   llvm::errs() << "seed " << sample.seed << ": " << fault.claim << '\n';
-  llvm::erase_if(judge.trials, [&](const Trial &trial) {
-    return !llvm::StringRef(fault.claim).contains(trial.flags);
-  });
+  judge.trials = getTrialsToShrink(fault);
   shrink(sample, [&](const Sample &smaller) {
     std::optional<Fault> found = judge.judge(smaller).fault;
-    bool isSame = found && found->claim == fault.claim;
+    bool isSame = found && found->isSame(fault);
     if (isSame)
       fault = *found;
     return isSame;

@@ -1,0 +1,197 @@
+//===- Hearing.cpp - One compilation of a sample, and its runs ------------===//
+
+#include "Hearing.h"
+
+#include "kernel-runtime/Launcher.h"
+#include "kernel/Driver/Bundle.h"
+#include "kernel/Driver/Pipelines.h"
+#include "kernel/Interpreter/Interpreter.h"
+#include "llvm/ADT/ScopeExit.h"
+
+#include <cmath>
+
+using namespace kernelfuzz;
+using namespace mlir;
+using namespace mlir::kernel;
+namespace runtime = ::kernel::runtime;
+
+static const Trial reference = {"-O0 --interpret",
+                                {.optimize = false, .interpret = true}};
+
+static Status launch(const Sample &sample, KernelDevice device,
+                     StringRef bundle, std::vector<Buffer> &buffers) {
+  KernelProgram program = nullptr;
+  SmallVector<KernelArgument> arguments = {
+      {.value = {&sample.uniform, sizeof(uint32_t)}}};
+  llvm::scope_exit release([&] {
+    for (const KernelArgument &argument : arguments)
+      kernelBufferDestroy(argument.buffer);
+    kernelProgramDestroy(program);
+  });
+  KernelFunction function = nullptr;
+  KERNEL_TRY(
+      kernelProgramLoad(device, {bundle.data(), bundle.size()}, &program));
+  KERNEL_TRY(kernelProgramFind(program, nullptr, &function));
+  for (const Buffer &buffer : buffers)
+    KERNEL_TRY(kernelBufferCreate(device, 4 * buffer.words.size(),
+                                  buffer.words.data(),
+                                  &arguments.emplace_back().buffer));
+  KERNEL_TRY(kernelLaunch(function, sample.groups[0], sample.groups[1],
+                          sample.groups[2], arguments.data(),
+                          arguments.size()));
+  for (auto [buffer, argument] :
+       llvm::zip_equal(buffers, llvm::drop_begin(arguments)))
+    KERNEL_TRY(kernelBufferRead(argument.buffer, 0, 4 * buffer.words.size(),
+                                buffer.words.data()));
+  return {};
+}
+
+/// Nothing says which NaN an operation gives, nor, on a device without the
+/// float controls, which zero.
+static bool isSameFloat(uint32_t first, uint32_t second, bool isOnDevice) {
+  auto left = std::bit_cast<float>(first), right = std::bit_cast<float>(second);
+  return (std::isnan(left) && std::isnan(right)) ||
+         (isOnDevice && left == right);
+}
+
+/// Empty if the two agree.
+static std::string describeChange(const Buffer &expected, const Buffer &found,
+                                  bool isOnDevice) {
+  for (auto [index, right, word] : llvm::enumerate(expected.words, found.words))
+    if (right != word &&
+        !(expected.hasFloats && isSameFloat(right, word, isOnDevice)))
+      return llvm::formatv("{0}[{1}] is {2:x8}, and not {3:x8}", expected.name,
+                           index, word, right);
+  return "";
+}
+
+Hearing::Hearing(const Judge &judge, const Sample &sample, bool fixesBarriers)
+    : judge(judge), sample(sample), inputs(sample.getBuffers()),
+      compilation(
+          llvm::MemoryBuffer::getMemBufferCopy(sample.getSource(),
+                                               sample.getFileName()),
+          {.import = {.threads =
+                          {{static_cast<int32_t>(sample.workgroupSize[0]),
+                            static_cast<int32_t>(sample.workgroupSize[1]), 1}}},
+           .fixBarriers = fixesBarriers,
+           .warningsAreErrors = true},
+          stream) {}
+
+LogicalResult Hearing::compile() {
+  return success(
+      succeeded(compilation.import(*findLanguage(sample.getFileName()))) &&
+      succeeded(compilation.check(/*warnsOfRaces=*/false)));
+}
+
+Fault Hearing::blame(std::string claim, const Status &status) const {
+  Fault fault = {std::move(claim), cause, diagnostics + status.message()};
+  if (fault.cause.empty()) {
+    StringRef evidence = fault.evidence;
+    if (evidence.contains("error: "))
+      evidence = evidence.split("error: ").second;
+    llvm::copy_if(evidence.split('\n').first, std::back_inserter(fault.cause),
+                  llvm::isAlpha);
+  }
+  return fault;
+}
+
+/// The interpreter always takes a merged variant, so its bundle can do without
+/// the portable one.
+static FailureOr<std::string> createBundle(FuncOp kernel,
+                                           const CompileOptions &options) {
+  if (!options.merge || !options.interpret)
+    return compileBundle(kernel, options);
+  OwningOpRef<ModuleOp> merged =
+      compileToStage(kernel, DeviceStage::Kernel, options);
+  if (!merged)
+    return failure();
+  return compileBundle(*merged->getOps<FuncOp>().begin(), reference.options);
+}
+
+Status Hearing::withCode(const Trial &trial,
+                         function_ref<Status(KernelDevice, StringRef)> use) {
+  // Samples stray out of range on purpose.
+  ScopedDiagnosticHandler quiet(
+      compilation.getContext(), [](Diagnostic &diagnostic) {
+        return success(diagnostic.getSeverity() != DiagnosticSeverity::Error);
+      });
+  FailureOr<std::string> bundle = createBundle(getKernel(), trial.options);
+  if (failed(bundle))
+    return runtime::runError("it does not compile");
+  if (!trial.options.interpret)
+    return use(judge.vulkan, *bundle);
+  InterpreterFindings findings;
+  KernelDevice interpreter =
+      createInterpreter(compilation.getContext(),
+                        {.subgroupSize = judge.subgroupSize,
+                         .seed = trial.order,
+                         .stepLimit = 100'000'000},
+                        findings);
+  Status status = use(interpreter, *bundle);
+  kernelDeviceDestroy(interpreter);
+  if (!findings.races.empty())
+    cause = findings.races.front().memory;
+  if (!status.failed() && findings.brokenPromises != 0)
+    return runtime::runError(
+        "an access that is marked in_bounds is out of range");
+  return status;
+}
+
+Status Hearing::run(const Trial &trial, std::vector<Buffer> &buffers) {
+  return withCode(trial, [&](KernelDevice device, StringRef bundle) {
+    bool isNew = passed.emplace(bundle.str(), trial.order).second;
+    buffers = isNew ? inputs : expected;
+    return isNew ? launch(sample, device, bundle, buffers) : Status();
+  });
+}
+
+Status Hearing::runReference() { return run(reference, expected); }
+
+/// Most passes leave most kernels as they were, which need not run again.
+bool Hearing::changesNothing(StringRef pipeline) {
+  if (!spare) {
+    spare = ModuleOp::create(getKernel().getLoc());
+    spare->push_back(getKernel().clone());
+  }
+  // The trial itself reports whatever goes wrong.
+  ScopedDiagnosticHandler quiet(compilation.getContext(), [](Diagnostic &) {});
+  PassManager manager(compilation.getContext(), ModuleOp::getOperationName(),
+                      PassManager::Nesting::Implicit);
+  manager.enableVerifier(false);
+  OperationFingerPrint before(*spare);
+  if (succeeded(addPassesFromText(pipeline, manager)) &&
+      succeeded(manager.run(*spare)) && before == OperationFingerPrint(*spare))
+    return true;
+  spare = {};
+  return false;
+}
+
+std::optional<Fault> Hearing::check(const Trial &trial) {
+  if (trial.options.passes && trial.options.interpret &&
+      changesNothing(*trial.options.passes))
+    return std::nullopt;
+  std::vector<Buffer> buffers;
+  if (Status status = run(trial, buffers); status.failed())
+    return blame(trial.flags + (status.code() == KERNEL_STATUS_RACE
+                                    ? " makes a race"
+                                    : " fails"),
+                 status);
+  for (auto [right, found] : llvm::zip_equal(expected, buffers))
+    if (std::string change =
+            describeChange(right, found, !trial.options.interpret);
+        !change.empty())
+      return Fault{trial.flags + " changes the output", right.name, change};
+  return std::nullopt;
+}
+
+Status Hearing::runWitness(const Witness &witness) {
+  std::string flags = getFlags(getKernel(), witness.inputs);
+  SmallVector<StringRef> words;
+  llvm::SplitString(flags, words);
+  runtime::LaunchOptions options;
+  for (size_t index = 0; index + 1 < words.size(); index += 2)
+    KERNEL_TRY(options.set(words[index].drop_front(2), words[index + 1]));
+  return withCode(reference, [&](KernelDevice device, StringRef bundle) {
+    return runtime::runLaunch(bundle, options, device);
+  });
+}

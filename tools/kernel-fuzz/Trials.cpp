@@ -1,0 +1,93 @@
+//===- Trials.cpp - The ways in which a kernel is compiled and run --------===//
+//
+// A kernel gets only a share of the costly ones, since a new kernel finds more
+// than one more trial of an old one.
+//
+//===----------------------------------------------------------------------===//
+
+#include "Trials.h"
+#include "llvm/Support/FormatVariadic.h"
+
+using namespace kernelfuzz;
+
+static Trial makeOrderTrial(unsigned period) {
+  return {"-O0 --interpret --order 1",
+          {.optimize = false, .interpret = true},
+          /*order=*/1,
+          period};
+}
+
+Trial kernelfuzz::makePipelineTrial(const std::string &pipeline,
+                                    bool interprets) {
+  return {"--passes='" + pipeline +
+              (interprets ? "' --interpret --order 1" : "'"),
+          {.interpret = interprets, .passes = pipeline},
+          /*order=*/1};
+}
+
+static void addTunedTrials(std::vector<Trial> &trials) {
+  trials.push_back({"--target nvidia --merge 2 --interpret",
+                    {.interpret = true, .target = "nvidia", .merge = {{2, 1}}},
+                    /*order=*/0,
+                    /*period=*/2});
+  trials.push_back({"--target nvidia --merge 3,2 --interpret --order 1",
+                    {.interpret = true, .target = "nvidia", .merge = {{3, 2}}},
+                    /*order=*/1,
+                    /*period=*/4});
+  // The launches are small, so this compiles merged variants that never run.
+  trials.push_back({"--target nvidia --interpret --order 3",
+                    {.interpret = true, .target = "nvidia"},
+                    /*order=*/3,
+                    /*period=*/7});
+}
+
+static void addPassTrials(std::vector<Trial> &trials, unsigned subgroupSize) {
+  auto add = [&](const std::string &pipeline) {
+    trials.push_back(makePipelineTrial(pipeline, /*interprets=*/true));
+    trials.back().period = 9;
+  };
+  for (const char *pass :
+       {"simplify", "raise-loops", "use-ranges", "remove-barriers",
+        "weaken-barriers", "move-barriers", "double-buffer", "drop-zeroing",
+        "store-zeros", "expand-checks", "spread-banks", "reuse-loads",
+        "flatten-branches", "widen-loads"})
+    add(std::string("kernel-") + pass);
+  add("kernel-raise-loops,kernel-unroll-loops");
+  for (const char *pass :
+       {"demote-barriers", "replace-trees", "forward-shared"})
+    add(llvm::formatv("kernel-{0}{{subgroup-size={1}}", pass, subgroupSize));
+}
+
+static void addDeviceTrials(std::vector<Trial> &trials, KernelDevice vulkan) {
+  trials.push_back(
+      {"-O0 --target portable", {.optimize = false, .target = "portable"}});
+  trials.push_back({"-O2 --target portable", {.target = "portable"}});
+  // Any other device would fall back on the portable variant for many kernels.
+  if (kernelDeviceGetProperties(vulkan)->subgroupSize == 32)
+    trials.push_back({"--target nvidia --merge 3,2",
+                      {.target = "nvidia", .merge = {{3, 2}}}});
+}
+
+std::vector<Trial> kernelfuzz::makeOwnTrials(unsigned subgroupSize,
+                                             KernelDevice vulkan) {
+  std::vector<Trial> trials = {
+      makeOrderTrial(/*period=*/8),
+      {"-O2 --interpret", {.interpret = true}, /*order=*/0, /*period=*/2},
+      {"-O2 --interpret --order 2", {.interpret = true}, 2, /*period=*/2}};
+  // The profile assumes its own subgroup size.
+  if (subgroupSize == 32)
+    addTunedTrials(trials);
+  addPassTrials(trials, subgroupSize);
+  if (vulkan)
+    addDeviceTrials(trials, vulkan);
+  return trials;
+}
+
+std::vector<Trial> kernelfuzz::getTrialsToShrink(const Fault &fault) {
+  if (!fault.trial)
+    return {};
+  // A smaller kernel whose output depends on the order shows no fault at all.
+  std::vector<Trial> trials = {makeOrderTrial(/*period=*/1), *fault.trial};
+  trials.back().period = 1;
+  return trials;
+}
