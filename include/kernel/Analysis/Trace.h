@@ -15,9 +15,12 @@
 
 namespace mlir::kernel {
 
+/// The least that Vulkan lets a device have along an axis.
+constexpr int64_t usualWorkgroupCount = 65535;
+
 struct TraceOptions {
-  /// Take for granted what a verdict may, and an optimisation may not: at most
-  /// 65,535 workgroups along an axis, and one along those above all it reads.
+  /// Take for granted what a verdict may, and an optimisation may not: that a
+  /// count which is not known is usual, and with no `launch` its axes too.
   bool assumeUsualLaunch = false;
   /// What is known of the launch, if anything.
   LaunchAttr launch;
@@ -120,12 +123,18 @@ public:
   TermRef localIndex, subgroup, lane;
   /// Symbols from this one on are not ids or lengths.
   unsigned firstDataSymbol = 0;
+  /// Whether two accesses to one shared scalar, unless they race, happen in the
+  /// order of their steps. A hand-over may reverse them.
+  bool isSharedInTextOrder;
 };
 
 /// What `launch` says of the parameter `root`, if anything.
 std::optional<uint64_t> getLaunchFact(LaunchAttr launch, Value root);
 /// The highest axis along which `kernel` can tell workgroups apart.
 unsigned getHighestAxis(FuncOp kernel);
+/// `launch`, which may be null, with one workgroup along each axis above the
+/// highest, where it leaves that open.
+LaunchAttr assumeUsualAxes(FuncOp kernel, LaunchAttr launch);
 
 /// Guesses for what a kernel leaves open.
 struct Scenario {
