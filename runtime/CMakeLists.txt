@@ -17,6 +17,7 @@ add_library(KernelRuntime STATIC
   lib/Core/Programs.cpp
   lib/Core/Resources.cpp
   lib/Launcher/Argument.cpp
+  lib/Launcher/Containers.cpp
   lib/Launcher/Files.cpp
   lib/Launcher/Launcher.cpp
   lib/Launcher/NumPy.cpp

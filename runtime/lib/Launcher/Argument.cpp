@@ -2,6 +2,7 @@
 
 #include "Launcher/Argument.h"
 
+#include "Launcher/Containers.h"
 #include "Support/Text.h"
 
 #include <algorithm>
@@ -128,20 +129,34 @@ Status Argument::parseList(std::string_view text) {
   });
 }
 
-Status Argument::readRaw(const std::string &path) {
-  KERNEL_TRY(readFile(path, bytes));
+/// Any other word is most likely four bools of a byte each.
+Status Argument::checkBools(const std::string &path) const {
+  Status status;
+  if (std::ranges::count(getScalarKinds(type), ScalarKind::Bool) == 0)
+    return status;
+  forEachScalar(type, 0, [&](ScalarKind kind, uint64_t offset) {
+    uint64_t bits = loadScalar(bytes.data() + offset, runtime::getByteSize(kind));
+    if (kind == ScalarKind::Bool && bits > 1 && !status.failed())
+      status = usageError("a bool is a 32-bit word that is 0 or 1, and '", path,
+                          "' has ", bits, " at byte ", offset,
+                          "; bools of one byte can come in a .npy file");
+  });
+  return status;
+}
+
+Status Argument::takeRaw(const std::string &path) {
   if (type.isRuntimeSized()) {
     if (bytes.size() % type.stride != 0)
       return usageError("an element has ", type.stride, " bytes, and '", path,
                         "' has ", bytes.size(),
                         ", which is no multiple of that");
-    return setScalarCount(bytes.size() / type.stride *
-                          type.children.front().scalarCount);
-  }
-  if (bytes.size() != getByteSize())
+    KERNEL_TRY(setScalarCount(bytes.size() / type.stride *
+                              type.children.front().scalarCount));
+  } else if (bytes.size() != getByteSize()) {
     return usageError("expected ", getByteSize(), " bytes, and '", path,
                       "' has ", bytes.size());
-  return {};
+  }
+  return checkBools(path);
 }
 
 Status Argument::takeImageShape(const std::vector<uint64_t> &shape) {
@@ -175,15 +190,21 @@ Status Argument::parseContents(std::string_view text) {
   source = Source::Bytes;
   bool isFile = text.starts_with('@');
   std::string path(text.substr(isFile));
-  if (isFile && isNumPyPath(path)) {
+  if (isFile) {
     Bytes file;
     KERNEL_TRY(readFile(path, file));
-    return readNumPy(file.view()).within("'", path, "'");
+    bool isRaw = toLower(path).ends_with(".raw");
+    if (!isRaw && isNumPyFile(file.view()))
+      return readNumPy(file.view()).within("'", path, "'");
+    KERNEL_TRY(isRaw ? Status() : refuseContainer(path, file.view()));
+    if (isNumPyPath(path))
+      return usageError("'", path, "': it is not a .npy file");
+    bytes = std::move(file);
   }
   if (isImage() && width == 0)
     return usageError(
         "an image needs its size, as in zeros:WxH, WxH:1,2,3 or WxH:@FILE");
-  return isFile ? readRaw(path) : parseList(text);
+  return isFile ? takeRaw(path) : parseList(text);
 }
 
 Status Argument::parsePattern(const std::vector<std::string_view> &words) {
@@ -279,6 +300,7 @@ Status Argument::checkSavable(const std::string &path) const {
   if (isNumPyPath(path) && !getSavedKind())
     return usageError(
         "no one NumPy type holds all its scalars; save it as raw bytes");
+  KERNEL_TRY(refuseContainer(path, {}));
   return checkWritable(path);
 }
 

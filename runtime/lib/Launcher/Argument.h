@@ -49,7 +49,9 @@ private:
   Status parsePattern(const std::vector<std::string_view> &words);
   Status parseContents(std::string_view text);
   Status parseList(std::string_view text);
-  Status readRaw(const std::string &path);
+  /// These two check the bytes that have been read from `path`.
+  Status takeRaw(const std::string &path);
+  Status checkBools(const std::string &path) const;
   Status readNumPy(std::string_view file);
   Status takeImageShape(const std::vector<uint64_t> &shape);
   /// Fills the bytes with `get(kind, index, bits)` for each scalar.

@@ -17,6 +17,8 @@ using namespace kernel::runtime;
 
 static constexpr std::string_view magic = "\x93NUMPY";
 
+bool runtime::isNumPyFile(std::string_view file) { return file.starts_with(magic); }
+
 static char getLetter(ScalarKind kind) { return getName(kind).front(); }
 
 unsigned runtime::getNumPyByteSize(ScalarKind kind) {
@@ -78,7 +80,7 @@ Status NumPyArray::parseHeader(std::string_view header) {
 }
 
 Status NumPyArray::parse(std::string_view file) {
-  if (!file.starts_with(magic) || file.size() < magic.size() + 6)
+  if (!isNumPyFile(file) || file.size() < magic.size() + 6)
     return usageError("it is not a .npy file");
   unsigned version = static_cast<unsigned char>(file[magic.size()]);
   if (version < 1 || version > 3)
@@ -111,6 +113,9 @@ Number NumPyArray::get(uint64_t index) const {
   unsigned spareBits = 64 - 8 * itemBytes;
   if (isBigEndian)
     bits = __builtin_bswap64(bits) >> spareBits;
+  // NumPy takes any byte but zero for true.
+  if (letter == 'b')
+    return uint64_t{bits != 0};
   if (letter == 'i')
     return static_cast<int64_t>(bits << spareBits) >> spareBits;
   if (letter != 'f')

@@ -39,6 +39,9 @@ unsigned getNumPyByteSize(ScalarKind kind);
 std::string makeNumPyHeader(ScalarKind kind,
                             const std::vector<uint64_t> &shape);
 
+/// Whether `file` starts as a .npy file does.
+bool isNumPyFile(std::string_view file);
+
 } // namespace kernel::runtime
 
 #endif // KERNEL_RUNTIME_LIB_LAUNCHER_NUMPY_H
