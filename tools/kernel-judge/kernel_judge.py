@@ -137,15 +137,20 @@ def format_cell(outcome: Outcome) -> str:
 def print_table(rows: list[str], results: dict[str, list[Outcome]]) -> None:
     lines = [["barriers passed", *rows]]
     lines += [[name, *map(format_cell, outcomes)] for name, outcomes in results.items()]
-    lines.append(["total"])
-    for of_row in zip(*results.values()):
-        faults = sum(outcome.status != "ok" for outcome in of_row)
-        lines[-1].append(f"{faults} at fault" if faults else
-                         str(sum(outcome.barriers or 0 for outcome in of_row)))
+    # Totals can be compared only if they are of the same kernels.
+    sound = {name: outcomes for name, outcomes in results.items()
+             if all(outcome.status == "ok" for outcome in outcomes)}
+    lines.append(["total", *(str(sum(outcomes[column].barriers or 0 for outcomes in sound.values()))
+                             for column in range(len(rows)))])
+    if len(sound) < len(results):
+        lines.append(["at fault", *(str(sum(outcome.status != "ok" for outcome in of_row))
+                                    for of_row in zip(*results.values()))])
     widths = [max(map(len, column)) for column in zip(*lines)]
     for name, *cells in lines:
         print(name.ljust(widths[0]), *(cell.rjust(width) for cell, width in zip(cells, widths[1:])),
               sep="  ")
+    if left_out := [name for name in results if name not in sound]:
+        print(f"The totals leave out {', '.join(left_out)}.")
     for name, outcomes in results.items():
         for row, outcome in zip(rows, outcomes):
             if outcome.detail:
