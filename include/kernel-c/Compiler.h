@@ -28,7 +28,8 @@ typedef struct KernelCompileOptions {
   bool warningsAreErrors;
   /** All 0 if the source is to decide. */
   uint32_t threads[3];
-  /** Null gives portable SPIR-V, and a bundle with every tuned form too. */
+  /** `portable` or `nvidia`. Null gives portable SPIR-V, and a bundle with
+      every tuned form too. */
   const char *target;
   /** Each is `NAME=VALUE`, for a top-level constant. */
   const char *const *definitions;

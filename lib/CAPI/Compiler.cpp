@@ -61,7 +61,7 @@ LogicalResult KernelCompilationImpl::check(StringRef fileName) {
                     << "' must end in .mi, .lisp, .clsl or .mlir, to tell its "
                        "language";
   StringRef target = compilation.getOptions().target;
-  if (!target.empty() && !findProfile(target))
+  if (!target.empty() && target != "portable" && !findProfile(target))
     return refuse() << "there is no target '" << target << "'";
   return success(succeeded(compilation.import(*language)) &&
                  succeeded(compilation.check()));

@@ -101,6 +101,51 @@ static void *testOutputs(void *unused) {
   return NULL;
 }
 
+/* The portable target gives a bundle with no tuned form. */
+static size_t measureBundle(const char *target) {
+  KernelCompileOptions options;
+  kernelCompileOptionsInitialize(&options);
+  options.threads[0] = 4;
+  options.target = target;
+  KernelCompilation compilation = compile("scale.mi", scale, &options);
+  KernelBytes bundle = {0};
+  CHECK(
+      kernelCompilationEmit(compilation, KERNEL_OUTPUT_BUNDLE, NULL, &bundle));
+  kernelCompilationDestroy(compilation);
+  return bundle.size;
+}
+
+/* A word that is not 0 is true, in a uniform and in a buffer. */
+static void testBools(void) {
+  KernelCompilation compilation = compile(
+      "bools.lisp",
+      "(define-shader bools (:compute)"
+      "    (&uniform (flag :bool) (cells (:array :bool) :storage :read-write))"
+      "  (setf (aref cells 0) (and flag (aref cells 0))"
+      "        (aref cells 1) (not (aref cells 1))"
+      "        (aref cells 2) (aref cells 3)))",
+      NULL);
+  KernelBytes bundle;
+  KernelDevice device;
+  if (CHECK(kernelCompilationEmit(compilation, KERNEL_OUTPUT_BUNDLE, NULL,
+                                  &bundle)) &&
+      CHECK_OK(kernelDeviceCreate(NULL, &device))) {
+    uint32_t flag = 2, cells[] = {256, 255, 0, 254};
+    KernelProgram program = NULL;
+    KernelFunction function = NULL;
+    KernelArgument arguments[2] = {{.value = {&flag, sizeof flag}}};
+    CHECK_OK(kernelProgramLoad(device, bundle, &program));
+    CHECK_OK(kernelProgramFind(program, NULL, &function));
+    CHECK_OK(
+        kernelBufferCreate(device, sizeof cells, cells, &arguments[1].buffer));
+    CHECK_OK(kernelLaunch(function, 1, 1, 1, arguments, 2));
+    CHECK_OK(kernelBufferRead(arguments[1].buffer, 0, sizeof cells, cells));
+    CHECK(cells[0] == 1 && cells[1] == 0 && cells[2] == 1);
+    kernelDeviceDestroy(device);
+  }
+  kernelCompilationDestroy(compilation);
+}
+
 static void testRefusal(void) {
   KernelCompilation compilation = compile("bad.mi", "let a = 1\na = 2\n", NULL);
   CHECK(!kernelCompilationIsAccepted(compilation));
@@ -135,6 +180,8 @@ int main(void) {
     CHECK(pthread_create(&threads[i], NULL, testOutputs, NULL) == 0);
   CHECK(strchr(kernelCompilerGetVersion(), '.'));
   testRefusal();
+  testBools();
+  CHECK(measureBundle("portable") < measureBundle("nvidia"));
   testMisuse("scale.txt", NULL, "to tell its language");
   testMisuse("scale.mi", "abacus", "no target 'abacus'");
   kernelCompilationDestroy(NULL);
