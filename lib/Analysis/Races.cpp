@@ -1,6 +1,7 @@
 //===- Races.cpp - The verdict on a kernel --------------------------------===//
 
 #include "kernel/Analysis/Races.h"
+#include "kernel/Dialect/Kernel/IR/OpenSize.h"
 #include "kernel/Dialect/Kernel/IR/Origin.h"
 
 using namespace mlir;
@@ -59,6 +60,11 @@ findConflicts(FuncOp kernel, const TraceOptions &options,
 }
 
 Verdict kernel::judgeRaces(FuncOp kernel) {
+  return hasOpenSize(kernel) ? Verdict{Verdict::Kind::Unknown}
+                             : judgeRacesAsSized(kernel);
+}
+
+Verdict kernel::judgeRacesAsSized(FuncOp kernel) {
   Verdict verdict;
   for (LaunchAttr launch : getLaunches(kernel)) {
     auto conflicts = findConflicts(kernel, {/*assumeUsualLaunch=*/true, launch},

@@ -6,6 +6,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "kernel/Driver/Explanation.h"
+#include "kernel/Dialect/Kernel/IR/OpenSize.h"
 #include "kernel/Dialect/Kernel/IR/Origin.h"
 #include "kernel/Dialect/Kernel/Transforms/Remarks.h"
 #include "kernel/Driver/Bundle.h"
@@ -56,6 +57,9 @@ Explainer::~Explainer() { context->setRemarkEngine(nullptr); }
 static Reason explainKept(Operation *op,
                           const std::optional<SmallVector<Hazard>> &hazards,
                           bool isOptimized) {
+  if (hasOpenSize(op->getParentOfType<FuncOp>()))
+    return {"kept", "whether it is needed depends on the workgroup size; give "
+                    "that with --threads"};
   auto barrier = dyn_cast<BarrierOp>(op);
   const Hazard *best = nullptr;
   for (const Hazard &hazard : hazards ? ArrayRef(*hazards) : ArrayRef<Hazard>())
@@ -102,8 +106,10 @@ FailureOr<Explanation> Explainer::explain(FuncOp kernel,
                                           const CompileOptions &options) {
   tuning.clear();
   size_t earlierRemarks = barrierRemarks.size();
-  OwningOpRef<ModuleOp> module =
-      compileToStage(kernel, DeviceStage::Kernel, options);
+  // One invocation needs no barrier, which would tell the reader nothing.
+  OwningOpRef<ModuleOp> module = compileToStage(
+      kernel, DeviceStage::Kernel,
+      hasOpenSize(kernel) ? CompileOptions{.optimize = false} : options);
   if (!module)
     return failure();
   FuncOp optimized = *module->getOps<FuncOp>().begin();

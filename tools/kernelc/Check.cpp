@@ -2,6 +2,7 @@
 
 #include "Verbs.h"
 #include "kernel/Analysis/Races.h"
+#include "kernel/Dialect/Kernel/IR/OpenSize.h"
 #include "kernel/Target/SPIRV/Layout.h"
 
 using namespace kernelc;
@@ -49,7 +50,10 @@ Status kernelc::applyLaunchFacts(const CommandLine &line,
 static void noteUndecided(FuncOp kernel, const Verdict &verdict) {
   constexpr size_t maxShown = 3;
 
-  if (verdict.conflicts.empty())
+  if (hasOpenSize(kernel))
+    mlir::emitRemark(kernel.getLoc())
+        << "a verdict needs the workgroup size; give it with --threads";
+  else if (verdict.conflicts.empty())
     mlir::emitRemark(kernel.getLoc())
         << "this kernel is too large to be searched for races";
   for (const Conflict &conflict :

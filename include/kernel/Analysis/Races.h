@@ -14,7 +14,7 @@ struct Verdict {
 
   Kind kind = Kind::RaceFree;
   /// The pairs that could not be ruled out. An unknown verdict with none means
-  /// that the kernel is too large.
+  /// that the kernel is too large, or that its size is open.
   SmallVector<Conflict> conflicts;
   std::optional<Witness> witness;
 };
@@ -24,6 +24,8 @@ SmallVector<LaunchAttr> getLaunches(FuncOp kernel);
 
 /// Speaks of each of the kernel's launches; see docs/races.md.
 Verdict judgeRaces(FuncOp kernel);
+/// The same, even if the workgroup size is only a default.
+Verdict judgeRacesAsSized(FuncOp kernel);
 
 /// A race that happens whatever the launches leave open. Cheaper than a
 /// verdict.

@@ -26,7 +26,7 @@ public:
       : program(program), reporter(reporter), module(module) {}
 
   /// `threads` sizes the workgroups of each `gpu fn` that is never launched.
-  void emit(Shape threads);
+  void emit(std::optional<Shape> threads);
 
   MLIRContext *getContext() { return module.getContext(); }
   const TypeTable &getTypes() const { return program.types; }
@@ -39,6 +39,7 @@ public:
   FuncOp createKernel(StringRef kind, StringRef text, Shape shape);
 
 private:
+  void emitUnlaunched(const Function &function, std::optional<Shape> threads);
   FuncOp createNamedKernel(StringRef name, Location location, Shape shape);
 
   const Program &program;

@@ -47,6 +47,6 @@ OwningOpRef<ModuleOp> kernel::importMiri(llvm::SourceMgr &source,
   OwningOpRef<ModuleOp> module =
       ModuleOp::create(reporter.locate(reporter.getText().take_front(0)));
   ModuleEmitter(program, reporter, *module)
-      .emit(options.threads.value_or(Shape{1, 1, 1}));
+      .emit(options.threads);
   return module;
 }

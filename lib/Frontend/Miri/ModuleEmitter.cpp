@@ -1,6 +1,7 @@
 //===- ModuleEmitter.cpp - Lay out the module of a Miri program -----------===//
 
 #include "HostEmitter.h"
+#include "kernel/Dialect/Kernel/IR/OpenSize.h"
 #include "kernel/Dialect/Kernel/IR/Origin.h"
 
 using namespace mlir;
@@ -23,7 +24,7 @@ Location ModuleEmitter::locate(StringRef text) const {
                     phrase(form == text ? "'{}'" : "'{}...'", form));
 }
 
-void ModuleEmitter::emit(Shape threads) {
+void ModuleEmitter::emit(std::optional<Shape> threads) {
   auto builder = OpBuilder::atBlockEnd(module.getBody());
   hostProgram = host::ProgramOp::create(builder, module.getLoc());
   // A `gpu fn` keeps its name, whatever is launched before it.
@@ -41,7 +42,19 @@ void ModuleEmitter::emit(Shape threads) {
   }
   for (const Function *kernel : program.kernels)
     if (!launched.contains(kernel))
-      getKernel(*kernel, threads);
+      emitUnlaunched(*kernel, threads);
+}
+
+void ModuleEmitter::emitUnlaunched(const Function &function,
+                                   std::optional<Shape> threads) {
+  FuncOp kernel = getKernel(function, threads.value_or(Shape{1, 1, 1}));
+  if (threads)
+    return;
+  kernel->setAttr(openSizeAttrName, UnitAttr::get(getContext()));
+  emitWarning(reporter.locate(function.name))
+      << "'" << function.name
+      << "' is never launched, so its workgroups get one invocation each; "
+         "give their size with --threads";
 }
 
 func::FuncOp ModuleEmitter::getFunction(const Function &function) {

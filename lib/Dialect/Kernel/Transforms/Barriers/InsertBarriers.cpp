@@ -59,7 +59,7 @@ static void reportInsertion(BarrierOp barrier, const Hazard &hazard) {
 
 /// Refuses a race that is left, and warns of what may be one.
 static LogicalResult checkMended(FuncOp kernel) {
-  Verdict verdict = judgeRaces(kernel);
+  Verdict verdict = judgeRacesAsSized(kernel);
   if (verdict.witness) {
     reportRace(*verdict.witness, DiagnosticSeverity::Error)
             .attachNote(kernel.getLoc())

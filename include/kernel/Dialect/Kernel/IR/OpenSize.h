@@ -1,0 +1,21 @@
+//===- OpenSize.h - Kernels whose size nobody chose -------------*- C++ -*-===//
+
+#ifndef KERNEL_DIALECT_KERNEL_IR_OPENSIZE_H
+#define KERNEL_DIALECT_KERNEL_IR_OPENSIZE_H
+
+#include "kernel/Dialect/Kernel/IR/KernelOps.h"
+
+namespace mlir::kernel {
+
+/// On a kernel: its workgroup size is only a default. It is compiled for that
+/// size, but what holds for one invocation says nothing of what its author
+/// meant, so no verdict or explanation rests on it.
+constexpr StringLiteral openSizeAttrName = "kernel.open_size";
+
+inline bool hasOpenSize(FuncOp kernel) {
+  return kernel->hasAttr(openSizeAttrName);
+}
+
+} // namespace mlir::kernel
+
+#endif // KERNEL_DIALECT_KERNEL_IR_OPENSIZE_H
