@@ -6,6 +6,7 @@ add_kernel_library(KernelDriver
   Explanation.cpp
   ExplanationPage.cpp
   ExplanationText.cpp
+  Files.cpp
   Host.cpp
   Languages.cpp
   Native.cpp

@@ -9,36 +9,19 @@
 using namespace mlir;
 using namespace mlir::kernel;
 
-static std::unique_ptr<llvm::MemoryBuffer>
-dropByteOrderMark(std::unique_ptr<llvm::MemoryBuffer> text) {
-  StringRef rest = text->getBuffer();
-  if (!rest.consume_front("\xEF\xBB\xBF"))
-    return text;
-  return llvm::MemoryBuffer::getMemBufferCopy(rest,
-                                              text->getBufferIdentifier());
-}
-
 Compilation::Compilation(std::unique_ptr<llvm::MemoryBuffer> text,
                          CompileOptions options, raw_ostream &diagnostics)
     : options(std::move(options)), context(MLIRContext::Threading::DISABLED),
       printer(&context, source, diagnostics, this->options.warningsAreErrors) {
-  source.AddNewSourceBuffer(dropByteOrderMark(std::move(text)), SMLoc());
+  source.AddNewSourceBuffer(std::move(text), SMLoc());
   DialectRegistry registry;
   registerDialects(registry);
   context.appendDialectRegistry(registry);
   context.printOpOnDiagnostic(false);
 }
 
-static bool isUTF16(StringRef text) {
-  return text.starts_with("\xFF\xFE") || text.starts_with("\xFE\xFF") ||
-         text.take_front(2).contains('\0');
-}
-
 LogicalResult Compilation::import(const Language &language) {
-  if (isUTF16(source.getMemoryBuffer(1)->getBuffer()))
-    return emitError(UnknownLoc::get(&context),
-                     "this file looks like UTF-16; save it as UTF-8");
-  module = language.import(source, &context, options.import);
+  module = importSource(language, source, &context, options.import);
   return success(module && succeeded(verify(*module)) && !printer.hasErrors());
 }
 

@@ -1,6 +1,7 @@
 //===- Languages.cpp - Which front end reads a file -----------------------===//
 
 #include "kernel/Driver/Languages.h"
+#include "kernel/Driver/Files.h"
 #include "kernel/Frontend/Clsl.h"
 #include "kernel/Frontend/Miri.h"
 #include "mlir/Parser/Parser.h"
@@ -58,4 +59,22 @@ const Language *kernel::findLanguage(StringRef path) {
     if (llvm::is_contained(language.extensions, extension))
       return &language;
   return nullptr;
+}
+
+static bool isUTF16(StringRef text) {
+  return text.starts_with("\xFF\xFE") || text.starts_with("\xFE\xFF") ||
+         text.take_front(2).contains('\0');
+}
+
+OwningOpRef<ModuleOp> kernel::importSource(const Language &language,
+                                           llvm::SourceMgr &source,
+                                           MLIRContext *context,
+                                           const ImportOptions &options) {
+  if (isUTF16(source.getMemoryBuffer(1)->getBuffer())) {
+    emitError(UnknownLoc::get(context),
+              "this file looks like UTF-16; save it as UTF-8");
+    return {};
+  }
+  normalizeSource(source);
+  return language.import(source, context, options);
 }

@@ -37,6 +37,15 @@
   (loop while (eql (peek-char t stream nil) #\;)
         do (read-line stream nil)))
 
+(defun read-source (pathname)
+  "The text of a file, with no byte-order mark, and a newline for any line end."
+  (uiop:frob-substrings
+   (string-left-trim (list (code-char #xfeff))
+                     (uiop:read-file-string pathname
+                                            :external-format '(:utf-8 :replacement #\?)))
+   (list uiop:+crlf+ uiop:+cr+)
+   uiop:+lf+))
+
 (defun run-file (name)
   "Evaluate the forms of the file NAME, and give the exit status."
   (let* ((*load-pathname* (uiop:parse-native-namestring name))
@@ -44,10 +53,7 @@
          (*package* (find-package '#:cl-user))
          (*readtable* (copy-readtable nil))
          (*compile-verbose* nil)
-         (text (string-left-trim
-                (list (code-char #xfeff))
-                (uiop:read-file-string *load-pathname*
-                                       :external-format '(:utf-8 :replacement #\?))))
+         (text (read-source *load-pathname*))
          (stream (make-string-input-stream text))
          (start 0))
     (labels ((report (severity condition)

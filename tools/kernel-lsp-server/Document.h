@@ -3,6 +3,7 @@
 #ifndef KERNEL_TOOLS_KERNEL_LSP_SERVER_DOCUMENT_H
 #define KERNEL_TOOLS_KERNEL_LSP_SERVER_DOCUMENT_H
 
+#include "kernel/Driver/Files.h"
 #include "kernel/Driver/Languages.h"
 #include "llvm/Support/JSON.h"
 
@@ -13,7 +14,7 @@ namespace mlir::kernel {
 class Document {
 public:
   Document(StringRef uri, const Language &language, StringRef text)
-      : uri(uri), language(&language), text(text) {}
+      : uri(uri), language(&language), saved(text), text(endLinesInLineFeeds(text)) {}
 
   /// Applies a `TextDocumentContentChangeEvent`.
   void edit(const llvm::json::Object &change);
@@ -30,7 +31,8 @@ private:
 
   std::string uri;
   const Language *language;
-  std::string text;
+  /// As the editor has it, and with the line ends that the compiler sees.
+  std::string saved, text;
 };
 
 } // namespace mlir::kernel

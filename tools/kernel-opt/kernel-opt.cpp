@@ -1,6 +1,7 @@
 //===- kernel-opt.cpp - Run passes on kernel IR ---------------------------===//
 
 #include "kernel/Driver/Compilation.h"
+#include "kernel/Driver/Files.h"
 #include "kernel/Driver/Registration.h"
 #include "mlir/Dialect/Arith/Transforms/Passes.h"
 #include "mlir/Dialect/GPU/Transforms/Passes.h"
@@ -27,9 +28,9 @@ int main(int argc, char **argv) {
   kernel::StatisticsFlag statistics(words);
   int status = 0;
   kernel::runOnLargeStack([&] {
-    status = asMainReturnCode(
-        MlirOptMain(words.size(), const_cast<char **>(words.data()),
-                    "Runs passes on kernel IR\n", registry));
+    status = kernel::runWithDraftOutput(words, [&](int count, char **flags) {
+      return MlirOptMain(count, flags, "Runs passes on kernel IR\n", registry);
+    });
   });
   return status;
 }

@@ -1,6 +1,7 @@
 //===- kernel-translate.cpp - Into and out of MLIR ------------------------===//
 
 #include "kernel/Driver/Compilation.h"
+#include "kernel/Driver/Files.h"
 #include "kernel/Driver/Registration.h"
 #include "kernel/Target/SPIRV/Serialize.h"
 #include "mlir/InitAllTranslations.h"
@@ -22,7 +23,7 @@ static void registerImport(const Language &language) {
       keep("Translate " + language.name + " source to the kernel dialect"),
       [&](llvm::SourceMgr &source,
           MLIRContext *context) -> OwningOpRef<Operation *> {
-        return language.import(source, context, {}).release().getOperation();
+        return importSource(language, source, context, {}).release().getOperation();
       },
       registerDialects);
 }
@@ -53,8 +54,9 @@ int main(int argc, char **argv) {
   });
   int status = 0;
   runOnLargeStack([&] {
-    status = failed(
-        mlirTranslateMain(argc, argv, "Translates into and out of MLIR"));
+    status = runWithDraftOutput({argv, argv + argc}, [](int count, char **words) {
+      return mlirTranslateMain(count, words, "Translates into and out of MLIR");
+    });
   });
   return status;
 }

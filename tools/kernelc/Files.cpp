@@ -1,6 +1,7 @@
 //===- Files.cpp - Read the source and write results ----------------------===//
 
 #include "Verbs.h"
+#include "kernel/Driver/Files.h"
 #include "llvm/Support/FileSystem.h"
 
 #include <cstdio>
@@ -28,51 +29,13 @@ Status kernelc::readSource(StringRef path,
   return {};
 }
 
-static std::error_code writeAll(llvm::raw_fd_ostream &stream, StringRef bytes) {
-  stream << bytes;
-  stream.flush();
-  std::error_code error = stream.error();
-  stream.clear_error();
-  return error;
-}
-
-/// A device or a pipe cannot be replaced by renaming.
-static std::error_code writeInPlace(StringRef path, StringRef bytes) {
-  std::error_code error;
-  llvm::raw_fd_ostream stream(path, error);
-  return error ? error : writeAll(stream, bytes);
-}
-
-static std::error_code replaceFile(StringRef path, StringRef bytes,
-                                   bool isExecutable) {
-  namespace fs = llvm::sys::fs;
-  llvm::SmallString<256> target, draft;
-  if (llvm::sys::fs::real_path(path, target))
-    target = path;
-  int descriptor = 0;
-  if (std::error_code error = llvm::sys::fs::createUniqueFile(
-          target + ".%%%%%%.tmp", descriptor, draft, fs::OF_None,
-          isExecutable ? fs::all_all : fs::all_read | fs::all_write))
-    return error;
-  llvm::raw_fd_ostream stream(descriptor, /*shouldClose=*/true);
-  std::error_code error = writeAll(stream, bytes);
-  if (!error)
-    error = llvm::sys::fs::rename(draft, target);
-  if (error)
-    (void)llvm::sys::fs::remove(draft);
-  return error;
-}
-
 Status kernelc::writeOutput(StringRef path, StringRef bytes,
                             bool isExecutable) {
   if (path == "-") {
     llvm::outs() << bytes;
     return flushStandardOutput();
   }
-  bool isSpecial = false;
-  (void)llvm::sys::fs::is_other(path, isSpecial);
-  std::error_code error = isSpecial ? writeInPlace(path, bytes)
-                                    : replaceFile(path, bytes, isExecutable);
+  std::error_code error = mlir::kernel::replaceFile(path, bytes, isExecutable);
   if (!error)
     return {};
   std::string message = "cannot write '" + path.str() + "': " + error.message();
@@ -82,7 +45,7 @@ Status kernelc::writeOutput(StringRef path, StringRef bytes,
 }
 
 Status kernelc::flushStandardOutput() {
-  std::error_code error = writeAll(llvm::outs(), "");
+  std::error_code error = mlir::kernel::writeAll(llvm::outs(), "");
   if (!error && std::fflush(stdout) != 0)
     error = llvm::errnoAsErrorCode();
   return error ? runError("cannot write the output: ", error.message())

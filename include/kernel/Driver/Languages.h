@@ -19,6 +19,12 @@ ArrayRef<Language> getLanguages();
 /// null.
 const Language *findLanguage(StringRef path);
 
+/// Runs the front end on the main buffer of `source`, however it was saved.
+OwningOpRef<ModuleOp> importSource(const Language &language,
+                                   llvm::SourceMgr &source,
+                                   MLIRContext *context,
+                                   const ImportOptions &options);
+
 } // namespace mlir::kernel
 
 #endif // KERNEL_DRIVER_LANGUAGES_H
