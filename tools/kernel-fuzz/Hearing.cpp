@@ -125,7 +125,7 @@ Status Hearing::withCode(const Trial &trial,
       createInterpreter(compilation.getContext(),
                         {.subgroupSize = judge.subgroupSize,
                          .seed = trial.order,
-                         .stepLimit = 100'000'000},
+                         .stepLimit = 10'000'000},
                         findings);
   Status status = use(interpreter, *bundle);
   kernelDeviceDestroy(interpreter);

@@ -71,8 +71,11 @@ static std::optional<Fault> checkFix(const Judge &judge, const Sample &sample,
   if (!judgement.isFixed)
     return std::nullopt;
   if (Status status = hearing.runReference(); status.failed())
-    return hearing.blame("--fix-barriers accepts the kernel, and leaves a race",
-                         status);
+    return hearing.blame(
+        status.code() == KERNEL_STATUS_RACE
+            ? "--fix-barriers accepts the kernel, and leaves a race"
+            : "--fix-barriers -O0 --interpret fails",
+        status);
   std::optional<Fault> fault = checkTrials(hearing, sample, judge.trials);
   if (fault)
     fault->claim = "--fix-barriers " + fault->claim;
