@@ -32,7 +32,8 @@ void kernel::normalizeSource(llvm::SourceMgr &source) {
   source = std::move(plain);
 }
 
-std::error_code kernel::writeAll(llvm::raw_fd_ostream &stream, StringRef bytes) {
+std::error_code kernel::writeAll(llvm::raw_fd_ostream &stream,
+                                 StringRef bytes) {
   stream << bytes;
   stream.flush();
   std::error_code error = stream.error();
@@ -48,7 +49,7 @@ static std::error_code writeInPlace(StringRef path, StringRef bytes) {
 }
 
 std::error_code kernel::replaceFile(StringRef path, StringRef bytes,
-                                   bool isExecutable) {
+                                    bool isExecutable) {
   if (bool isSpecial = false; !fs::is_other(path, isSpecial) && isSpecial)
     return writeInPlace(path, bytes);
   llvm::SmallString<256> target, draft;

@@ -3,6 +3,7 @@
 #include "kernel/Driver/Languages.h"
 #include "kernel/Driver/Files.h"
 #include "kernel/Frontend/Clsl.h"
+#include "kernel/Frontend/Limits.h"
 #include "kernel/Frontend/Miri.h"
 #include "mlir/Parser/Parser.h"
 #include "llvm/Support/Path.h"
@@ -24,15 +25,48 @@ static size_t findDeepNesting(StringRef text, size_t limit) {
   return StringRef::npos;
 }
 
+/// The first number that MLIR's parser would take too long over; else empty.
+static StringRef findLongNumber(StringRef text) {
+  auto isWordPart = [](char c) {
+    return llvm::isAlnum(c) || c == '.' || c == '_';
+  };
+  while (!text.empty()) {
+    StringRef word = text.take_while(isWordPart);
+    if (word.size() > maxNumberLength && llvm::isDigit(word.front()))
+      return word;
+    if (text.starts_with("//")) {
+      text = text.substr(text.find('\n'));
+    } else if (text.consume_front("\"")) {
+      while (!text.empty() && !text.consume_front("\""))
+        text = text.substr(text.front() == '\\' ? 2 : 1);
+    } else {
+      text = text.substr(std::max<size_t>(word.size(), 1));
+    }
+  }
+  return {};
+}
+
 static OwningOpRef<ModuleOp> importIR(llvm::SourceMgr &source,
                                       MLIRContext *context,
                                       const ImportOptions &options) {
-  constexpr size_t maxNesting = 2000;
+  constexpr size_t maxNesting = 2000, maxLines = 1'200'000;
   StringRef text = source.getMemoryBuffer(1)->getBuffer();
   if (size_t deep = findDeepNesting(text, maxNesting);
       deep != StringRef::npos) {
     emitError(locate(source, context, text.substr(deep, 1)))
         << "brackets nest more than " << maxNesting << " deep here";
+    return {};
+  }
+  if (text.count('\n') > maxLines) {
+    emitError(locate(source, context, text.take_front(0)))
+        << "this file has more than " << maxLines
+        << " lines; write loops, or split it up";
+    return {};
+  }
+  if (StringRef number = findLongNumber(text); !number.empty()) {
+    emitError(locate(source, context, number))
+        << "this number has more than " << maxNumberLength
+        << " characters; write fewer digits";
     return {};
   }
   if (!options.definitions.empty()) {

@@ -90,6 +90,7 @@ void *Session::allocate(int64_t length, int64_t stride, int64_t capacity,
   else if (isZeroed)
     std::memset(header + 1, 0, size);
   if (!header) {
+    roomToFail = std::vector<char>();
     KernelStatus status =
         runError("out of memory, asking for ", size, " bytes").release();
     stop(nullptr, status);

@@ -77,6 +77,8 @@ private:
   /// The large object that was freed last. Touching fresh pages takes longer
   /// than copying into them, so a loop of readbacks reuses this one.
   ObjectHeader *spare = nullptr;
+  /// Given up when memory runs out, since the message takes some.
+  std::vector<char> roomToFail = std::vector<char>(1 << 14);
   uintptr_t stackLimit = 0;
   std::jmp_buf escape;
   const char *failurePlace = nullptr;

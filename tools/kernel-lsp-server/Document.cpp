@@ -62,7 +62,8 @@ void Document::edit(const json::Object &change) {
     start = getOffset(range->getObject("start"));
     end = std::max(start, getOffset(range->getObject("end")));
   }
-  saved.replace(start, end - start, change.getString("text").value_or("").str());
+  saved.replace(start, end - start,
+                change.getString("text").value_or("").str());
   text = endLinesInLineFeeds(saved);
 }
 

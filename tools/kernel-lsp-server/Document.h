@@ -14,7 +14,8 @@ namespace mlir::kernel {
 class Document {
 public:
   Document(StringRef uri, const Language &language, StringRef text)
-      : uri(uri), language(&language), saved(text), text(endLinesInLineFeeds(text)) {}
+      : uri(uri), language(&language), saved(text),
+        text(endLinesInLineFeeds(text)) {}
 
   /// Applies a `TextDocumentContentChangeEvent`.
   void edit(const llvm::json::Object &change);

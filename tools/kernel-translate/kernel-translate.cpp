@@ -23,7 +23,9 @@ static void registerImport(const Language &language) {
       keep("Translate " + language.name + " source to the kernel dialect"),
       [&](llvm::SourceMgr &source,
           MLIRContext *context) -> OwningOpRef<Operation *> {
-        return importSource(language, source, context, {}).release().getOperation();
+        return importSource(language, source, context, {})
+            .release()
+            .getOperation();
       },
       registerDialects);
 }
@@ -54,7 +56,8 @@ int main(int argc, char **argv) {
   });
   int status = 0;
   runOnLargeStack([&] {
-    status = runWithDraftOutput({argv, argv + argc}, [](int count, char **words) {
+    status = runWithDraftOutput({argv, argv + argc}, [](int count,
+                                                        char **words) {
       return mlirTranslateMain(count, words, "Translates into and out of MLIR");
     });
   });

@@ -1,7 +1,7 @@
 //===- Files.cpp - Read the source and write results ----------------------===//
 
-#include "Verbs.h"
 #include "kernel/Driver/Files.h"
+#include "Verbs.h"
 #include "llvm/Support/FileSystem.h"
 
 #include <cstdio>

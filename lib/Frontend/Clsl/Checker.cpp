@@ -2,6 +2,7 @@
 
 #include "Checker.h"
 
+#include "kernel/Frontend/Limits.h"
 #include "llvm/Support/SaveAndRestore.h"
 
 #include <numbers>
@@ -141,6 +142,10 @@ Expr *Checker::check(const Form &form, Use use) {
   case Form::Kind::Float:
     return make(Kind::Float, getType("FLOAT"), form, {}, form.real);
   default:
+    if (form.text.size() > maxNumberLength && form.kind == Form::Kind::Foreign)
+      return fail(form, "this literal has more than ", maxNumberLength,
+                  " characters, and a shader's numbers have 32 bits. Write "
+                  "fewer digits.");
     return fail(form, form,
                 " is not a value of shader code, whose literals are T, NIL, "
                 "and integers and floats of 32 bits.");

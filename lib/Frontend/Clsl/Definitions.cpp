@@ -209,9 +209,13 @@ StructType Definitions::parseRecord(const Form &form) {
   if (llvm::is_contained(types, Type()) ||
       DenseSet<Attribute>(names.begin(), names.end()).size() != names.size())
     return nullptr;
-  auto type = StructType::get(context, StringRef(form.items[1].name).lower(),
-                              names, types);
-  return checkBulk(form, type, *this) ? type : nullptr;
+  ScopedDiagnosticHandler refusal(
+      context, [&](Diagnostic &why) { fail(form, why.str(), "."); });
+  std::string name = StringRef(form.items[1].name).lower();
+  auto type = StructType::getChecked(
+      [&] { return emitError(UnknownLoc::get(context)); }, context,
+      StringRef(name), ArrayRef(names), ArrayRef(types));
+  return type && checkBulk(form, type, *this) ? type : nullptr;
 }
 
 StructType Definitions::require(Record &record) {

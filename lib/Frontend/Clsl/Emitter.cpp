@@ -11,6 +11,7 @@
 #include "Problems.h"
 #include "kernel/Dialect/Kernel/IR/KernelOps.h"
 #include "kernel/Dialect/Kernel/IR/Origin.h"
+#include "kernel/Frontend/Limits.h"
 #include "mlir/Dialect/Func/IR/FuncOps.h"
 #include "mlir/Dialect/Utils/StaticValueUtils.h"
 
@@ -23,9 +24,10 @@ namespace {
 class Emitter {
 public:
   Emitter(llvm::SourceMgr &source, ModuleOp module)
-      : source(source), builder(module.getContext()), symbols(module) {}
+      : source(source), builder(module.getContext(), &budget), symbols(module) {
+  }
 
-  void emitAll(const std::deque<Routine> &shaders);
+  LogicalResult emitAll(const std::deque<Routine> &shaders);
 
 private:
   using Kind = Expr::Kind;
@@ -78,6 +80,7 @@ private:
   Value emitTexelAccess(const Expr &expr);
 
   llvm::SourceMgr &source;
+  OperationBudget budget;
   OpBuilder builder;
   SymbolTable symbols;
   StringRef owner;
@@ -167,7 +170,7 @@ void Emitter::emitFunction(const Routine &routine, func::FuncOp function) {
                                                   : ValueRange());
 }
 
-void Emitter::emitAll(const std::deque<Routine> &shaders) {
+LogicalResult Emitter::emitAll(const std::deque<Routine> &shaders) {
   // Kernels take their names first, so that a function of the same name yields.
   SmallVector<FuncOp> kernels;
   for (const Routine &shader : shaders) {
@@ -181,6 +184,7 @@ void Emitter::emitAll(const std::deque<Routine> &shaders) {
     emitShader(shader, kernel);
   for (; !pending.empty(); pending.pop_front())
     emitFunction(*pending.front().first, pending.front().second);
+  return failure(budget.isSpent());
 }
 
 Value Emitter::emitCall(const Expr &expr) {
@@ -456,6 +460,8 @@ Value Emitter::emitTexelAccess(const Expr &expr) {
 
 Value Emitter::emit(const Expr &expr) {
   const Form &form = *expr.form;
+  if (budget.isSpent())
+    return load(expr, {createVariable(form, expr.type)});
   switch (expr.kind) {
   case Kind::Integer:
     if (expr.type.isBool())
@@ -554,6 +560,7 @@ OwningOpRef<ModuleOp> clsl::emitShaders(const std::deque<Routine> &shaders,
   StringRef text = source.getMemoryBuffer(source.getMainFileID())->getBuffer();
   OwningOpRef<ModuleOp> module =
       ModuleOp::create(locate(source, context, text.take_front(0)));
-  Emitter(source, *module).emitAll(shaders);
+  if (failed(Emitter(source, *module).emitAll(shaders)))
+    return {};
   return module;
 }

@@ -3,6 +3,7 @@
 #include "Reader.h"
 
 #include "kernel/Frontend/Import.h"
+#include "kernel/Frontend/Limits.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/ConvertUTF.h"
 #include "llvm/Support/SaveAndRestore.h"
@@ -25,18 +26,21 @@ static StringRef dropSign(StringRef text) {
 
 /// An integer beyond 64 bits stays foreign.
 static bool parseInteger(StringRef token, unsigned radix, Form &form) {
-  APInt magnitude;
-  if (dropSign(token).getAsInteger(radix, magnitude))
+  StringRef digits = dropSign(token);
+  if (digits.empty() || !llvm::all_of(digits, [&](char digit) {
+        unsigned value = 0;
+        return !StringRef(&digit, 1).getAsInteger(radix, value);
+      }))
     return false;
-  form.kind = magnitude.getActiveBits() < 64 ? Form::Kind::Integer
-                                             : Form::Kind::Foreign;
-  form.integer = static_cast<int64_t>(magnitude.getLimitedValue(INT64_MAX));
+  form.kind = digits.getAsInteger(radix, form.integer) ? Form::Kind::Foreign
+                                                       : Form::Kind::Integer;
   if (token.starts_with("-"))
     form.integer = -form.integer;
   return true;
 }
 
-/// A double, and a float beyond the range of 32 bits, stay foreign.
+/// A double, a float beyond the range of 32 bits and one of very many digits
+/// stay foreign.
 static bool parseFloat(StringRef token, Form &form) {
   size_t marker = token.find_first_of("ESFDL");
   bool hasExponent = marker != StringRef::npos;
@@ -44,6 +48,9 @@ static bool parseFloat(StringRef token, Form &form) {
   if ((hasExponent && !isDigits(dropSign(token.substr(marker + 1)))) ||
       !isDigits((whole + fraction).str()) || (!hasExponent && fraction.empty()))
     return false;
+  form.kind = Form::Kind::Foreign;
+  if (token.size() > maxNumberLength)
+    return true;
   std::string spelling = token.str();
   if (hasExponent)
     spelling[marker] = 'e';
@@ -287,7 +294,8 @@ bool Reader::readSharp(Form &form) {
   if (hasRadix && parseInteger(token, radix, form))
     return true;
   return fail({prefix.data(), form.name.size()},
-              form.name + " is not a number in base " + Twine(radix));
+              StringRef(form.name).take_front(40) +
+                  " is not a number in base " + Twine(radix));
 }
 
 bool Reader::readToken(Form &form) {

@@ -9,7 +9,7 @@ using namespace mlir::kernel::miri;
 
 Node *Checker::check(const Expression &expression, TypeRef expected) {
   llvm::SaveAndRestore deeper(depth, depth + 1);
-  if (isTooDeep(expression.text))
+  if (mustGiveUp(expression.text))
     return makeInvalid();
   if (expected && expected->is(DataType::Optional))
     expected = expected->getElement();

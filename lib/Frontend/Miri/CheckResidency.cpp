@@ -19,6 +19,9 @@ Node *Checker::use(Variable *variable, StringRef text) {
     return refuse(text, "closures are not supported; a lambda cannot use '{}'",
                   variable->name);
   if (variable->value) {
+    countCopy(*variable->value);
+    if (mustGiveUp(text))
+      return makeInvalid();
     auto &value = program.arena.create<Node>();
     value = *variable->value;
     value.text = text;

@@ -9,7 +9,7 @@ using namespace mlir::kernel::miri;
 Node *Checker::checkBlock(const Statements &body, bool givesResult) {
   llvm::SaveAndRestore deeper(depth, depth + 1);
   StringRef text = body.empty() ? StringRef() : body.front()->text;
-  if (isTooDeep(text))
+  if (mustGiveUp(text))
     return makeInvalid();
   context.blocks.emplace_back();
   Nodes statements;

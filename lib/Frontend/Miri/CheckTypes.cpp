@@ -8,7 +8,7 @@ using namespace mlir::kernel::miri;
 
 TypeRef Checker::resolve(const TypeSyntax &syntax) {
   llvm::SaveAndRestore deeper(depth, depth + 1);
-  if (isTooDeep(syntax.text))
+  if (mustGiveUp(syntax.text))
     return types.invalid;
   auto compose = [&](DataType::Kind kind) {
     return types.get(kind,

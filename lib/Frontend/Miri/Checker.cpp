@@ -18,6 +18,7 @@ bool Checker::isInGpuFunction() const {
 Node *Checker::make(Node::Kind kind, TypeRef type, StringRef text,
                     ArrayRef<Node *> operands) {
   auto &node = program.arena.create<Node>();
+  ++nodeCount;
   node = {kind, type, text};
   node.operands.assign(operands);
   return &node;
@@ -95,13 +96,30 @@ Node *Checker::report(StringRef where, const std::string &message,
   return makeInvalid();
 }
 
-bool Checker::isTooDeep(StringRef where) {
-  if (depth > maxDepth) {
+bool Checker::mustGiveUp(StringRef where) {
+  if (depth > maxDepth)
     refuse(where, "expressions, constants, types and calls that nest so "
                   "deeply are not supported");
-    hasGivenUp = true;
-  }
-  return hasGivenUp;
+  else if (nodeCount > maxNodes)
+    refuse(where,
+           "a program of more than {} parts, with its constants and default "
+           "arguments written out at each use, is not supported",
+           maxNodes);
+  else if (stringBytes > maxStringBytes)
+    refuse(where,
+           "more than {} MiB of constant strings, counted at each use, are not "
+           "supported; build the text at run time, with 'let'",
+           maxStringBytes >> 20);
+  else
+    return hasGivenUp;
+  return hasGivenUp = true;
+}
+
+void Checker::countCopy(const Node &value) {
+  walk(value, [&](const Node &part) {
+    ++nodeCount;
+    stringBytes += part.string.size();
+  });
 }
 
 //===----------------------------------------------------------------------===//

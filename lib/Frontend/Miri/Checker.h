@@ -34,6 +34,11 @@ private:
   /// Bounds a constant, and a struct, with all that they hold written out.
   static constexpr int64_t maxParts = 100000;
 
+  /// These bound a whole program, in which each use of a constant and of a
+  /// default argument is a copy.
+  static constexpr uint64_t maxNodes = 2'000'000;
+  static constexpr uint64_t maxStringBytes = 64 << 20;
+
   /// Where in a function the checker is.
   struct Context {
     Function *function = nullptr;
@@ -107,7 +112,11 @@ private:
   Node *refuse(StringRef where, StringRef pattern, const Parts &...parts) {
     return report(where, phrase(pattern, parts...));
   }
-  bool isTooDeep(StringRef where);
+  /// Whether the program is too deep or too large. It is refused once, and
+  /// nothing more is checked.
+  bool mustGiveUp(StringRef where);
+  /// Counts a copy of the constant `value` against the program's limits.
+  void countCopy(const Node &value);
   Variable *findLocal(StringRef name) const;
   Variable *findVariable(StringRef name);
   bool isDeclared(StringRef name);
@@ -323,6 +332,7 @@ private:
 
   Context context;
   unsigned depth = 0;
+  uint64_t nodeCount = 0, stringBytes = 0;
   bool hasGivenUp = false;
 };
 

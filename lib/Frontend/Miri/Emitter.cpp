@@ -9,6 +9,8 @@ using namespace mlir::kernel::miri;
 
 Value Emitter::emit(const Node &node) {
   bool isSimple = node.type->isSimple();
+  if (isSimple && module.getBudget().isSpent())
+    return at(node).createConstant(node.type, 0, 0);
   switch (node.kind) {
   case Node::Constant:
   case Node::Zero:
@@ -101,6 +103,8 @@ void Emitter::endLifetimes(size_t count, Location location) {
 void Emitter::emitStatement(const Node &node) {
   if (node.is(Node::Let))
     return declare(*node.variable, node[0]);
+  if (module.getBudget().isSpent())
+    return;
   size_t outer = owned.size();
   if (Value unused = emitIsolated(node))
     own(unused);

@@ -12,6 +12,7 @@
 #include "Arithmetic.h"
 #include "Reporter.h"
 #include "kernel/Dialect/Host/HostOps.h"
+#include "kernel/Frontend/Limits.h"
 #include "llvm/ADT/StringSet.h"
 
 namespace mlir::kernel::miri {
@@ -26,9 +27,10 @@ public:
       : program(program), reporter(reporter), module(module) {}
 
   /// `threads` sizes the workgroups of each `gpu fn` that is never launched.
-  void emit(std::optional<Shape> threads);
+  LogicalResult emit(std::optional<Shape> threads);
 
   MLIRContext *getContext() { return module.getContext(); }
+  OperationBudget &getBudget() { return budget; }
   const TypeTable &getTypes() const { return program.types; }
   /// The position of `text`, with its start as the origin.
   Location locate(StringRef text) const;
@@ -45,6 +47,7 @@ private:
   const Program &program;
   const Reporter &reporter;
   ModuleOp module;
+  OperationBudget budget;
   host::ProgramOp hostProgram;
   DenseMap<const Function *, func::FuncOp> functions;
   std::map<std::pair<const Function *, Shape>, FuncOp> kernels;
@@ -64,7 +67,8 @@ public:
 
 protected:
   Emitter(ModuleEmitter &module, Side side)
-      : module(module), builder(module.getContext()), side(side) {}
+      : module(module), builder(module.getContext(), &module.getBudget()),
+        side(side) {}
 
   /// A variable or a value, and the elements and fields that lead into it. The
   /// indices have been evaluated, and nothing has been read.

@@ -21,12 +21,15 @@ Type HostEmitter::getType(TypeRef type) {
     return host::ArrayType::get(
         context, type->is(DataType::List) ? ShapedType::kDynamic : type->length,
         getType(type->getElement()));
-  if (type->is(DataType::Struct))
-    return host::RecordType::get(
-        context, llvm::map_to_vector(type->fields, [&](TypeRef field) {
-          return getType(field);
-        }));
-  return host::StringType::get(context);
+  if (!type->is(DataType::Struct))
+    return host::StringType::get(context);
+  if (Type known = records.lookup(type))
+    return known;
+  auto record = host::RecordType::get(
+      context, llvm::map_to_vector(type->fields, [&](TypeRef field) {
+        return getType(field);
+      }));
+  return records[type] = record;
 }
 
 Type HostEmitter::getBufferType(TypeRef type) {
@@ -227,6 +230,16 @@ Value HostEmitter::emit(const Node &node) {
 }
 
 Value HostEmitter::createZero(TypeRef type, Location location) {
+  DenseMap<TypeRef, Value> made;
+  return createZero(type, location, made);
+}
+
+/// A type that comes again is copied, or else the code would double with each
+/// struct that holds two of the one before.
+Value HostEmitter::createZero(TypeRef type, Location location,
+                              DenseMap<TypeRef, Value> &made) {
+  if (Value earlier = made.lookup(type))
+    return host::CopyOp::create(builder, location, earlier);
   if (type->is(DataType::String))
     return host::TextOp::create(builder, location, "");
   Value object = host::CreateOp::create(builder, location, getType(type));
@@ -236,7 +249,7 @@ Value HostEmitter::createZero(TypeRef type, Location location) {
   for (auto [position, field] : llvm::enumerate(type->fields)) {
     if (!needsMaking(field))
       continue;
-    Value part = createZero(field, location);
+    Value part = createZero(field, location, made);
     host::StoreOp::create(
         builder, location, part,
         host::FieldOp::create(builder, location, object, position));
@@ -252,7 +265,7 @@ Value HostEmitter::createZero(TypeRef type, Location location) {
                           host::ElementOp::create(builder, location, object,
                                                   loop.getInductionVar()));
   }
-  return object;
+  return made[type] = object;
 }
 
 /// The elements of `array` if all are constant numbers, or else null.

@@ -48,6 +48,8 @@ private:
   Value load(const Place &place) override;
   void store(const Place &place, const Node &assignment) override;
   Value createZero(TypeRef type, Location location);
+  Value createZero(TypeRef type, Location location,
+                   DenseMap<TypeRef, Value> &made);
   Value createUnsupported(TypeRef culprit, Type type, Location location);
   Value emitCompose(const Node &node);
   Value emitFormat(const Node &node);
@@ -67,6 +69,8 @@ private:
 
   /// The innermost node that was emitted in isolation.
   const Node *statement = nullptr;
+
+  DenseMap<TypeRef, Type> records;
 };
 
 } // namespace mlir::kernel::miri

@@ -46,7 +46,7 @@ OwningOpRef<ModuleOp> kernel::importMiri(llvm::SourceMgr &source,
                        math::MathDialect>();
   OwningOpRef<ModuleOp> module =
       ModuleOp::create(reporter.locate(reporter.getText().take_front(0)));
-  ModuleEmitter(program, reporter, *module)
-      .emit(options.threads);
+  if (failed(ModuleEmitter(program, reporter, *module).emit(options.threads)))
+    return {};
   return module;
 }

@@ -91,7 +91,9 @@ private:
   void lexString(size_t prefix);
   void lexSymbol();
   void refuseCharacter();
+  LogicalResult refuseLength();
 
+  static constexpr size_t maxTokens = 2'500'000;
   StringRef rest;
   Reporter &reporter;
   bool hasLayout;
@@ -109,8 +111,11 @@ FailureOr<std::vector<Token>> Lexer::run() {
     skipBlanks();
     if (!rest.empty() && peek() != '\n')
       startLine(margin.size() + 3 * margin.count('\t'));
-    for (; !rest.empty() && peek() != '\n'; skipBlanks())
+    for (; !rest.empty() && peek() != '\n'; skipBlanks()) {
+      if (tokens.size() > maxTokens)
+        return refuseLength();
       lexToken();
+    }
     take(1);
   }
   if (!openBrackets.empty() && !hasFailed)
@@ -123,6 +128,14 @@ FailureOr<std::vector<Token>> Lexer::run() {
   if (hasFailed)
     return failure();
   return std::move(tokens);
+}
+
+LogicalResult Lexer::refuseLength() {
+  reporter.error(rest.take_front(),
+                 phrase("a file of more than {} tokens is not supported; write "
+                        "loops, or split it up",
+                        maxTokens));
+  return failure();
 }
 
 void Lexer::skipBlanks() {

@@ -24,7 +24,7 @@ Location ModuleEmitter::locate(StringRef text) const {
                     phrase(form == text ? "'{}'" : "'{}...'", form));
 }
 
-void ModuleEmitter::emit(std::optional<Shape> threads) {
+LogicalResult ModuleEmitter::emit(std::optional<Shape> threads) {
   auto builder = OpBuilder::atBlockEnd(module.getBody());
   hostProgram = host::ProgramOp::create(builder, module.getLoc());
   // A `gpu fn` keeps its name, whatever is launched before it.
@@ -43,6 +43,7 @@ void ModuleEmitter::emit(std::optional<Shape> threads) {
   for (const Function *kernel : program.kernels)
     if (!launched.contains(kernel))
       emitUnlaunched(*kernel, threads);
+  return failure(budget.isSpent());
 }
 
 void ModuleEmitter::emitUnlaunched(const Function &function,

@@ -1,6 +1,7 @@
 //===- ParseExpressions.cpp - Parse Miri's expressions and types ----------===//
 
 #include "Parser.h"
+#include "kernel/Frontend/Limits.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/ADT/StringSwitch.h"
 #include "llvm/Support/SaveAndRestore.h"
@@ -303,6 +304,11 @@ Expression *Parser::parseNumber() {
   bool isDecimal = peek().kind == Token::Decimal;
   Expression *number =
       create(isDecimal ? Expression::Decimal : Expression::Integer, take());
+  if (number->text.size() > maxNumberLength) {
+    refuseFeature(number->text, phrase("a number of more than {} characters is",
+                                       maxNumberLength));
+    return number;
+  }
   std::string spelling = number->text.lower();
   llvm::erase(spelling, '_');
   StringRef digits = spelling;

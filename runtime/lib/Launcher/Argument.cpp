@@ -135,7 +135,8 @@ Status Argument::checkBools(const std::string &path) const {
   if (std::ranges::count(getScalarKinds(type), ScalarKind::Bool) == 0)
     return status;
   forEachScalar(type, 0, [&](ScalarKind kind, uint64_t offset) {
-    uint64_t bits = loadScalar(bytes.data() + offset, runtime::getByteSize(kind));
+    uint64_t bits =
+        loadScalar(bytes.data() + offset, runtime::getByteSize(kind));
     if (kind == ScalarKind::Bool && bits > 1 && !status.failed())
       status = usageError("a bool is a 32-bit word that is 0 or 1, and '", path,
                           "' has ", bits, " at byte ", offset,

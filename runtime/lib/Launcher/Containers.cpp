@@ -30,8 +30,9 @@ static constexpr Container containers[] = {
     {"a zip archive, as an .npz is", ".npz .zip .pt .pth", "PK\3\4"},
     {"a gzip file", ".gz .tgz", "\x1f\x8b\x08"},
     {"a bzip2 file", ".bz2", "1AY&SY", 4},
-    {"an xz file", ".xz", "\xfd"
-                                  "7zXZ\0"sv},
+    {"an xz file", ".xz",
+     "\xfd"
+     "7zXZ\0"sv},
     {"a zstd file", ".zst", "\x28\xb5\x2f\xfd"},
     {"a 7-Zip archive", ".7z", "7z\xbc\xaf\x27\x1c"},
     {"a tar archive", ".tar", "ustar", 257},
@@ -46,8 +47,7 @@ Status runtime::refuseContainer(std::string_view path,
   std::string name = toLower(path);
   for (const Container &container : containers)
     if (container.matches(name, contents))
-      return usageError("'", path, "' is taken for ",
-                        container.description,
+      return usageError("'", path, "' is taken for ", container.description,
                         "; use a .npy file of one array, as numpy.save writes, "
                         "or a name that ends in .raw for bare bytes");
   return {};

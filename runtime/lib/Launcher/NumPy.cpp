@@ -17,7 +17,9 @@ using namespace kernel::runtime;
 
 static constexpr std::string_view magic = "\x93NUMPY";
 
-bool runtime::isNumPyFile(std::string_view file) { return file.starts_with(magic); }
+bool runtime::isNumPyFile(std::string_view file) {
+  return file.starts_with(magic);
+}
 
 static char getLetter(ScalarKind kind) { return getName(kind).front(); }
 

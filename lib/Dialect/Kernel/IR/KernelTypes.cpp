@@ -162,6 +162,18 @@ LogicalResult MatrixType::verify(function_ref<InFlightDiagnostic()> emitError,
   return success();
 }
 
+/// Structs share their members' types, so a short text may stand for one that
+/// nothing could walk, print or lay out.
+static bool fitsBudget(ArrayRef<Type> members, int64_t &budget) {
+  return llvm::all_of(members, [&](Type member) {
+    while (auto array = dyn_cast<ArrayType>(member))
+      member = array.getElement();
+    auto inner = dyn_cast<StructType>(member);
+    return --budget >= 0 &&
+           (!inner || fitsBudget(inner.getMemberTypes(), budget));
+  });
+}
+
 LogicalResult StructType::verify(function_ref<InFlightDiagnostic()> emitError,
                                  StringRef name, ArrayRef<StringAttr> names,
                                  ArrayRef<Type> types) {
@@ -170,6 +182,11 @@ LogicalResult StructType::verify(function_ref<InFlightDiagnostic()> emitError,
   for (Type type : types)
     if (!isDataType(type))
       return emitError() << "a struct cannot hold " << type;
+  constexpr int64_t maxMembers = 100'000;
+  if (int64_t budget = maxMembers; !fitsBudget(types, budget))
+    return emitError() << "this struct has more than " << maxMembers
+                       << " members, with those of the structs in it; use "
+                          "arrays";
   return success();
 }
 

@@ -19,6 +19,7 @@ using namespace mlir::kernel;
 /// Well above any device's limits, and low enough that no offset overflows.
 constexpr uint64_t maxScalarsInAllocation = 1 << 20;
 constexpr uint64_t maxScalarsInParameter = uint64_t{1} << 32;
+constexpr uint64_t maxCopiedScalars = 250'000;
 
 static bool isDeviceMath(Operation *op) {
   using namespace math;
@@ -72,6 +73,37 @@ static LogicalResult checkOp(Operation *op) {
       values, [](Value value) { return succeeded(checkValue(value)); }));
 }
 
+/// How many scalar accesses a load or a store of `type` is split into. A long
+/// array is copied by a loop.
+static uint64_t countAccesses(Type type) {
+  constexpr uint64_t fewScalars = 64;
+  if (uint64_t count = getScalarCount(type); count <= fewScalars)
+    return count;
+  auto structure = dyn_cast<StructType>(type);
+  return structure ? llvm::sum_of(llvm::map_range(structure.getMemberTypes(),
+                                                  countAccesses),
+                                  uint64_t{0})
+                   : countAccesses(getPartType(type));
+}
+
+/// A few ops on large structs may stand for more code than any kernel has.
+static LogicalResult checkCopies(FuncOp kernel) {
+  uint64_t count = 0;
+  WalkResult result = kernel.walk([&](Operation *op) -> WalkResult {
+    for (Type type :
+         llvm::concat<Type>(op->getOperandTypes(), op->getResultTypes()))
+      if (isa<StructType, ArrayType>(type) && !isa<ExtractOp>(op))
+        count += countAccesses(type);
+    if (count <= maxCopiedScalars)
+      return WalkResult::advance();
+    return emitError(op->getLoc(), "up to here, this kernel copies more than ")
+           << maxCopiedScalars
+           << " members of structs and arrays one by one; copy only the "
+              "members that it needs";
+  });
+  return failure(result.wasInterrupted());
+}
+
 /// Makes every `index` an i32, which is what devices index with.
 static void narrowIndices(FuncOp kernel) {
   IRRewriter rewriter(kernel.getContext());
@@ -106,7 +138,7 @@ struct CheckOpsPass : kernel::impl::CheckOpsPassBase<CheckOpsPass> {
     narrowIndices(kernel);
     WalkResult result =
         kernel.walk([](Operation *op) { return WalkResult(checkOp(op)); });
-    if (result.wasInterrupted())
+    if (result.wasInterrupted() || failed(checkCopies(kernel)))
       return signalPassFailure();
 
     RewritePatternSet patterns(&getContext());

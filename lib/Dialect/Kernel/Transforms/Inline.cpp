@@ -20,6 +20,7 @@ using namespace mlir::kernel;
 
 /// Limits that keep a hostile call graph from exhausting memory or the stack.
 constexpr uint64_t maxOperations = 500'000;
+constexpr uint64_t maxOperationsInFile = 1'500'000;
 constexpr unsigned maxCallDepth = 256;
 
 namespace {
@@ -28,7 +29,9 @@ class Inliner {
 public:
   explicit Inliner(ModuleOp module) : symbols(module) {}
 
-  LogicalResult expand(FuncOp kernel);
+  /// Refuses a kernel that cannot be expanded, or would be too large.
+  LogicalResult admit(FuncOp kernel);
+  void expand(FuncOp kernel);
   void eraseUnusedCallees(ModuleOp module);
 
 private:
@@ -40,14 +43,17 @@ private:
   /// How many ops each callee becomes. Callees come before their callers.
   llvm::MapVector<Operation *, uint64_t> sizes;
   llvm::SmallPtrSet<Operation *, 8> active;
+  uint64_t admittedSize = 0;
 };
 
 struct InlinePass : kernel::impl::InlinePassBase<InlinePass> {
   void runOnOperation() override {
     Inliner inliner(getOperation());
     for (FuncOp kernel : getOperation().getOps<FuncOp>())
-      if (failed(inliner.expand(kernel)))
+      if (failed(inliner.admit(kernel)))
         return signalPassFailure();
+    for (FuncOp kernel : getOperation().getOps<FuncOp>())
+      inliner.expand(kernel);
     inliner.eraseUnusedCallees(getOperation());
   }
 };
@@ -139,7 +145,7 @@ static void eraseViews(FuncOp kernel) {
       view.erase();
 }
 
-LogicalResult Inliner::expand(FuncOp kernel) {
+LogicalResult Inliner::admit(FuncOp kernel) {
   FailureOr<uint64_t> size = measure(kernel);
   if (failed(size))
     return failure();
@@ -148,7 +154,15 @@ LogicalResult Inliner::expand(FuncOp kernel) {
                "with its calls inlined, this kernel has more than ")
            << maxOperations << " operations; call the large functions from "
            << "fewer places, in loops";
+  admittedSize += *size;
+  if (admittedSize > maxOperationsInFile)
+    return kernel.emitError("with their calls inlined, the kernels up to this "
+                            "one have more than ")
+           << maxOperationsInFile << " operations; split the file up";
+  return success();
+}
 
+void Inliner::expand(FuncOp kernel) {
   SmallVector<func::CallOp> pending;
   kernel.walk([&](func::CallOp call) { pending.push_back(call); });
   while (!pending.empty())
@@ -158,7 +172,6 @@ LogicalResult Inliner::expand(FuncOp kernel) {
     if (shared->getParentOp() != kernel)
       shared->moveBefore(&kernel.front().front());
   });
-  return success();
 }
 
 /// Host code may still call a function that kernels use.
