@@ -9,6 +9,7 @@
 #include <array>
 #include <csetjmp>
 #include <unordered_map>
+#include <vector>
 
 namespace kernel::runtime {
 
