@@ -86,11 +86,12 @@ LogicalResult Hearing::compile() {
 Fault Hearing::blame(std::string claim, const Status &status) const {
   Fault fault = {std::move(claim), cause, diagnostics + status.message()};
   if (fault.cause.empty()) {
+    // Lines and counts change as the kernel shrinks.
     StringRef evidence = fault.evidence;
     if (evidence.contains("error: "))
       evidence = evidence.split("error: ").second;
     llvm::copy_if(evidence.split('\n').first, std::back_inserter(fault.cause),
-                  llvm::isAlpha);
+                  [](char character) { return !llvm::isDigit(character); });
   }
   return fault;
 }
@@ -129,8 +130,7 @@ Status Hearing::withCode(const Trial &trial,
                         findings);
   Status status = use(interpreter, *bundle);
   kernelDeviceDestroy(interpreter);
-  if (!findings.races.empty())
-    cause = findings.races.front().memory;
+  cause = findings.races.empty() ? "" : findings.races.front().memory;
   if (!status.failed() && findings.brokenPromises != 0)
     return runtime::runError(
         "an access that is marked in_bounds is out of range");

@@ -42,7 +42,7 @@ private:
   std::vector<Buffer> inputs, expected;
   /// The bundles and orders that have given what is expected.
   std::set<std::pair<std::string, uint64_t>> passed;
-  /// What the first error or race was, without its lines and numbers.
+  /// The memory of the last run's first race.
   std::string cause;
   std::string diagnostics;
   llvm::raw_string_ostream stream{diagnostics};

@@ -49,6 +49,7 @@ private:
   std::string emitPartial(unsigned width, unsigned depth);
   std::string emitFloat(unsigned depth);
   std::string emitTest(unsigned depth);
+  std::string emitWordOp(unsigned width, unsigned depth);
   std::string emitValue(unsigned width, unsigned depth);
   void emitUpdate(StringRef value, unsigned width);
   std::string emitBound(const APInt &value);
@@ -153,29 +154,32 @@ std::string IRGenerator::emitTest(unsigned depth) {
               lhs, rhs, width);
 }
 
+/// Ops that take no single bits.
+std::string IRGenerator::emitWordOp(unsigned width, unsigned depth) {
+  std::string lhs = emitValue(width, depth);
+  if (chance(50))
+    return emit("math.{0} {1} : i{2}", pick({"absi", "ctpop", "ctlz", "cttz"}),
+                lhs, width);
+  std::string rhs = emitValue(width, depth);
+  return emit(
+      "kernel.{0} {1}, {2} : i{3}",
+      pick({"divsi", "divui", "remsi", "remui", "shli", "shrsi", "shrui"}), lhs,
+      rhs, width);
+}
+
 std::string IRGenerator::emitValue(unsigned width, unsigned depth) {
   if (depth-- == 0 || chance(10))
     return emitLeaf(width);
-  uint32_t choice = below(100);
-  if (choice < 30 && width == 1)
-    return emitTest(depth);
-  if (choice < 10) {
-    const char *op = pick({"absi", "ctpop", "ctlz", "cttz"});
-    return emit("math.{0} {1} : i{2}", op, emitValue(width, depth), width);
-  }
-  if (choice < 45 && choice >= 30) {
+  if (chance(25))
+    return width == 1 ? emitTest(depth) : emitWordOp(width, depth);
+  if (chance(20)) {
     unsigned from = pickWidth();
     return emitResize(emitValue(from, depth), from, width);
   }
-  if (choice < 60 && choice >= 45)
+  if (chance(25))
     return emitPartial(width, depth);
   std::string lhs = emitValue(width, depth), rhs = emitValue(width, depth);
-  if (choice < 20)
-    return emit(
-        "kernel.{0} {1}, {2} : i{3}",
-        pick({"divsi", "divui", "remsi", "remui", "shli", "shrsi", "shrui"}),
-        lhs, rhs, width);
-  if (choice >= 90)
+  if (chance(20))
     return emit("arith.select {0}, {1}, {2} : i{3}", emitValue(1, depth), lhs,
                 rhs, width);
   return emit("arith.{0} {1}, {2} : i{3}",

@@ -79,7 +79,8 @@ static mlir::LogicalResult addTrials(Judge &judge) {
 }
 
 static void reportFault(Judge judge, Sample sample, Fault fault) {
-  llvm::errs() << "seed " << sample.seed << ": " << fault.claim << '\n';
+  llvm::errs() << "seed " << sample.seed << ": " << fault.claim
+               << (fault.cause.empty() ? "" : ": ") << fault.cause << '\n';
   judge.trials = getTrialsToShrink(fault);
   shrink(sample, [&](const Sample &smaller) {
     std::optional<Fault> found = judge.judge(smaller).fault;
