@@ -55,23 +55,23 @@ static APInt makeBound(Random &random, unsigned width) {
 }
 
 static CountedLoop propose(Random &random, unsigned width, unsigned trips) {
-  bool isUnsigned = random.chance(45);
+  bool isUnsigned = random.chance(40);
   auto test = random.pick(
       {Below, Below, Below, Below, AtMost, AtMost, Above, AtLeast, Unequal});
   bool falls = (test == Above || test == AtLeast) != random.chance(10);
   APInt start = makeBound(random, width), limit = makeBound(random, width);
   APInt step(width, 1 + random.below(4));
-  if (random.chance(30)) {
-    APInt span = step * random.below(trips);
-    limit = falls ? start - span : start + span;
-  } else {
-    step +=
-        (falls ? start - limit : limit - start).udiv(1 + random.below(trips));
-  }
+  // Often nearly all the trips that are allowed.
+  unsigned wanted =
+      trips - random.below(random.chance(60) ? 1 + trips / 4 : trips);
+  if (random.chance(25))
+    limit = falls ? start - step * wanted : start + step * wanted;
+  else
+    step += (falls ? start - limit : limit - start).udiv(wanted);
   if (falls)
     step.negate();
   if (test == Unequal)
-    limit = start + step * random.below(trips);
+    limit = start + step * wanted;
   return {APSInt(start, isUnsigned), APSInt(limit, isUnsigned),
           APSInt(step, isUnsigned), test};
 }

@@ -23,6 +23,10 @@ struct CountedLoop {
   Test test;
 };
 
+/// Unrolling would hide a wrong count of trips. Only a few invocations should
+/// make so many.
+constexpr unsigned tripsBeyondUnrolling = 250;
+
 /// A loop of at most `trips` trips, even if up to `spread` is added to its
 /// start. Its bounds lie near the least and the greatest integers and zero, so
 /// that its span may overflow, its counter may wrap, and it may never run.

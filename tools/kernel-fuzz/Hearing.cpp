@@ -126,7 +126,7 @@ Status Hearing::withCode(const Trial &trial,
       createInterpreter(compilation.getContext(),
                         {.subgroupSize = judge.subgroupSize,
                          .seed = trial.order,
-                         .stepLimit = 10'000'000},
+                         .stepLimit = 30'000'000},
                         findings);
   Status status = use(interpreter, *bundle);
   kernelDeviceDestroy(interpreter);

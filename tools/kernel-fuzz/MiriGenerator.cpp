@@ -37,13 +37,13 @@ private:
 
 Statement MiriGenerator::makeExtremeWhile() {
   static constexpr StringRef tests[] = {"<", "<=", ">", ">=", "!="};
-  CountedLoop loop =
-      makeExtremeLoop(*this, /*width=*/32, /*trips=*/12, /*spread=*/0);
+  CountedLoop loop = makeExtremeLoop(
+      *this, /*width=*/32, pick({8U, tripsBeyondUnrolling}), /*spread=*/0);
   auto spell = [&](const llvm::APSInt &value) -> std::string {
     return llvm::formatv("(({0} as u32) as {1})", value.getZExtValue(),
                          loop.isSigned() ? "i32" : "u32");
   };
-  return {llvm::formatv("if true\n    var at = {0}\n    while at {1} {2}\n"
+  return {llvm::formatv("if me < 3\n    var at = {0}\n    while at {1} {2}\n"
                         "        w = (w * 3) + (at as u32)\n        at += {3}",
                         spell(loop.start),
                         tests[llvm::to_underlying(loop.test)],
@@ -92,7 +92,8 @@ void MiriGenerator::chooseGrid() {
   for (unsigned axis : llvm::seq(3U)) {
     sample.isRead[axis] = chance(axis == 0 ? 90 : 35);
     sample.isKnownAtRunTime[axis] = chance(40);
-    if (axis != 0 && chance(sample.isRead[axis] ? 70 : 20))
+    if (axis != 0 &&
+        chance(sample.isRead[axis] || sample.isKnownAtRunTime[axis] ? 60 : 10))
       sample.groups[axis] = 2;
   }
 }

@@ -24,6 +24,9 @@ struct Statement {
   Statements body = {};
   /// All that follows its body, but for that parenthesis.
   std::string tail = "";
+  /// It goes only with the statement around it, since its neighbours would
+  /// wait for it for ever.
+  bool isNeeded = false;
 };
 
 /// A buffer that the kernel is given.

@@ -19,7 +19,9 @@ static bool shrinkList(Sample &sample, Statements &statements,
       return false;
     };
     const Statements &body = before[index].body;
-    hasShrunk |= tryInstead({}) || (!body.empty() && tryInstead(body)) ||
+    bool mayUnwrap = !body.empty() && !body.front().isNeeded;
+    hasShrunk |= (!before[index].isNeeded &&
+                  (tryInstead({}) || (mayUnwrap && tryInstead(body)))) ||
                  shrinkList(sample, statements[index].body, stillFails);
   }
   return hasShrunk;

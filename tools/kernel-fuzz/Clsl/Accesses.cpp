@@ -93,11 +93,10 @@ Statement Generator::makeAccess() {
          "(atomic-decf (aref tally (mod me 9)) w)",
          "(atomic-incf (aref sums (logand (atomic-incf ticket) 7)))"})};
   }
-  return {pickText(
-      {"(atomic-incf (aref sums (logand w 7)) v)", "(memory-barrier-shared)",
-       "(memory-barrier)",
-       "(let ((sum (subgroup-add v))) (when (zerop (subgroup-exclusive-add 1)) "
-       "(atomic-incf (aref sums K) sum)))"})};
+  if (!has(&Generator::addHandOver) && chance(25))
+    return makeSubgroupStatement();
+  return {pickText({"(atomic-incf (aref sums (logand w 7)) v)",
+                    "(memory-barrier-shared)", "(memory-barrier)"})};
 }
 
 Statement Generator::makeDivergent(unsigned depth) {

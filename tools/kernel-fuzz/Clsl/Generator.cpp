@@ -58,7 +58,7 @@ void Generator::addUniformControl(Statements &block, unsigned depth) {
   } else {
     std::string counter = "k" + std::to_string(depth);
     std::string head;
-    if (llvm::is_contained(topics, &Generator::addExtremeLoop) && chance(40))
+    if (has(&Generator::addExtremeLoop) && chance(40))
       head = makeExtremeHead(counter, /*trips=*/4, /*mayDiverge=*/false);
     else
       head = formatv(pickText({"(dotimes ({0} (uint K))", "(dotimes ({0} n)",
@@ -108,6 +108,9 @@ void Generator::chooseTopics() {
               &Generator::addGuardedOwner, &Generator::addEarlierRead,
               &Generator::addHandOver, &Generator::addFloats,
               &Generator::addSubgroups}));
+  // A subgroup operation may wait for a lane that spins, and so never end.
+  if (has(&Generator::addHandOver))
+    llvm::erase(topics, &Generator::addSubgroups);
   hasWildFloats = chance(50);
 }
 
@@ -131,7 +134,7 @@ Sample Generator::generate() {
   carelessness = pick({0, 0, 10, 30});
   chooseTopics();
   sample.body = makeBlock(2, 2 + below(6));
-  if (llvm::is_contained(topics, &Generator::addHandOver) && chance(30))
+  if (has(&Generator::addHandOver) && chance(30))
     addHandOverBetweenWorkgroups(sample.body);
   // Nothing shows of a store that nobody reads.
   for (unsigned count = 0; count < 2; ++count)

@@ -58,6 +58,7 @@ private:
   }
   /// Whether to leave something unsafe this time.
   bool slips() { return chance(carelessness); }
+  bool has(Topic topic) const { return llvm::is_contained(topics, topic); }
   /// Notes an access that conflicts with every other to `memory`.
   void touchAll(StringRef memory) {
     touches.push_back({memory.str(), {"", false}, Kind::Write});

@@ -93,14 +93,15 @@ void Generator::addEarlierRead(Statements &block) {
       {guard, {{chance(75) ? makeSink(amount) : "(incf w " + amount + ")"}}});
 
   Statement control = {pickText(
-      {"(dotimes (trip n)", "(dotimes (trip K)", "(dotimes (trip (logand U 3))",
+      {"(dotimes (trip n)", "(dotimes (trip (+ n K))",
+       "(dotimes (trip (1+ group))", "(dotimes (trip K)",
        "(dotimes (trip (logand me 3))", "(when (oddp U)", "(when (< me J)"})};
-  mayChange(control.body, 60);
+  mayChange(control.body, 75);
   control.body.push_back(inner);
   mayChange(control.body, 40);
 
   Statements statements;
-  mayChange(statements, 30);
+  mayChange(statements, 50);
   statements.push_back({"(let ((before " + place + "))"});
   mayChange(statements.back().body, 15);
   statements.back().body.push_back(control);

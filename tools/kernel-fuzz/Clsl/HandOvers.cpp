@@ -34,8 +34,7 @@ Statement Generator::makeTurn(StringRef test, StringRef awaited,
                : pickText({" (memory-barrier-shared)", " (memory-barrier)",
                            " (group-memory-barrier)"});
   };
-  // Shrinking drops neither the wait nor the signal, which would only hang.
-  Statement turn = {formatv("(when {0}", test)};
+  Statement turn = {.head = formatv("(when {0}", test), .isNeeded = true};
   if (!awaited.empty()) {
     turn.head += formatv(
         pick({"\n  (loop until (plusp (atomic-incf {0} 0))) (atomic-decf {0})",
@@ -84,7 +83,7 @@ void Generator::addHandOver(Statements &block) {
     awaited = signalled;
   }
   shuffle(turns);
-  add(block, turns);
+  add(block, {{"(progn", turns}});
 }
 
 /// Each even workgroup shares a word with the next, and either may go first.
@@ -105,5 +104,5 @@ void Generator::addHandOverBetweenWorkgroups(Statements &block) {
       makeTurn(makeTest(first), "", flag, word, /*ordersBuffers=*/true),
       makeTurn(makeTest(1 - first), flag, "", word, /*ordersBuffers=*/true)};
   shuffle(turns);
-  add(block, turns);
+  add(block, {{"(progn", turns}});
 }

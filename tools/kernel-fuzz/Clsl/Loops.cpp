@@ -37,8 +37,8 @@ std::string Generator::makeExtremeHead(StringRef counter, unsigned trips,
 }
 
 void Generator::addExtremeLoop(Statements &block) {
-  Statement loop = {
-      makeExtremeHead("i", /*trips=*/pick({3, 8, 40}), /*mayDiverge=*/true)};
+  unsigned trips = pick({4U, 12U, tripsBeyondUnrolling, tripsBeyondUnrolling});
+  Statement loop = {makeExtremeHead("i", trips, /*mayDiverge=*/true)};
   for (uint32_t count = 1 + below(2); count != 0; --count)
     loop.body.push_back({pickText(
         {"(incf w)", "(setf w (+ (* 3 w) (uint i)))",
@@ -48,5 +48,7 @@ void Generator::addExtremeLoop(Statements &block) {
          "(setf w (max w (uint i))) (when (oddp w) (return))"})});
   if (chance(40))
     loop.body.push_back(makeAccess());
+  if (trips == tripsBeyondUnrolling)
+    loop = {expand("(when (< me K)"), {loop}};
   add(block, {loop});
 }
