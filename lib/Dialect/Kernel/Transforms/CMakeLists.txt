@@ -1,13 +1,17 @@
 add_kernel_library(KernelTransforms
+  AllowReassociation.cpp
   Branches.cpp
   BuildSSA.cpp
   CheckOps.cpp
   CheckRaces.cpp
   CheckUniformity.cpp
+  ClearVariables.cpp
   CompleteBarriers.cpp
   Demote.cpp
   ExpandChecks.cpp
   GroupExits.cpp
+  FlattenWorkgroup.cpp
+  FuseProducts.cpp
   Inline.cpp
   MarkUniformLoads.cpp
   PrintHazards.cpp
@@ -16,6 +20,7 @@ add_kernel_library(KernelTransforms
   Remarks.cpp
   Simplify.cpp
   Slots.cpp
+  SpillVariables.cpp
   SplitComposites.cpp
   StoreZeros.cpp
   SuitLavapipe.cpp
