@@ -44,6 +44,28 @@ static void maskIdleLanes(FuncOp kernel) {
     op->moveBefore(end);
 }
 
+/// The driver counts the trips to a constant limit with no thought of wrapping.
+/// So the limit is made from a count that it cannot know.
+static void hideLimit(arith::CmpIOp test) {
+  auto isCarried = [](Value value) {
+    return isa<BlockArgument>(value) &&
+           isa<scf::WhileOp>(value.getParentBlock()->getParentOp());
+  };
+  if (llvm::none_of(test.getOperands(), isCarried))
+    return;
+  for (OpOperand &limit : test->getOpOperands()) {
+    if (!getConstantIntValue(limit.get()))
+      continue;
+    ImplicitLocOpBuilder builder(test.getLoc(), test);
+    Value count = IdOp::create(builder, IdKind::WorkgroupCount, 0);
+    Value never =
+        arith::CmpIOp::create(builder, arith::CmpIPredicate::eq, count,
+                              createI32(builder, test.getLoc(), 0));
+    Value counter = test.getOperand(1 - limit.getOperandNumber());
+    limit.set(arith::SelectOp::create(builder, never, counter, limit.get()));
+  }
+}
+
 /// A lane that has left a loop keeps only the values that the loop carries;
 /// what the last trip computed is overwritten as other lanes go on.
 static bool losesResults(scf::WhileOp loop) {
@@ -256,6 +278,7 @@ struct SuitLavapipePass : kernel::impl::SuitLavapipePassBase<SuitLavapipePass> {
       if (losesResults(loop))
         carryResults(loop);
     });
+    kernel.walk(hideLimit);
     if (boundTrips(kernel.getBody()) < tripCap)
       return;
     unrollPrivateFills(kernel);
