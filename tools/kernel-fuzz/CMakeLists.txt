@@ -6,6 +6,7 @@ add_kernel_tool(kernel-fuzz
   Clsl/HandOvers.cpp
   Clsl/Idioms.cpp
   Clsl/Loops.cpp
+  Clsl/Runs.cpp
   Clsl/Subgroups.cpp
   CountedLoop.cpp
   Expressions.cpp

@@ -107,7 +107,7 @@ void Generator::chooseTopics() {
         pick({&Generator::addExtremeLoop, &Generator::addGuardedSum,
               &Generator::addGuardedOwner, &Generator::addEarlierRead,
               &Generator::addHandOver, &Generator::addFloats,
-              &Generator::addSubgroups}));
+              &Generator::addSubgroups, &Generator::addLongRun}));
   // A subgroup operation may wait for a lane that spins, and so never end.
   if (has(&Generator::addHandOver))
     llvm::erase(topics, &Generator::addSubgroups);

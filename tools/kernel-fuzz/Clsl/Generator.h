@@ -94,6 +94,11 @@ private:
                               bool mayDiverge);
   void addExtremeLoop(Statements &block);
 
+  // Runs.cpp
+  Statement makeRunAccess(unsigned trips);
+  void addLongRun(Statements &block);
+  void addRowOfExits(Statements &block);
+
   // Guards.cpp
   std::string makeGuard(StringRef value);
   std::string makeSink(StringRef amount);
