@@ -45,8 +45,14 @@ static void maskIdleLanes(FuncOp kernel) {
     op->moveBefore(end);
 }
 
+/// A test that never holds, from a count that the driver cannot know.
+static Value createHiddenFalse(ImplicitLocOpBuilder &builder) {
+  Value count = IdOp::create(builder, IdKind::WorkgroupCount, 0);
+  return arith::CmpIOp::create(builder, arith::CmpIPredicate::eq, count,
+                               createI32(builder, builder.getLoc(), 0));
+}
+
 /// The driver counts the trips to a constant limit with no thought of wrapping.
-/// So the limit is made from a count that it cannot know.
 static void hideLimit(arith::CmpIOp test) {
   auto isCarried = [](Value value) {
     return isa<BlockArgument>(value) &&
@@ -58,10 +64,7 @@ static void hideLimit(arith::CmpIOp test) {
     if (!getConstantIntValue(limit.get()))
       continue;
     ImplicitLocOpBuilder builder(test.getLoc(), test);
-    Value count = IdOp::create(builder, IdKind::WorkgroupCount, 0);
-    Value never =
-        arith::CmpIOp::create(builder, arith::CmpIPredicate::eq, count,
-                              createI32(builder, test.getLoc(), 0));
+    Value never = createHiddenFalse(builder);
     Value counter = test.getOperand(1 - limit.getOperandNumber());
     limit.set(arith::SelectOp::create(builder, never, counter, limit.get()));
   }
@@ -159,7 +162,7 @@ static Attribute evaluate(Value number, unsigned depth = 4) {
 }
 
 /// Whatever the float controls, the driver takes `x * 0` for 0 and `x + 0` for
-/// `x`. So such zeros are made from a count that it cannot know.
+/// `x`.
 static void hideZeros(FuncOp kernel) {
   kernel.walk([](Operation *op) {
     if (!isa<arith::AddFOp, arith::SubFOp, arith::MulFOp, arith::DivFOp,
@@ -170,10 +173,7 @@ static void hideZeros(FuncOp kernel) {
       auto constant = dyn_cast_if_present<FloatAttr>(evaluate(operand.get()));
       if (!constant || !constant.getValue().isZero())
         continue;
-      Value count = IdOp::create(builder, IdKind::WorkgroupCount, 0);
-      Value never =
-          arith::CmpIOp::create(builder, arith::CmpIPredicate::eq, count,
-                                createI32(builder, op->getLoc(), 0));
+      Value never = createHiddenFalse(builder);
       // With 1, the driver would take the choice for a conversion, and lose -0.
       Type type = operand.get().getType();
       Value other =
