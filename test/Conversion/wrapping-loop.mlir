@@ -1,5 +1,5 @@
 // The counter falls past the least integer, and is above its limit two trips
-// later. Mesa 22 counts eight trips if it sees that limit.
+// later. Mesa counts eight trips if it sees that limit.
 
 // RUN: %everywhere %s --groups 1 --arg trips=0 --print trips | FileCheck %s
 // CHECK: trips: 2

@@ -12,6 +12,7 @@ add_kernel_library(KernelTransforms
   FlattenWorkgroup.cpp
   FuseProducts.cpp
   GroupExits.cpp
+  HideWideCounters.cpp
   Inline.cpp
   MarkUniformLoads.cpp
   PrintHazards.cpp

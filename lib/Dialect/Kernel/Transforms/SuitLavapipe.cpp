@@ -45,13 +45,6 @@ static void maskIdleLanes(FuncOp kernel) {
     op->moveBefore(end);
 }
 
-/// A test that never holds, from a count that the driver cannot know.
-static Value createHiddenFalse(ImplicitLocOpBuilder &builder) {
-  Value count = IdOp::create(builder, IdKind::WorkgroupCount, 0);
-  return arith::CmpIOp::create(builder, arith::CmpIPredicate::eq, count,
-                               createI32(builder, builder.getLoc(), 0));
-}
-
 /// The driver counts the trips to a constant limit with no thought of wrapping.
 static void hideLimit(arith::CmpIOp test) {
   auto isCarried = [](Value value) {

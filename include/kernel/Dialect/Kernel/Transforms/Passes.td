@@ -128,6 +128,16 @@ def AllowReassociationPass : KernelPass<"kernel-allow-reassociation"> {
   }];
 }
 
+def HideWideCountersPass : KernelPass<"kernel-hide-wide-counters"> {
+  let summary = "Keep drivers from counting the trips of a loop that goes far";
+  let description = [{
+    A driver may count trips with no thought of overflow. A counter whose values
+    may span half of the integers is xored with a zero that it cannot know,
+    unless its step is at most 4,096 and its trips are not known. So is one that
+    moves away from its limit, and can reach it only by wrapping.
+  }];
+}
+
 def ClearVariablesPass : KernelPass<"kernel-clear-variables"> {
   let summary = "Clear large private variables with loops";
   let description = [{

@@ -29,6 +29,10 @@ void flattenWorkgroup(FuncOp kernel,
 void createClearingLoops(ImplicitLocOpBuilder &builder, Value root, Value first,
                          int64_t step);
 
+/// A test that never holds, though no driver can know that. For compute
+/// kernels.
+Value createHiddenFalse(ImplicitLocOpBuilder &builder);
+
 } // namespace mlir::kernel
 
 #endif // KERNEL_DIALECT_KERNEL_TRANSFORMS_PREPARATION_H
