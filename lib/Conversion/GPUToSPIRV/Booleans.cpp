@@ -38,9 +38,13 @@ static bool readsSigned(Operation *op) {
   return isa<MinSIOp, MaxSIOp, SIToFPOp>(op);
 }
 
-/// Null unless `op` is one whose result a wider type would change, or that
-/// does nothing to a bit.
-static Value countBits(ImplicitLocOpBuilder &builder, Operation *op) {
+/// Null unless `op` is plain logic, or does nothing to a bit. On words, a count
+/// would differ, and NVIDIA's driver may get the low bit of a sum wrong.
+static Value computeOnBits(ImplicitLocOpBuilder &builder, Operation *op) {
+  if (isa<arith::AddIOp, arith::SubIOp>(op))
+    return arith::XOrIOp::create(builder, op->getOperand(0), op->getOperand(1));
+  if (isa<arith::MulIOp>(op))
+    return arith::AndIOp::create(builder, op->getOperand(0), op->getOperand(1));
   if (isa<math::CountLeadingZerosOp, math::CountTrailingZerosOp>(op))
     return spirv::LogicalNotOp::create(builder, op->getOperand(0));
   if (isa<math::CtPopOp, math::AbsIOp, arith::BitcastOp>(op))
@@ -70,9 +74,9 @@ void kernel::widenBooleans(spirv::FuncOp function) {
     if (!needsWords(op))
       return;
     ImplicitLocOpBuilder builder(op->getLoc(), op);
-    Value counted = countBits(builder, op);
-    op->getResult(0).replaceAllUsesWith(counted ? counted
-                                                : computeOnWords(builder, op));
+    Value logic = computeOnBits(builder, op);
+    op->getResult(0).replaceAllUsesWith(logic ? logic
+                                              : computeOnWords(builder, op));
     op->erase();
   });
 }
