@@ -64,11 +64,18 @@ def leave(exit: int) -> str:
     return f"(when (= v (+ n {exit})) (return-from large))\n(setf v (+ (* v 3) w))"
 
 
-def carry(count: int) -> str:
-    names = [f"c{index}" for index in range(count)]
-    starts = " ".join(f"({name} (+ v {index}))" for index, name in enumerate(names))
-    steps = "\n".join(f"(setf {name} (+ (* {name} 3) {other}))" for name, other in zip(names, ["k", *names]))
-    return f"(let ({starts})\n(dotimes (k n) {steps})\n(incf w {names[-1]}))"
+def choose(clause: int) -> str:
+    return f"((= v (+ n {clause})) (setf w (+ (* w {clause + 3}) v)))"
+
+
+def carry(frame: str = "{}") -> Callable[[int], str]:
+    def make_body(count: int) -> str:
+        names = [f"c{index}" for index in range(count)]
+        starts = " ".join(f"({name} (+ v {index}))" for index, name in enumerate(names))
+        steps = "\n".join(frame.format(f"(setf {name} (+ (* {name} 3) {other}))")
+                          for name, other in zip(names, ["k", *names]))
+        return f"(let ({starts})\n(dotimes (k n) {steps})\n(incf w {names[-1]}))"
+    return make_body
 
 
 def repeat(make_part: Callable[[int], str], frame: str = "{}") -> Callable[[int], str]:
@@ -94,7 +101,9 @@ SHAPES = [
     Shape("stores to one buffer", 400, repeat(store)),
     Shape("stores at indices from data", 400, repeat(scatter)),
     Shape("early exits from the kernel", 90, repeat(leave)),
-    Shape("variables that one loop carries", 200, carry),
+    Shape("variables that one loop carries", 200, carry()),
+    Shape("such variables, each set under the same test", 200, carry("(when (< k v) {})")),
+    Shape("clauses of one `cond`", 90, repeat(choose, "(cond {})")),
 ]
 # Each is followed by the file.
 VERBS = {

@@ -15,6 +15,7 @@ add_kernel_library(KernelTransforms
   HideWideCounters.cpp
   Inline.cpp
   MarkUniformLoads.cpp
+  MergeCommonOps.cpp
   PrintHazards.cpp
   PrintUniformity.cpp
   RaiseLoops.cpp

@@ -13,13 +13,12 @@
 //
 //===----------------------------------------------------------------------===//
 
+#include "MergeCommonOps.h"
 #include "kernel/Analysis/LoopView.h"
 #include "kernel/Dialect/Kernel/Transforms/Passes.h"
 #include "kernel/Dialect/Kernel/Transforms/Utils.h"
 #include "mlir/Dialect/Math/IR/Math.h"
-#include "mlir/IR/Dominance.h"
 #include "mlir/IR/Matchers.h"
-#include "mlir/Transforms/CSE.h"
 #include "mlir/Transforms/GreedyPatternRewriteDriver.h"
 
 namespace mlir::kernel {
@@ -30,8 +29,9 @@ namespace mlir::kernel {
 using namespace mlir;
 using namespace mlir::kernel;
 
-/// Upstream finds equal results by comparing each with every other.
-constexpr unsigned maxComparedResults = 128;
+/// Upstream finds equal results by comparing each with every other, and looks
+/// at all of them again each time that it joins a branch to the one before.
+constexpr unsigned maxCheapResults = 128;
 constexpr unsigned maxGreedyHeight = 8;
 
 /// Whether Vulkan lets a device give other bits than the folder would.
@@ -48,6 +48,10 @@ static bool isCountedRightly(scf::ForOp loop) {
          countTrips(loop) == trips->getLimitedValue();
 }
 
+static bool hasManyResults(Operation *op) {
+  return op && op->getNumResults() > maxCheapResults;
+}
+
 namespace {
 /// An upstream pattern for `scf.if` or `scf.for`, kept from the ops that it
 /// would get wrong or be slow on.
@@ -56,18 +60,21 @@ struct GuardedPattern : RewritePattern {
       : RewritePattern(pattern->getRootKind()->getStringRef(),
                        pattern->getBenefit(), pattern->getContext()),
         comparesAllResults(pattern->getDebugName().contains("RemoveDuplicate")),
+        joinsBranches(pattern->getDebugName().contains("CombineIfs")),
         upstream(std::move(pattern)) {}
 
   LogicalResult matchAndRewrite(Operation *op,
                                 PatternRewriter &rewriter) const override {
     auto loop = dyn_cast<scf::ForOp>(op);
     if ((loop && !isCountedRightly(loop)) ||
-        (comparesAllResults && op->getNumResults() > maxComparedResults))
+        (comparesAllResults && hasManyResults(op)) ||
+        (joinsBranches && hasManyResults(op->getPrevNode())))
       return failure();
     return upstream->matchAndRewrite(op, rewriter);
   }
 
   bool comparesAllResults;
+  bool joinsBranches;
   std::unique_ptr<RewritePattern> upstream;
 };
 
@@ -167,14 +174,10 @@ static bool applyPatterns(FuncOp kernel,
 }
 
 void kernel::simplify(FuncOp kernel, const FrozenRewritePatternSet &patterns) {
-  IRRewriter rewriter(kernel.getContext());
   // Each of the two opens chances for the other, but seldom more than twice.
   bool goesOn = true;
   for (unsigned round = 0; goesOn && round < 3; ++round) {
     goesOn = applyPatterns(kernel, patterns);
-    DominanceInfo dominance;
-    bool changed = false;
-    eliminateCommonSubExpressions(rewriter, dominance, kernel, &changed);
-    goesOn |= changed;
+    goesOn |= mergeCommonOps(kernel);
   }
 }

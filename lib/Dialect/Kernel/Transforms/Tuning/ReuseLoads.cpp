@@ -1,14 +1,13 @@
 //===- ReuseLoads.cpp - Read each shared element once ---------------------===//
 //
-// Upstream's CSE merges loads only within a block. A compare-and-swap reads its
+// Simplifying merges loads only within a block. A compare-and-swap reads its
 // two elements in each arm of one branch, and then again under another.
 //
 // With no race, a shared element changes for an invocation only by its own
 // write, or at a barrier or a fence. So:
 //
 //  1. A load is replaced by an earlier one of the same place if none of those
-//  can
-//     come between. For a load in a loop, that takes in the whole loop.
+//     can come between. For a load in a loop, that takes in the whole loop.
 //  2. A load is hoisted only if both arms make it before any effect. It is then
 //     `in_bounds` only if both were.
 //
