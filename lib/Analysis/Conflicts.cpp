@@ -3,14 +3,11 @@
 // "No" is a proof, since each step keeps every pair of invocations that meet:
 //
 //  1. In another trip of a loop, the counter is another, and so is each value
-//  that
-//     the trip makes for the whole workgroup.
+//     that the trip makes for the whole workgroup.
 //  2. A part is cancelled from two indices only if both invocations agree on
-//  it,
-//     and it is added or xored, which can be undone.
+//     it, and it is added or xored, which can be undone.
 //  3. Workgroups have nothing in common but the launch, so their indices are
-//  never
-//     compared by local id alone.
+//     never compared by local id alone.
 //  4. Two stores write the same only if that is one term on which both agree.
 //
 //===----------------------------------------------------------------------===//

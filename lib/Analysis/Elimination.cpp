@@ -11,7 +11,7 @@
 //  2. An equality is refuted only if its factors' divisor does not divide its
 //     constant, and a change of variables can be undone.
 //  3. A bound or an inequality is rounded only to the nearest integer within
-//  it.
+//     it.
 //  4. Inequalities past the limit are dropped, which can only add solutions.
 //
 //===----------------------------------------------------------------------===//

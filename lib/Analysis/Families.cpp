@@ -4,7 +4,7 @@
 //
 //  1. The members are the same kind of access to one memory.
 //  2. Each index spans all their constants, or else all their ranges, and each
-//  invocation picks its own.
+//     invocation picks its own.
 //  3. Its guard has only the tests that all of theirs have.
 //  4. What it stores is not known, unless they all store the same.
 //

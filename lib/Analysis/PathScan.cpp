@@ -6,14 +6,12 @@
 //  1. Both arms of a branch, but for one that the whole workgroup cannot take,
 //     given the tests above the first access.
 //  2. No trip of a loop unless it must make one, then the first, then later
-//  ones.
-//     From within, the next trip and then later ones.
+//     ones. From within, the next trip and then later ones.
 //  3. A barrier ends a way only if it orders the space, or a fence has that
-//  must
-//     run whenever the first access does.
+//     must run whenever the first access does.
 //  4. Atomics keep their order unless they commute and nobody sees their
-//  results.
-//     A signal of a hand-over keeps its order with all that it may stand for.
+//     results. A signal of a hand-over keeps its order with all that it may
+//     stand for.
 //
 //===----------------------------------------------------------------------===//
 

@@ -4,17 +4,16 @@
 // values that satisfy every constraint:
 //
 //  1. A sum is only congruent to its term. To be compared, it is brought into
-//  the
-//     term's range, signed or not, by a variable multiple of the modulus.
+//     the term's range, signed or not, by a variable multiple of the modulus.
 //  2. Two terms are equal if they differ by such a multiple.
 //  3. A term has one variable for both invocations only if they must agree on
-//  it.
+//     it.
 //  4. A signed quotient rounds toward zero. Only a power of two may take its
 //     remainder from a sum that has not been brought into range.
 //  5. A product of two unknowns is the true product, which may exceed the
-//  width.
+//     width.
 //  6. What is not understood, or is too large, is a free variable or is left
-//  out.
+//     out.
 //
 //===----------------------------------------------------------------------===//
 

@@ -7,8 +7,7 @@
 //     least integer by -1, and a shift by the width or more all have values
 //     here.
 //  3. A rewrite holds modulo the width. A signed operator becomes the unsigned
-//  one
-//     only if no operand can be negative.
+//     one only if no operand can be negative.
 //
 //===----------------------------------------------------------------------===//
 

@@ -3,11 +3,9 @@
 // A term equals its value in every run, for some values of its symbols:
 //
 //  1. A value is a function of others only if its op has no effect, or it reads
-//  a
-//     parameter that the kernel never writes. Any other is a new symbol.
+//     a parameter that the kernel never writes. Any other is a new symbol.
 //  2. A symbol is common to the workgroup only if the value is uniform, and so
-//  is
-//     the control flow around it.
+//     is the control flow around it.
 //  3. A count is any, unless the launch gives it or a verdict may assume it.
 //
 //===----------------------------------------------------------------------===//

@@ -7,11 +7,9 @@
 //  2. A carried value has a closed form only if each trip adds the same, or it
 //     alternates. Both hold modulo the width.
 //  3. The trips are bounded only by a test that must fail before the counter
-//  can
-//     wrap. What runs before the test runs once more than the body.
+//     can wrap. What runs before the test runs once more than the body.
 //  4. With no barrier, invocations may be in different trips, so nothing that
-//  the
-//     loop makes is common to them.
+//     the loop makes is common to them.
 //
 //===----------------------------------------------------------------------===//
 

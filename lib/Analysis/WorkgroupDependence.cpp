@@ -4,15 +4,13 @@
 //
 //  1. Through operands, and through the tests of branches and loops.
 //  2. Through memory. A memory differs as its writes do: in value, in place, or
-//  in
-//     whether they happen. An output always differs.
+//     in whether they happen. An output always differs.
 //
 // A value may stand for the combination of all workgroups' values if all that
 // is done to it is linear, up to the atomic that would have combined them:
 //
 //  3. Each use is the same combination, a choice or shuffle that all make
-//  alike,
-//     or a pooled memory at a place common to all.
+//     alike, or a pooled memory at a place common to all.
 //  4. The atomic's result is not used, and its place is common too.
 //  5. It is a 32-bit integer, as is all that a pooled memory is given.
 //

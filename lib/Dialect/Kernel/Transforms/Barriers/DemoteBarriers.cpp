@@ -5,8 +5,8 @@
 //
 //  1. Each hazard between two runs of local indices keeps a workgroup barrier.
 //  2. Each run is a subgroup. The size must divide the workgroup, and the
-//  kernel
-//     is marked so that `--kernel-tie-subgroups` and the runtime make it so.
+//     kernel is marked so that `--kernel-tie-subgroups` and the runtime make it
+//     so.
 //  3. In a hand-over, where one invocation may signal for all, every hazard
 //     counts as being between two runs.
 //

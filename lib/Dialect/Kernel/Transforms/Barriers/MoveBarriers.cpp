@@ -10,8 +10,7 @@
 // Any choice with a point on each hazard keeps the meaning, provided that:
 //
 //  1. All invocations reach a new barrier together. Places are in uniform
-//  control
-//     flow, and so is a loop that has a workgroup barrier of its own.
+//     control flow, and so is a loop that has a workgroup barrier of its own.
 //  2. A new barrier orders the spaces of all the hazards that it cuts.
 //  3. No invocation waits for another, which a new barrier might hold back; and
 //     no fence may be part of a hand-over, which no barrier stands in for.

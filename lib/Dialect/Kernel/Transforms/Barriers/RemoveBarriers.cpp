@@ -6,8 +6,7 @@
 //  1. Every hazard keeps one of its barriers. The choice is made for the whole
 //     set at once, since two neighbours can each make the other look spare.
 //  2. A barrier that a fence reaches counts as ordering the fence's spaces,
-//  since
-//     it is the one that completes the fence.
+//     since it is the one that completes the fence.
 //  3. Pinned barriers stay, and so do a subgroup's, which no hazard lists.
 //
 // If the hazards cannot be listed, all stay.

@@ -6,8 +6,7 @@
 // invocations only with a barrier after it, or in a hand-over. So:
 //
 //  1. With no hand-over, a fence goes once each barrier that it reaches names
-//  its
-//     spaces, round a loop too.
+//     its spaces, round a loop too.
 //  2. A barrier then keeps a space unless others cut all the hazards of that
 //     space. A pinned one keeps all.
 //  3. With a hand-over, fences stay. They lose only the spaces that nothing

@@ -5,8 +5,7 @@
 //
 //  1. An op leaves its branch only if it has no effect and cannot fail.
 //  2. Two stores become one after the branch only if they have the same root
-//  and
-//     indices, and each is the last op of its arm.
+//     and indices, and each is the last op of its arm.
 //  3. A store before the branch is a default only if nothing between it and the
 //     other store touches memory, so that nobody can have seen it.
 //  4. The joined store is `in_bounds` only if both were.

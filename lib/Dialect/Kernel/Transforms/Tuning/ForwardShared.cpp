@@ -7,8 +7,7 @@
 //  2. Only branches lie between each of the two and a block that holds both, so
 //     the value is that of the same trip.
 //  3. The invocation made the store itself. Or else another of its subgroup
-//  did,
-//     and all lanes are in that block for a shuffle.
+//     did, and all lanes are in that block for a shuffle.
 //
 // A store goes only once every load that may see it has gone.
 //

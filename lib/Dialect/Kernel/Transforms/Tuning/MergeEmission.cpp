@@ -10,9 +10,9 @@
 //
 //  1. It touches no output, and adds nothing to what is pooled.
 //  2. Its accesses are checked, if its id decides their place or whether they
-//  run.
+//     run.
 //  3. It makes no trip of a loop that might not end for it: one of unknown
-//  length, whose test or whose being reached its id decides.
+//     length, whose test or whose being reached its id decides.
 //
 //===----------------------------------------------------------------------===//
 

@@ -6,12 +6,11 @@
 // `if (v != 0) atomic(w)` loses its branch only if:
 //
 //  1. Zero is the atomic's identity, and nothing else in the branch has an
-//  effect.
+//     effect.
 //  2. `w` is `v`, or the same place read again in the branch with no effect
-//  since.
+//     since.
 //  3. The atomic still does not happen for zero, where it could race with a
-//  plain
-//     access. It is marked, and tested again after pooling.
+//     plain access. It is marked, and tested again after pooling.
 //
 // A load leaves its branch only if:
 //

@@ -5,8 +5,7 @@
 //
 //  1. They pass the same barriers.
 //  2. None waits for another, or hands over to it. A copy's loop runs to its
-//  end
-//     before the next copy's starts, and pooling moves atomics past fences.
+//     end before the next copy's starts, and pooling moves atomics past fences.
 //
 // `WorkgroupDependence` says what may then be done once for several.
 //

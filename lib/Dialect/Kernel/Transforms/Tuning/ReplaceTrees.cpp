@@ -6,7 +6,7 @@
 //
 //  1. The order of combining cannot be seen: floats need `fast-math`.
 //  2. Subgroups are full runs of local indices, and one can hold all the
-//  totals.
+//     totals.
 //  3. The new barrier holds back no invocation that another waits for.
 //
 //===----------------------------------------------------------------------===//

@@ -8,8 +8,7 @@
 //  1. Every access is in range, since another might be renumbered into it.
 //  2. The array grows to whole rows.
 //  3. An offset is padded term by term only if its columns cannot carry into
-//  the
-//     row, and its sum cannot wrap.
+//     the row, and its sum cannot wrap.
 //
 //===----------------------------------------------------------------------===//
 

@@ -4,8 +4,7 @@
 //
 //  1. The buffer is read-only, so the time of a read does not matter.
 //  2. The indices are one base plus 0, 1 and so on, and the base is a multiple
-//  of
-//     their number. That number divides 2^32, so wrapping changes neither.
+//     of their number. That number divides 2^32, so wrapping changes neither.
 //  3. All are in one block, so that none is read which would not have been.
 //  4. It is `in_bounds` only if all were.
 //
