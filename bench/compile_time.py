@@ -68,18 +68,19 @@ def choose(clause: int) -> str:
     return f"((= v (+ n {clause})) (setf w (+ (* w {clause + 3}) v)))"
 
 
-def carry(frame: str = "{}") -> Callable[[int], str]:
+def carry(step: str) -> Callable[[int], str]:
+    """A loop that takes `step` for each variable. That may name it as `own`, and those `before` and `after` it."""
     def make_body(count: int) -> str:
         names = [f"c{index}" for index in range(count)]
         starts = " ".join(f"({name} (+ v {index}))" for index, name in enumerate(names))
-        steps = "\n".join(frame.format(f"(setf {name} (+ (* {name} 3) {other}))")
-                          for name, other in zip(names, ["k", *names]))
+        steps = "\n".join(step.format(own=own, before=before, after=after)
+                          for own, before, after in zip(names, ["k", *names], [*names[1:], names[0]]))
         return f"(let ({starts})\n(dotimes (k n) {steps})\n(incf w {names[-1]}))"
     return make_body
 
 
-def repeat(make_part: Callable[[int], str], frame: str = "{}") -> Callable[[int], str]:
-    return lambda count: frame.format("\n".join(map(make_part, range(count))))
+def repeat(make_part: Callable[[int], str], frame: str = "{}", gap: str = "\n") -> Callable[[int], str]:
+    return lambda count: frame.format(gap.join(map(make_part, range(count))))
 
 
 class Shape(NamedTuple):
@@ -91,8 +92,10 @@ class Shape(NamedTuple):
         return HEAD + self.make_body(count) + TAIL
 
 
+ACCUMULATE = "(setf {own} (+ (* {own} 3) {before}))"
 SHAPES = [
     Shape("lines of arithmetic and branches", 1000, repeat(compute)),
+    Shape("such statements on one line", 1000, repeat(compute, gap=" ")),
     Shape("lines, a tenth of them barriers and a quarter shared accesses", 1000, repeat(exchange)),
     Shape("barriers in one loop", 50, repeat(take_turns, "(dotimes (k n) {})")),
     Shape("loops with early exits", 333, repeat(search)),
@@ -101,8 +104,9 @@ SHAPES = [
     Shape("stores to one buffer", 400, repeat(store)),
     Shape("stores at indices from data", 400, repeat(scatter)),
     Shape("early exits from the kernel", 90, repeat(leave)),
-    Shape("variables that one loop carries", 200, carry()),
-    Shape("such variables, each set under the same test", 200, carry("(when (< k v) {})")),
+    Shape("variables that one loop carries", 200, carry(ACCUMULATE)),
+    Shape("such variables, each set under the same test", 200, carry(f"(when (< k v) {ACCUMULATE})")),
+    Shape("such variables, each copied from the next", 200, carry("(setf {own} {after})")),
     Shape("clauses of one `cond`", 90, repeat(choose, "(cond {})")),
 ]
 # Each is followed by the file.

@@ -4,13 +4,19 @@
 
 using namespace mlir;
 
+/// Not `getLineAndColumn`, which searches back through the line, however long.
+static std::pair<unsigned, unsigned> findPosition(llvm::SourceMgr &source,
+                                                  const char *character) {
+  const auto &file = source.getBufferInfo(source.getMainFileID());
+  unsigned line = file.getLineNumber(character);
+  return {line, character - file.getPointerForLineNumber(line) + 1};
+}
+
 Location kernel::locate(llvm::SourceMgr &source, MLIRContext *context,
                         StringRef text) {
   unsigned file = source.getMainFileID();
-  auto [startLine, startColumn] =
-      source.getLineAndColumn(SMLoc::getFromPointer(text.begin()), file);
-  auto [endLine, endColumn] =
-      source.getLineAndColumn(SMLoc::getFromPointer(text.end()), file);
+  auto [startLine, startColumn] = findPosition(source, text.begin());
+  auto [endLine, endColumn] = findPosition(source, text.end());
   auto name = StringAttr::get(
       context, source.getMemoryBuffer(file)->getBufferIdentifier());
   return FileLineColRange::get(name, startLine, startColumn, endLine,

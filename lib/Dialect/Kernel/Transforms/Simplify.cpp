@@ -29,8 +29,6 @@ namespace mlir::kernel {
 using namespace mlir;
 using namespace mlir::kernel;
 
-/// Upstream finds equal results by comparing each with every other, and looks
-/// at all of them again each time that it joins a branch to the one before.
 constexpr unsigned maxCheapResults = 128;
 constexpr unsigned maxGreedyHeight = 8;
 
@@ -52,6 +50,18 @@ static bool hasManyResults(Operation *op) {
   return op && op->getNumResults() > maxCheapResults;
 }
 
+/// Three of upstream's patterns are quadratic in the number of results. One
+/// compares each with every other, one follows each round a loop through all
+/// the others, and one makes them all anew for each branch that it joins on.
+static bool isSlowOn(const Pattern &pattern, Operation *op) {
+  StringRef name = pattern.getDebugName();
+  if (hasManyResults(op) &&
+      (name.contains("RemoveDuplicate") ||
+       (isa<scf::ForOp>(op) && name.contains("SuccessorInputsDead"))))
+    return true;
+  return hasManyResults(op->getPrevNode()) && name.contains("CombineIfs");
+}
+
 namespace {
 /// An upstream pattern for `scf.if` or `scf.for`, kept from the ops that it
 /// would get wrong or be slow on.
@@ -59,22 +69,16 @@ struct GuardedPattern : RewritePattern {
   explicit GuardedPattern(std::unique_ptr<RewritePattern> pattern)
       : RewritePattern(pattern->getRootKind()->getStringRef(),
                        pattern->getBenefit(), pattern->getContext()),
-        comparesAllResults(pattern->getDebugName().contains("RemoveDuplicate")),
-        joinsBranches(pattern->getDebugName().contains("CombineIfs")),
         upstream(std::move(pattern)) {}
 
   LogicalResult matchAndRewrite(Operation *op,
                                 PatternRewriter &rewriter) const override {
     auto loop = dyn_cast<scf::ForOp>(op);
-    if ((loop && !isCountedRightly(loop)) ||
-        (comparesAllResults && hasManyResults(op)) ||
-        (joinsBranches && hasManyResults(op->getPrevNode())))
+    if ((loop && !isCountedRightly(loop)) || isSlowOn(*upstream, op))
       return failure();
     return upstream->matchAndRewrite(op, rewriter);
   }
 
-  bool comparesAllResults;
-  bool joinsBranches;
   std::unique_ptr<RewritePattern> upstream;
 };
 
