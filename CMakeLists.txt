@@ -41,6 +41,7 @@ add_subdirectory(runtime)
 
 include(AddKernel)
 add_subdirectory(include/kernel)
+include(ReleasedHeaders)
 add_subdirectory(lib)
 add_subdirectory(tools)
 add_subdirectory(docs)

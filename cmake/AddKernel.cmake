@@ -61,15 +61,49 @@ function(kernel_tablegen source)
   add_dependencies(KernelGenerated ${name})
 endfunction()
 
-# add_kernel_library(NAME SOURCE... [LINK LIBRARY...])
+# Fails the build if a file of the library in this folder includes a header that
+# is neither its own nor that of a library which it links.
+function(kernel_check_includes name headers links)
+  file(RELATIVE_PATH folder ${PROJECT_SOURCE_DIR}/lib ${CMAKE_CURRENT_SOURCE_DIR})
+  set(public ${PROJECT_SOURCE_DIR}/include/kernel)
+  list(TRANSFORM headers PREPEND ${public}/ OUTPUT_VARIABLE loose)
+  file(GLOB files CONFIGURE_DEPENDS *.cpp *.h ${public}/${folder}/*.h ${loose})
+
+  set(visible ${folder} ${headers})
+  foreach(link IN LISTS links)
+    get_property(more TARGET ${link} PROPERTY KERNEL_VISIBLE)
+    list(APPEND visible ${more})
+  endforeach()
+  list(REMOVE_DUPLICATES visible)
+  set_property(TARGET ${name} PROPERTY KERNEL_VISIBLE ${visible})
+
+  set(script ${PROJECT_SOURCE_DIR}/cmake/CheckIncludes.cmake)
+  add_custom_command(OUTPUT includes.checked
+    COMMAND ${CMAKE_COMMAND} -DLIBRARY=${name} "-DFILES=${files}"
+      "-DVISIBLE=${visible}" -P ${script}
+    COMMAND ${CMAKE_COMMAND} -E touch includes.checked
+    DEPENDS ${files} ${script}
+    COMMENT "Checking the includes of ${name}"
+    VERBATIM)
+  target_sources(${name} PRIVATE includes.checked)
+endfunction()
+
+# add_kernel_library(NAME SOURCE... [HEADERS HEADER...] [LINK LIBRARY...])
 #
-# LINK names no MLIR library: each tool picks static or shared MLIR for itself.
+# A library of lib/FOLDER has its headers in include/kernel/FOLDER; HEADERS
+# names any others. LINK names no MLIR library: each tool picks static or shared
+# MLIR for itself.
 function(add_kernel_library name)
-  cmake_parse_arguments(ARG "" "" "LINK" ${ARGN})
+  cmake_parse_arguments(ARG "" "" "HEADERS;LINK" ${ARGN})
   add_library(${name} STATIC ${ARG_UNPARSED_ARGUMENTS})
   target_link_libraries(${name} PUBLIC ${ARG_LINK})
   target_precompile_headers(${name} REUSE_FROM KernelPrecompiled)
   add_dependencies(${name} KernelGenerated)
+  set(libraries ${PROJECT_SOURCE_DIR}/lib)
+  cmake_path(IS_PREFIX libraries ${CMAKE_CURRENT_SOURCE_DIR} is_layer)
+  if(is_layer)
+    kernel_check_includes(${name} "${ARG_HEADERS}" "${ARG_LINK}")
+  endif()
 endfunction()
 
 # KernelStaticMLIR: all of MLIR and LLVM as archives, which starts ten times

@@ -5,8 +5,8 @@
 //
 //===----------------------------------------------------------------------===//
 
-#include "kernel/Analysis/Hazards.h"
-#include "kernel/Dialect/Kernel/Transforms/Utils.h"
+#include "kernel/Analysis/Hazards/Hazards.h"
+#include "kernel/Dialect/Kernel/Utils/Fences.h"
 #include "mlir/Pass/Pass.h"
 #include "mlir/Tools/Plugins/PassPlugin.h"
 

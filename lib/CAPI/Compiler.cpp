@@ -2,10 +2,10 @@
 
 #include "kernel-c/Compiler.h"
 #include "kernel/Dialect/Kernel/IR/DataLayout.h"
-#include "kernel/Dialect/Kernel/Transforms/Profile.h"
 #include "kernel/Driver/Bundle.h"
 #include "kernel/Driver/Compilation.h"
 #include "kernel/Driver/DiagnosticRecorder.h"
+#include "kernel/Transforms/Tuning/Profile.h"
 
 using namespace mlir;
 using namespace mlir::kernel;

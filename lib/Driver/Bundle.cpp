@@ -2,12 +2,12 @@
 
 #include "kernel/Driver/Bundle.h"
 #include "kernel-runtime/Layout.h"
-#include "kernel/Analysis/Races.h"
-#include "kernel/Dialect/Kernel/Transforms/Passes.h"
-#include "kernel/Dialect/Kernel/Transforms/Profile.h"
+#include "kernel/Analysis/Races/Races.h"
 #include "kernel/Driver/Pipelines.h"
 #include "kernel/Target/SPIRV/Layout.h"
 #include "kernel/Target/SPIRV/Serialize.h"
+#include "kernel/Transforms/Passes.h"
+#include "kernel/Transforms/Tuning/Profile.h"
 
 using namespace mlir;
 using namespace mlir::kernel;

@@ -4,8 +4,6 @@ add_kernel_library(KernelDriver
   DiagnosticRecorder.cpp
   Diagnostics.cpp
   Explanation.cpp
-  ExplanationPage.cpp
-  ExplanationText.cpp
   Files.cpp
   Host.cpp
   Languages.cpp
@@ -13,12 +11,7 @@ add_kernel_library(KernelDriver
   Pipelines.cpp
   Registration.cpp
   LINK
-  KernelClsl
-  KernelGPUToSPIRV
-  KernelHostToLLVM
-  KernelMiri
-  KernelRuntime
-  KernelTargetSPIRV
-  KernelToGPU
-  KernelTransforms
-  KernelFrontendSupport)
+  KernelBarriers KernelChecks KernelLegalize KernelPrepare KernelTuning
+  KernelClsl KernelMiri
+  KernelGPUToSPIRV KernelHostToLLVM KernelToGPU
+  KernelRuntime)

@@ -2,8 +2,8 @@
 
 #include "kernel/Driver/Pipelines.h"
 #include "kernel/Conversion/Passes.h"
-#include "kernel/Dialect/Kernel/Transforms/Passes.h"
 #include "kernel/Driver/Registration.h"
+#include "kernel/Transforms/Passes.h"
 #include "mlir/IR/Verifier.h"
 #include "mlir/Pass/PassRegistry.h"
 

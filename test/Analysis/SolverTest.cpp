@@ -5,7 +5,7 @@
 //
 //===----------------------------------------------------------------------===//
 
-#include "kernel/Analysis/Solver.h"
+#include "kernel/Analysis/Solver/Solver.h"
 
 #include <gtest/gtest.h>
 #include <random>

@@ -5,7 +5,7 @@
 
 #include "Sample.h"
 #include "kernel-runtime/Runtime.h"
-#include "kernel/Analysis/Races.h"
+#include "kernel/Analysis/Races/Races.h"
 #include "kernel/Driver/Options.h"
 
 namespace kernelfuzz {

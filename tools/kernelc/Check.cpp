@@ -1,7 +1,7 @@
 //===- Check.cpp - kernelc check ------------------------------------------===//
 
 #include "Verbs.h"
-#include "kernel/Analysis/Races.h"
+#include "kernel/Analysis/Races/Races.h"
 #include "kernel/Dialect/Kernel/IR/OpenSize.h"
 #include "kernel/Target/SPIRV/Layout.h"
 

@@ -1,70 +1,24 @@
-//===- Explanation.h - What became of each barrier, and why -----*- C++ -*-===//
+//===- Explanation.h - Compile a kernel to explain it -----------*- C++ -*-===//
 
 #ifndef KERNEL_DRIVER_EXPLANATION_H
 #define KERNEL_DRIVER_EXPLANATION_H
 
-#include "kernel/Dialect/Kernel/IR/KernelOps.h"
 #include "kernel/Driver/Options.h"
+#include "kernel/Explain/Explanation.h"
 
 namespace mlir::kernel {
 
-struct Reason {
-  /// For a barrier what was done to it, and for tuning the pass.
-  std::string topic;
-  std::string text;
-  /// The lines of the two accesses that decide it; 0 if there are none.
-  unsigned firstLine = 0, secondLine = 0;
-  bool operator==(const Reason &) const = default;
-};
-
-struct BarrierStory {
-  Location location;
-  bool isFence = false;
-  /// kept, weakened, moved, removed or inserted.
-  std::string fate;
-  /// A barrier in a loop that was unrolled may have several.
-  SmallVector<Reason, 2> reasons;
-};
-
-struct TuningNote {
-  Location location;
-  bool isApplied;
-  Reason reason;
-};
-
-struct Explanation {
-  std::string kernel;
-  Location location;
-  std::vector<BarrierStory> barriers;
-  std::vector<TuningNote> tuning;
-};
-
-/// Gathers the remarks of the passes that run in a context while it lives. Make
-/// it before the checks run, to learn of the barriers that they insert.
+/// Make it before the checks run, to learn of the barriers that they insert.
 class Explainer {
 public:
-  explicit Explainer(MLIRContext *context);
-  ~Explainer();
+  explicit Explainer(MLIRContext *context) : remarks(context) {}
 
   /// Optimises a copy of `kernel`, which must be checked.
   FailureOr<Explanation> explain(FuncOp kernel, const CompileOptions &options);
 
 private:
-  class Streamer;
-
-  MLIRContext *context;
-  SmallVector<std::pair<Location, Reason>, 0> barrierRemarks;
-  std::vector<TuningNote> tuning;
+  RemarkLog remarks;
 };
-
-/// "kept: it orders ...", a line for each reason.
-std::string describe(const BarrierStory &story);
-
-void printText(ArrayRef<Explanation> explanations, raw_ostream &out);
-void printJSON(ArrayRef<Explanation> explanations, raw_ostream &out);
-/// One page that needs no other file.
-void printHTML(ArrayRef<Explanation> explanations,
-               const llvm::MemoryBuffer &source, raw_ostream &out);
 
 } // namespace mlir::kernel
 

@@ -3,8 +3,8 @@
 #ifndef KERNEL_DRIVER_PIPELINES_H
 #define KERNEL_DRIVER_PIPELINES_H
 
-#include "kernel/Dialect/Kernel/Transforms/Profile.h"
 #include "kernel/Driver/Options.h"
+#include "kernel/Transforms/Tuning/Profile.h"
 #include "mlir/Pass/PassManager.h"
 
 namespace mlir::kernel {

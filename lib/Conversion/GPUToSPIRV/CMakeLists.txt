@@ -9,4 +9,5 @@ add_kernel_library(KernelGPUToSPIRV
   Globals.cpp
   KernelOps.cpp
   Number.cpp
-  LINK KernelDialect)
+  HEADERS Conversion/Passes.h
+  LINK KernelTargetSPIRV)

@@ -1,7 +1,6 @@
 //===- Globals.cpp - The variables of a SPIR-V module ---------------------===//
 
 #include "Globals.h"
-#include "kernel/Dialect/Kernel/Transforms/Preparation.h"
 #include "kernel/Target/SPIRV/Markers.h"
 #include "mlir/Dialect/Utils/StaticValueUtils.h"
 

@@ -2,4 +2,5 @@ add_kernel_library(KernelToGPU
   GPUToKernel.cpp
   KernelToGPU.cpp
   UpstreamElimination.cpp
-  LINK KernelTransforms)
+  HEADERS Conversion/Passes.h
+  LINK KernelUtils)

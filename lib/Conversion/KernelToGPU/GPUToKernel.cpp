@@ -1,7 +1,6 @@
 //===- GPUToKernel.cpp - Raise the gpu stage back to kernels --------------===//
 
 #include "kernel/Conversion/Passes.h"
-#include "kernel/Dialect/Kernel/Transforms/Preparation.h"
 #include "llvm/ADT/TypeSwitch.h"
 
 namespace mlir::kernel {

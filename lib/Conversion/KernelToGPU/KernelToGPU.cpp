@@ -1,7 +1,6 @@
 //===- KernelToGPU.cpp - Lower kernels to the gpu dialect -----------------===//
 
 #include "kernel/Conversion/Passes.h"
-#include "kernel/Dialect/Kernel/Transforms/Preparation.h"
 
 namespace mlir::kernel {
 #define GEN_PASS_DEF_CONVERTKERNELTOGPUPASS

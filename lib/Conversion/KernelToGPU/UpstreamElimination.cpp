@@ -8,7 +8,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "kernel/Conversion/Passes.h"
-#include "kernel/Dialect/Kernel/Transforms/Utils.h"
+#include "kernel/Dialect/Kernel/Utils/Fences.h"
 #include "mlir/Dialect/Func/IR/FuncOps.h"
 #include "mlir/Dialect/GPU/Transforms/Passes.h"
 #include "mlir/Dialect/MemRef/IR/MemRef.h"

@@ -16,4 +16,5 @@ add_kernel_library(KernelClsl
   Reader.cpp
   Signatures.cpp
   Types.cpp
+  HEADERS Frontend/Clsl.h
   LINK KernelFrontendSupport)

@@ -28,4 +28,5 @@ add_kernel_library(KernelMiri
   Syntax.cpp
   Tree.cpp
   Types.cpp
+  HEADERS Frontend/Miri.h
   LINK KernelFrontendSupport KernelHostDialect)

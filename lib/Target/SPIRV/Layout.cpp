@@ -3,7 +3,6 @@
 #include "kernel/Target/SPIRV/Layout.h"
 #include "kernel/Dialect/Kernel/IR/DataLayout.h"
 #include "kernel/Dialect/Kernel/IR/Subgroups.h"
-#include "kernel/Dialect/Kernel/Transforms/Preparation.h"
 #include "kernel/Target/SPIRV/Markers.h"
 #include "llvm/Support/JSON.h"
 

@@ -4,6 +4,7 @@ add_kernel_library(KernelDialect
   KernelOps.cpp
   KernelTypes.cpp
   MemoryOps.cpp
+  Operator.cpp
   Origin.cpp
   StructureOps.cpp
   Subgroups.cpp

@@ -67,3 +67,11 @@ Bindings::Bindings(FunctionOpInterface kernel) {
   for (uint64_t &size : llvm::make_second_range(blockSizes))
     size = llvm::alignTo(size, std140Alignment);
 }
+
+std::optional<unsigned> kernel::getFreeSet(FuncOp kernel) {
+  constexpr unsigned maxSets = 32;
+  unsigned set = 0;
+  for (unsigned index : llvm::seq(kernel.getNumArguments()))
+    set = std::max(set, kernel.getParameterSet(index) + 1);
+  return set < maxSets ? std::optional(set) : std::nullopt;
+}

@@ -20,3 +20,15 @@ bool kernel::usesSubgroups(FuncOp kernel) {
   });
   return result.wasInterrupted();
 }
+
+bool kernel::canAssumeSubgroups(FuncOp kernel, unsigned size) {
+  auto assumed = kernel->getAttrOfType<IntegerAttr>(subgroupSizeAttrName);
+  return kernel.getStage() == Stage::Compute && llvm::isPowerOf2_32(size) &&
+         kernel.getInvocationCount() % size == 0 &&
+         (!assumed || assumed.getValue() == size);
+}
+
+void kernel::assumeSubgroups(FuncOp kernel, unsigned size) {
+  kernel->setAttr(subgroupSizeAttrName,
+                  Builder(kernel).getI32IntegerAttr(size));
+}

@@ -43,6 +43,10 @@ struct Bindings {
   std::map<unsigned, uint64_t> blockSizes;
 };
 
+/// The descriptor set after the last that `kernel` uses, if that is not past
+/// what the dialect allows.
+std::optional<unsigned> getFreeSet(FuncOp kernel);
+
 } // namespace mlir::kernel
 
 #endif // KERNEL_DIALECT_KERNEL_IR_DATALAYOUT_H

@@ -3,6 +3,7 @@
 #ifndef KERNEL_DIALECT_KERNEL_IR_KERNELOPS_H
 #define KERNEL_DIALECT_KERNEL_IR_KERNELOPS_H
 
+#include "kernel/Dialect/Kernel/IR/Annotations.h"
 #include "kernel/Dialect/Kernel/IR/KernelTypes.h"
 #include "mlir/Bytecode/BytecodeOpInterface.h"
 #include "mlir/Dialect/Arith/IR/Arith.h"

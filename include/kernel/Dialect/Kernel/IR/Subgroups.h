@@ -10,6 +10,11 @@ namespace mlir::kernel {
 /// Whether `kernel` could tell how its invocations are dealt into subgroups.
 bool usesSubgroups(FuncOp kernel);
 
+/// Whether each run of `size` local indices can be made a subgroup, and the
+/// promise that it will be.
+bool canAssumeSubgroups(FuncOp kernel, unsigned size);
+void assumeSubgroups(FuncOp kernel, unsigned size);
+
 } // namespace mlir::kernel
 
 #endif // KERNEL_DIALECT_KERNEL_IR_SUBGROUPS_H

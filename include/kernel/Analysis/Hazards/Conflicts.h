@@ -1,0 +1,94 @@
+//===- Conflicts.h - Can two invocations touch one place? -------*- C++ -*-===//
+//
+// Asks the cheapest question first: ranges, then enumeration, then the solver.
+// What none of them can refute may happen.
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef KERNEL_ANALYSIS_HAZARDS_CONFLICTS_H
+#define KERNEL_ANALYSIS_HAZARDS_CONFLICTS_H
+
+#include "kernel/Analysis/Solver/Enumerator.h"
+
+namespace mlir::kernel {
+
+/// How the loop trips of a second access stand to those of a first.
+struct Trips {
+  enum class Kind { First, NotFirst, Next, AfterNext };
+
+  /// The loops that are not listed are in the same trip for both, or are
+  /// around just one. `First` and `NotFirst` are for a loop that the second
+  /// access enters, and the others for one that it goes round.
+  SmallVector<std::pair<const Step *, Kind>, 2> loops;
+  /// Nothing is known, whatever `loops` says.
+  bool isAny = false;
+
+  auto operator<=>(const Trips &other) const {
+    return std::pair(isAny, std::vector(loops.begin(), loops.end())) <=>
+           std::pair(other.isAny,
+                     std::vector(other.loops.begin(), other.loops.end()));
+  }
+};
+
+/// Who the two invocations are.
+struct Parties {
+  static Parties ofOneWorkgroup() { return {}; }
+  static Parties ofTwoWorkgroups() { return {true}; }
+  /// Of one workgroup, and not in the same run of `size` local indices.
+  static Parties ofTwoRuns(unsigned size) { return {false, size}; }
+
+  bool areInTwoWorkgroups = false;
+  unsigned runSize = 1;
+};
+
+/// Restates the terms of the second access in the trips that it is in.
+class TripShift {
+public:
+  TripShift(Trace &trace, Trips trips);
+  TermRef apply(TermRef term);
+  /// What is known of the counters that `apply` brings in.
+  TermRef getFacts() const { return facts; }
+
+private:
+  Terms &terms;
+  Terms::Memo memo;
+  TermRef facts;
+  /// Symbols with numbers in this interval are made anew.
+  unsigned firstRenamed = 0, renamedLimit = 0;
+};
+
+class Conflicts {
+public:
+  explicit Conflicts(Trace &trace, int64_t steps = 30'000'000)
+      : trace(trace), budget(steps), enumerator(trace, budget) {}
+
+  TripShift &getShift(const Trips &trips);
+
+  /// Whether two distinct invocations may touch one element by these accesses.
+  /// With `onlyIfValuesDiffer`, both are stores, and must write different bits.
+  bool mayMeet(const Step &first, const Step &second, TripShift &shift,
+               Parties parties, bool onlyIfValuesDiffer = false);
+
+private:
+  struct Pair {
+    SmallVector<std::pair<TermRef, TermRef>> indices;
+    TermRef guards[2];
+    /// Null unless they must differ.
+    TermRef values[2] = {};
+    Parties parties;
+  };
+
+  void cancelCommonParts(Pair &pair);
+  std::optional<bool> enumerate(const Pair &pair);
+  bool solve(const Pair &pair);
+
+  Trace &trace;
+  Budget budget;
+  Enumerator enumerator;
+  std::map<Trips, TripShift> shifts;
+  std::map<SmallVector<uintptr_t, 8>, bool> answers;
+};
+
+} // namespace mlir::kernel
+
+#endif // KERNEL_ANALYSIS_HAZARDS_CONFLICTS_H

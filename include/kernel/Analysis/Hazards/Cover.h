@@ -1,0 +1,18 @@
+//===- Cover.h - The cheapest points that cut all hazards -------*- C++ -*-===//
+
+#ifndef KERNEL_ANALYSIS_HAZARDS_COVER_H
+#define KERNEL_ANALYSIS_HAZARDS_COVER_H
+
+#include "kernel/Analysis/Hazards/Hazards.h"
+
+namespace mlir::kernel {
+
+/// Chooses a point of each hazard that has any, at the least cost in all. That
+/// is NP-hard, so a large tangle gets the best choice found within a budget.
+/// No point that is chosen can be left out.
+llvm::SetVector<Operation *>
+findCover(ArrayRef<Hazard> hazards, function_ref<double(Operation *)> getCost);
+
+} // namespace mlir::kernel
+
+#endif // KERNEL_ANALYSIS_HAZARDS_COVER_H

@@ -1,0 +1,154 @@
+//===- Trace.h - What one invocation does, in order -------------*- C++ -*-===//
+//
+// A trace is a kernel evaluated for an invocation whose ids are symbols. Small
+// loops of constant length are unrolled, and every other has a symbol for its
+// trip. Control flow stays only around barriers. Elsewhere invocations need not
+// keep step, so both arms of a branch follow each other, each under its guard.
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef KERNEL_ANALYSIS_SYMBOLIC_TRACE_H
+#define KERNEL_ANALYSIS_SYMBOLIC_TRACE_H
+
+#include "kernel/Analysis/Symbolic/Term.h"
+#include "kernel/Dialect/Kernel/IR/KernelOps.h"
+
+namespace mlir::kernel {
+
+/// The least that Vulkan lets a device have along an axis.
+constexpr int64_t usualWorkgroupCount = 65535;
+
+struct TraceOptions {
+  /// Take for granted what a verdict may, and an optimisation may not: that a
+  /// count which is not known is usual, and with no `launch` its axes too.
+  bool assumeUsualLaunch = false;
+  /// What is known of the launch, if anything.
+  LaunchAttr launch;
+  /// Trace private and unwritten memory too.
+  bool allAccesses = false;
+  /// Keep what is known of each value.
+  bool allValues = false;
+  /// Trace the places where a barrier could be put.
+  bool places = false;
+  /// Take it that all invocations read the same value from one place, by these.
+  const DenseSet<Operation *> *stableLoads = nullptr;
+  /// How many places a block has at most from one barrier to the next, besides
+  /// its end.
+  unsigned maxPlacesInRow = UINT_MAX;
+};
+
+struct Step;
+
+struct Sequence {
+  std::vector<Step *> steps;
+  /// The branch or loop that this is part of, if any.
+  Step *owner = nullptr;
+};
+
+struct Step {
+  enum class Kind { Access, Barrier, Fence, Place, Branch, Loop };
+
+  AccessOpInterface getAccess() const { return cast<AccessOpInterface>(op); }
+  Value getRoot() const { return root; }
+
+  Kind kind;
+  /// For a place, the op that a barrier would stand before.
+  Operation *op;
+  Sequence *parent;
+  /// Within its sequence.
+  unsigned position;
+
+  /// Holds whenever an invocation gets here.
+  TermRef reach = nullptr;
+  /// The part of `reach` that comes from within its own sequence.
+  TermRef ownReach = nullptr;
+
+  // Of an access.
+  Value root;
+  bool writes = false;
+  SmallVector<TermRef, 2> indices;
+  /// Holds if no index is out of range.
+  TermRef inRange = nullptr;
+  /// `reach`, and `inRange` as far as lengths are known.
+  TermRef guard = nullptr;
+  /// What a store writes.
+  TermRef stored = nullptr;
+  /// Whether it stands for any number of trips of a loop with no barrier.
+  bool repeats = false;
+
+  // Of a branch or a loop.
+  /// The two arms; or what runs up to a loop's test, and what runs after it.
+  Sequence parts[2];
+  TermRef test = nullptr;
+
+  // Of a loop.
+  /// Counts trips from 0. If `isBounded` it never wraps.
+  TermRef counter = nullptr;
+  bool isBounded = false;
+  /// The number of trips, if that is constant; and whether there may be none.
+  std::optional<uint64_t> trips;
+  bool mayBeSkipped = true;
+  /// The numbers of the symbols that each trip has for its own.
+  unsigned firstSymbol = 0, symbolLimit = 0;
+};
+
+struct ValueFacts {
+  /// Null if the value has several, in the trips of an unrolled loop.
+  TermRef term;
+  llvm::ConstantRange range;
+};
+
+struct TripCount {
+  uint64_t most;
+  /// Whether every invocation makes that many.
+  bool isExact;
+  bool operator==(const TripCount &) const = default;
+};
+
+/// Takes a kernel in the legal form, which must not change while this lives.
+class Trace {
+public:
+  explicit Trace(FuncOp kernel, const TraceOptions &options = {});
+  Trace(const Trace &) = delete;
+
+  /// The position of an access among the scalars of its memory.
+  TermRef getOffset(const Step &access);
+
+  FuncOp kernel;
+  Terms terms;
+  Sequence body;
+  /// Every step, in the order of the program.
+  std::deque<Step> steps;
+
+  /// What never runs has no entry in these.
+  DenseMap<Value, ValueFacts> values;
+  DenseMap<Operation *, std::optional<TripCount>> tripCounts;
+
+  std::array<TermRef, 3> localIds, workgroupIds, workgroupCounts;
+  TermRef localIndex, subgroup, lane;
+  /// Symbols from this one on are not ids or lengths.
+  unsigned firstDataSymbol = 0;
+};
+
+/// What `launch` says of the parameter `root`, if anything.
+std::optional<uint64_t> getLaunchFact(LaunchAttr launch, Value root);
+/// The highest axis along which `kernel` can tell workgroups apart.
+unsigned getHighestAxis(FuncOp kernel);
+/// `launch`, which may be null, with one workgroup along each axis above the
+/// highest, where it leaves that open.
+LaunchAttr assumeUsualAxes(FuncOp kernel, LaunchAttr launch);
+
+/// Guesses for what a kernel leaves open.
+struct Scenario {
+  double trips = 8;
+  /// How often a branch takes its first arm.
+  double firstArm = 0.5;
+};
+
+/// How often an invocation is expected to pass the op of each step.
+DenseMap<Operation *, double> countPasses(const Trace &trace,
+                                          Scenario scenario = {});
+
+} // namespace mlir::kernel
+
+#endif // KERNEL_ANALYSIS_SYMBOLIC_TRACE_H

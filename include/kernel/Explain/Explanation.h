@@ -1,0 +1,72 @@
+//===- Explanation.h - What became of each barrier, and why -----*- C++ -*-===//
+
+#ifndef KERNEL_EXPLAIN_EXPLANATION_H
+#define KERNEL_EXPLAIN_EXPLANATION_H
+
+#include "kernel/Dialect/Kernel/IR/KernelOps.h"
+
+namespace mlir::kernel {
+
+struct Reason {
+  /// For a barrier what was done to it, and for tuning the pass.
+  std::string topic;
+  std::string text;
+  /// The lines of the two accesses that decide it; 0 if there are none.
+  unsigned firstLine = 0, secondLine = 0;
+  bool operator==(const Reason &) const = default;
+};
+
+struct BarrierStory {
+  Location location;
+  bool isFence = false;
+  /// kept, weakened, moved, removed or inserted.
+  std::string fate;
+  /// A barrier in a loop that was unrolled may have several.
+  SmallVector<Reason, 2> reasons;
+};
+
+struct TuningNote {
+  Location location;
+  bool isApplied;
+  Reason reason;
+};
+
+struct Explanation {
+  std::string kernel;
+  Location location;
+  std::vector<BarrierStory> barriers;
+  std::vector<TuningNote> tuning;
+};
+
+/// Gathers the remarks of the passes that run in a context while it lives. Make
+/// it before the checks run, to learn of the barriers that they insert.
+class RemarkLog {
+public:
+  explicit RemarkLog(MLIRContext *context);
+  ~RemarkLog();
+
+  /// Tells what became of `kernel`, which must be checked, in the copy that
+  /// `compile` makes of it. `isOptimized` says whether the user asked for that.
+  FailureOr<Explanation> explain(FuncOp kernel, bool isOptimized,
+                                 function_ref<OwningOpRef<ModuleOp>()> compile);
+
+private:
+  class Streamer;
+
+  MLIRContext *context;
+  SmallVector<std::pair<Location, Reason>, 0> barrierRemarks;
+  std::vector<TuningNote> tuning;
+};
+
+/// "kept: it orders ...", a line for each reason.
+std::string describe(const BarrierStory &story);
+
+void printText(ArrayRef<Explanation> explanations, raw_ostream &out);
+void printJSON(ArrayRef<Explanation> explanations, raw_ostream &out);
+/// One page that needs no other file.
+void printHTML(ArrayRef<Explanation> explanations,
+               const llvm::MemoryBuffer &source, raw_ostream &out);
+
+} // namespace mlir::kernel
+
+#endif // KERNEL_EXPLAIN_EXPLANATION_H

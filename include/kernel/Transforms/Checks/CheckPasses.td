@@ -1,0 +1,37 @@
+//===- CheckPasses.td - Passes that refuse, warn or print --*- tablegen -*-===//
+
+#ifndef KERNEL_TRANSFORMS_CHECKS_CHECKPASSES_TD
+#define KERNEL_TRANSFORMS_CHECKS_CHECKPASSES_TD
+
+def CheckUniformityPass : KernelPass<"kernel-check-uniformity"> {
+  let summary = "Refuse a barrier that some invocations may not reach";
+  let description = [{
+    The error is at the barrier, with notes at the branch and at the value that
+    differs. A `uniform` load needs uniform indices too.
+  }];
+}
+
+def MarkUniformLoadsPass : KernelPass<"kernel-mark-uniform-loads"> {
+  let summary = "Mark as `uniform` the reads that no write can race with";
+  let description = [{
+    Does nothing unless a barrier, or a `uniform` load, depends on such a read.
+  }];
+}
+
+def CheckExclusiveStoresPass : KernelPass<"kernel-check-exclusive-stores"> {
+  let summary = "Prove each `exclusive` store, or refuse it";
+}
+
+def CheckRacesPass : KernelPass<"kernel-check-races"> {
+  let summary = "Warn of a race that happens whatever the inputs";
+}
+
+def PrintHazardsPass : Pass<"kernel-print-hazards", "::mlir::ModuleOp"> {
+  let summary = "Print the verdict on each memory, and the hazards, on stderr";
+}
+
+def PrintUniformityPass : KernelPass<"kernel-print-uniformity"> {
+  let summary = "Remark on each value and block that may differ by invocation";
+}
+
+#endif // KERNEL_TRANSFORMS_CHECKS_CHECKPASSES_TD

@@ -1,0 +1,8 @@
+add_kernel_library(KernelHazards
+  Conflicts.cpp
+  Cover.cpp
+  Families.cpp
+  HandOvers.cpp
+  Hazards.cpp
+  PathScan.cpp
+  LINK KernelSolver)

@@ -1,0 +1,181 @@
+//===- Families.cpp - Ask about many accesses at once ---------------------===//
+//
+// A hull does all that any member does, since:
+//
+//  1. The members are the same kind of access to one memory.
+//  2. Each index spans all their constants, or else all their ranges, and each
+//     invocation picks its own.
+//  3. Its guard has only the tests that all of theirs have.
+//  4. What it stores is not known, unless they all store the same.
+//
+//===----------------------------------------------------------------------===//
+
+#include "kernel/Analysis/Hazards/Families.h"
+
+#include <map>
+#include <numeric>
+
+using namespace mlir;
+using namespace mlir::kernel;
+using enum Operator;
+
+/// A smaller family saves too few questions to be worth one of its own.
+constexpr size_t leastMembers = 4;
+
+using Likeness = SmallVector<uintptr_t, 8>;
+
+/// What must be equal among the members of any family.
+static Likeness getKind(const Step &access) {
+  auto getNumber = [](const void *pointer) {
+    return reinterpret_cast<uintptr_t>(pointer);
+  };
+  Likeness likeness = {access.indices.size(),
+                       getNumber(access.getRoot().getAsOpaquePointer()),
+                       getNumber(access.op->getName().getAsOpaquePointer()),
+                       access.stored ? access.stored->getWidth() : 0};
+  if (auto atomic = dyn_cast<AtomicOp>(access.op))
+    likeness.append({llvm::to_underlying(atomic.getKind()),
+                     llvm::to_underlying(atomic.getScope()),
+                     atomic.use_empty()});
+  return likeness;
+}
+
+static Likeness getShape(Terms &terms, const Step &access) {
+  Likeness likeness = getKind(access);
+  for (TermRef index : access.indices)
+    likeness.push_back(terms.getTerm({terms.getSum(index).parts}, 32)->number);
+  return likeness;
+}
+
+static TermRef spanIndex(Terms &terms, ArrayRef<const Step *> members,
+                         size_t position) {
+  Sum sum = terms.getSum(members.front()->indices[position]);
+  int64_t least = 0, most = 0, stride = 0;
+  auto range = llvm::ConstantRange::getEmpty(32);
+  bool isAlike = true;
+  for (const Step *member : members) {
+    Sum own = terms.getSum(member->indices[position]);
+    isAlike &= own.parts == sum.parts;
+    range = range.unionWith(member->indices[position]->range);
+    int64_t distance = llvm::SignExtend64<32>(own.constant - sum.constant);
+    least = std::min(least, distance);
+    most = std::max(most, distance);
+    stride = std::gcd(stride, distance);
+  }
+  if (!isAlike)
+    return terms.createSymbol(range, Variance::Invocation);
+  if (stride == 0)
+    return members.front()->indices[position];
+  sum.constant += least;
+  TermRef pick =
+      terms.createSymbol((most - least) / stride, 32, Variance::Invocation);
+  return terms.apply(Add, terms.getTerm(sum, 32),
+                     terms.apply(Mul, pick, static_cast<uint64_t>(stride)));
+}
+
+static TermRef getCommonGuard(Terms &terms, ArrayRef<const Step *> members) {
+  TermRef last = members.front()->guard;
+  SmallVector<TermRef> common = getConjuncts(last);
+  for (const Step *member : members) {
+    if (common.empty() || std::exchange(last, member->guard) == member->guard)
+      continue;
+    DenseSet<TermRef> own(llvm::from_range, getConjuncts(member->guard));
+    llvm::erase_if(common, [&](TermRef test) { return !own.contains(test); });
+  }
+  TermRef guard = terms.getBool(true);
+  for (TermRef test : common)
+    guard = terms.both(guard, test);
+  return guard;
+}
+
+static Step createHull(Terms &terms, ArrayRef<const Step *> members) {
+  Step hull = *members.front();
+  for (auto [position, index] : llvm::enumerate(hull.indices))
+    index = spanIndex(terms, members, position);
+  hull.guard = getCommonGuard(terms, members);
+  if (llvm::any_of(members, [&](const Step *member) {
+        return member->stored != hull.stored;
+      }))
+    hull.stored =
+        terms.createSymbol(-1, hull.stored->getWidth(), Variance::Invocation);
+  return hull;
+}
+
+void Families::addFamily(Terms &terms, ArrayRef<unsigned> members) {
+  auto steps = llvm::map_to_vector(
+      members, [&](unsigned member) { return accesses[member]; });
+  const Step *hull = steps.size() == 1
+                         ? steps.front()
+                         : &hulls.emplace_back(createHull(terms, steps));
+  for (const Step *step : steps)
+    hullsByMember[step] = hull;
+  const Family &family =
+      families.emplace_back(hull, llvm::to_vector<1>(members));
+  Memory &memory = memories[hull->getRoot()];
+  memory.all.push_back(&family);
+  if (hull->writes)
+    memory.writing.push_back(&family);
+}
+
+Families::Families(Terms &terms, ArrayRef<const Step *> steps)
+    : accesses(steps) {
+  std::map<Likeness, SmallVector<unsigned>> byShape, byKind;
+  SmallVector<SmallVector<unsigned> *> kin(steps.size());
+  auto join = [&](unsigned position, SmallVector<unsigned> &members) {
+    members.push_back(position);
+    kin[position] = &members;
+  };
+  if (steps.size() >= leastAccesses) {
+    for (auto [position, step] : llvm::enumerate(steps))
+      join(position, byShape[getShape(terms, *step)]);
+    // Even so loose a hull shows that atomics do not race with each other.
+    for (auto [position, step] : llvm::enumerate(steps))
+      if (kin[position]->size() < leastMembers)
+        join(position, byKind[getKind(*step)]);
+  }
+  for (unsigned position : llvm::seq(steps.size())) {
+    if (!kin[position] || kin[position]->size() < leastMembers)
+      addFamily(terms, position);
+    else if (kin[position]->front() == position)
+      addFamily(terms, *kin[position]);
+  }
+}
+
+const Step &Families::getHull(const Step &access) const {
+  return *hullsByMember.lookup_or(&access, &access);
+}
+
+ArrayRef<const Families::Family *>
+Families::getRivals(const Step &access) const {
+  auto memory = memories.find(access.root);
+  if (memory == memories.end())
+    return {};
+  return access.writes ? memory->second.all : memory->second.writing;
+}
+
+void Families::search(const Step &first, const Step &hull, size_t from,
+                      Memo &memo, Relation mayMeet, Predicate visit) const {
+  ArrayRef<const Family *> others = getRivals(first);
+  auto visitMembers = [&](const Family &family) {
+    ArrayRef<unsigned> members(llvm::lower_bound(family.members, from),
+                               family.members.end());
+    return (members.size() >= leastMembers && !mayMeet(first, *family.hull)) ||
+           llvm::all_of(members, [&](unsigned member) {
+             return visit(*accesses[member]);
+           });
+  };
+  if (&hull == &first)
+    return (void)llvm::all_of(llvm::make_pointee_range(others), visitMembers);
+  // The members of a family share what is found, and each finds only as much
+  // as it needs.
+  Rivals &known = memo[&hull];
+  for (size_t next = 0;; ++next) {
+    for (; next == known.families.size() && known.asked < others.size();
+         ++known.asked)
+      if (mayMeet(hull, *others[known.asked]->hull))
+        known.families.push_back(known.asked);
+    if (next == known.families.size() ||
+        !visitMembers(*others[known.families[next]]))
+      return;
+  }
+}

@@ -1,0 +1,178 @@
+//===- Hazards.cpp - Which barriers lie between conflicts -----------------===//
+//
+// Two accesses may race unless both read, both are atomic within a scope that
+// holds the two invocations, or they cannot meet. Two stores to a buffer are
+// also excused if they write the same, and nothing may read the element.
+//
+//===----------------------------------------------------------------------===//
+
+#include "kernel/Analysis/Hazards/Hazards.h"
+#include "PathScan.h"
+
+#include <set>
+
+using namespace mlir;
+using namespace mlir::kernel;
+
+constexpr int64_t maxPairs = 4'000'000;
+
+HazardAnalysis::Memory &HazardAnalysis::getMemory(Value root) {
+  auto get = [&](Value key) -> Memory & {
+    std::unique_ptr<Memory> &memory = memories[key];
+    return *(memory ? memory : memory = std::make_unique<Memory>());
+  };
+  if (memories.empty()) {
+    std::set<std::tuple<Operation *, TermRef, TermRef, SmallVector<TermRef, 2>>>
+        seen;
+    for (const Step &step : trace.steps) {
+      if (step.kind != Step::Kind::Access ||
+          !seen.emplace(step.op, step.guard, step.stored, step.indices).second)
+        continue;
+      instances[step.op].push_back(&step);
+      get(step.getRoot()).accesses.push_back(&step);
+      if (!isa<StoreOp, ImageStoreOp>(step.op))
+        get(step.getRoot()).reads.push_back(&step);
+    }
+  }
+  Memory &memory = get(root);
+  if (!memory.families)
+    memory.families.emplace(trace.terms, memory.accesses);
+  return memory;
+}
+
+bool HazardAnalysis::isEverRead(const Step &store) {
+  auto mayRead = [&](const Step *read) {
+    return llvm::none_of(
+        llvm::zip(store.indices, read->indices), [](auto pair) {
+          auto [lhs, rhs] = pair;
+          return lhs->range.intersectWith(rhs->range).isEmptySet();
+        });
+  };
+  auto [entry, isNew] = everRead.try_emplace(&store);
+  if (isNew)
+    entry->second = llvm::any_of(getMemory(store.getRoot()).reads, mayRead);
+  return entry->second;
+}
+
+bool HazardAnalysis::mayRace(const Step &first, const Step &second,
+                             TripShift &shift, Parties parties) {
+  if (!first.writes && !second.writes)
+    return false;
+  auto isAtomic = [&](const Step &step) {
+    auto atomic = dyn_cast<AtomicOp>(step.op);
+    return atomic &&
+           (!parties.areInTwoWorkgroups || atomic.getScope() == Scope::Device);
+  };
+  if (isAtomic(first) && isAtomic(second))
+    return false;
+  if (!conflicts.mayMeet(first, second, shift, parties))
+    return false;
+  // Stores of one value to a buffer element that nothing reads are no race.
+  if (first.stored && second.stored &&
+      first.getAccess().getSpace() == Space::Storage &&
+      (!isEverRead(first) || !isEverRead(second)))
+    return conflicts.mayMeet(first, second, shift, parties,
+                             /*onlyIfValuesDiffer=*/true);
+  return true;
+}
+
+std::optional<SmallVector<Hazard>>
+HazardAnalysis::findHazards(Parties parties) {
+  return PathScan(*this, PathScan::Goal::Written, parties).run();
+}
+
+std::optional<SmallVector<Hazard>> HazardAnalysis::findUncutHazards() {
+  return PathScan(*this, PathScan::Goal::Missing, Parties::ofOneWorkgroup())
+      .run();
+}
+
+std::optional<SmallVector<Conflict>>
+HazardAnalysis::findConflictsWithinWorkgroup(size_t limit) {
+  std::optional<SmallVector<Hazard>> races =
+      PathScan(*this, PathScan::Goal::Races, Parties::ofOneWorkgroup(), limit)
+          .run();
+  if (!races)
+    return std::nullopt;
+  return llvm::map_to_vector(llvm::reverse(*races), [](const Hazard &race) {
+    return Conflict{cast<AccessOpInterface>(race.first),
+                    cast<AccessOpInterface>(race.second)};
+  });
+}
+
+LogicalResult HazardAnalysis::forEachRace(Value root, TripShift &shift,
+                                          Parties parties,
+                                          Families::Relation visit) {
+  Memory &memory = getMemory(root);
+  Budget budget(maxPairs);
+  Families::Memo memo;
+  bool goesOn = true;
+  for (auto [position, first] : llvm::enumerate(memory.accesses)) {
+    const Step &hull = memory.families->getHull(*first);
+    memory.families->search(
+        *first, hull, position, memo,
+        [&](const Step &own, const Step &other) {
+          return !budget.spend(1) || mayRace(own, other, shift, parties);
+        },
+        [&, first = first](const Step &second) {
+          if (mayRace(*first, second, shift, parties))
+            goesOn = visit(*first, second);
+          return budget.spend(1) && goesOn;
+        });
+    if (budget.isSpent() || !goesOn)
+      break;
+  }
+  return failure(budget.isSpent());
+}
+
+std::optional<SmallVector<Conflict>>
+HazardAnalysis::findConflictsBetweenWorkgroups(size_t limit) {
+  SmallVector<Conflict> found;
+  if (llvm::all_of(trace.workgroupIds, [](TermRef id) { return id->is(0); }))
+    return found;
+  for (Value root : trace.kernel.getArguments()) {
+    DenseSet<std::pair<Operation *, Operation *>> seen;
+    auto add = [&](const Step &first, const Step &second) {
+      if (seen.insert({first.op, second.op}).second)
+        found.push_back({first.getAccess(), second.getAccess(), true});
+      return seen.size() < limit;
+    };
+    if (failed(forEachRace(root, conflicts.getShift({}),
+                           Parties::ofTwoWorkgroups(), add)))
+      return std::nullopt;
+  }
+  return found;
+}
+
+Operation *HazardAnalysis::findRivalStore(StoreOp store) {
+  TripShift &anyTrips = conflicts.getShift({{}, /*isAny=*/true});
+  Memory &memory = getMemory(store.getRoot());
+  auto mayMeet = [&](const Step &own, const Step &other) {
+    return other.writes && (conflicts.mayMeet(own, other, anyTrips,
+                                              Parties::ofOneWorkgroup()) ||
+                            conflicts.mayMeet(own, other, anyTrips,
+                                              Parties::ofTwoWorkgroups()));
+  };
+  Operation *rival = nullptr;
+  for (const Step *own : instances.lookup(store)) {
+    const Step &hull = memory.families->getHull(*own);
+    memory.families->search(*own, hull, /*from=*/0, memory.rivalStores, mayMeet,
+                            [&](const Step &other) {
+                              rival = mayMeet(*own, other) ? other.op : nullptr;
+                              return !rival;
+                            });
+    if (rival)
+      break;
+  }
+  return rival;
+}
+
+bool HazardAnalysis::mayPassData(Value root) {
+  bool passes = false;
+  return failed(forEachRace(root, conflicts.getShift({{}, /*isAny=*/true}),
+                            Parties::ofOneWorkgroup(),
+                            [&](const Step &, const Step &) {
+                              passes = true;
+                              return false;
+                            })) ||
+         passes;
+}

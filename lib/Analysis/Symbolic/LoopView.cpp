@@ -1,0 +1,41 @@
+//===- LoopView.cpp - scf.for and scf.while as one ------------------------===//
+
+#include "kernel/Analysis/Symbolic/LoopView.h"
+#include "mlir/IR/Matchers.h"
+
+using namespace mlir;
+using namespace mlir::kernel;
+
+LoopView::LoopView(Operation *op) : op(op), counted(dyn_cast<scf::ForOp>(op)) {
+  if (counted) {
+    after = counted.getBody();
+    inits.push_back(counted.getLowerBound());
+    llvm::append_range(inits, counted.getInitArgs());
+  } else {
+    before = &op->getRegion(0).front();
+    after = &op->getRegion(1).front();
+    inits = op->getOperands();
+  }
+  llvm::append_range(carried, (before ? before : after)->getArguments());
+}
+
+std::optional<uint64_t> kernel::countTrips(scf::ForOp loop) {
+  APInt first, limit, step;
+  if (!matchPattern(loop.getLowerBound(), m_ConstantInt(&first)) ||
+      !matchPattern(loop.getUpperBound(), m_ConstantInt(&limit)) ||
+      !matchPattern(loop.getStep(), m_ConstantInt(&step)))
+    return std::nullopt;
+  // As unsigned numbers in the same order.
+  if (!loop.getUnsignedCmp()) {
+    first.flipBit(first.getBitWidth() - 1);
+    limit.flipBit(limit.getBitWidth() - 1);
+  }
+  if (limit.ule(first))
+    return 0;
+  if (step.isZero())
+    return std::nullopt;
+  APInt last = limit - 1 - (limit - 1 - first).urem(step);
+  if ((last + step).ult(last))
+    return std::nullopt;
+  return (last - first).udiv(step).getLimitedValue() + 1;
+}

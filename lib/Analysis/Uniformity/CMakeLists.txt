@@ -1,0 +1,4 @@
+add_kernel_library(KernelUniformity
+  Dependencies.cpp
+  Uniformity.cpp
+  LINK KernelDialect)

@@ -1,0 +1,7 @@
+add_kernel_library(KernelUtils
+  Branches.cpp
+  Clearing.cpp
+  Combiners.cpp
+  Fences.cpp
+  Ids.cpp
+  LINK KernelDialect)

@@ -1,0 +1,11 @@
+add_kernel_library(KernelBarriers
+  BarrierChoice.cpp
+  DemoteBarriers.cpp
+  DoubleBuffer.cpp
+  DropZeroing.cpp
+  InsertBarriers.cpp
+  MoveBarriers.cpp
+  RemoveBarriers.cpp
+  WeakenBarriers.cpp
+  HEADERS Transforms/Passes.h
+  LINK KernelExplain KernelSharing)

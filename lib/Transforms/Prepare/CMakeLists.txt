@@ -1,0 +1,12 @@
+add_kernel_library(KernelPrepare
+  ClearVariables.cpp
+  CompleteBarriers.cpp
+  ExpandChecks.cpp
+  FlattenWorkgroup.cpp
+  HideWideCounters.cpp
+  SpillVariables.cpp
+  StoreZeros.cpp
+  SuitLavapipe.cpp
+  TieSubgroups.cpp
+  HEADERS Transforms/Passes.h
+  LINK KernelSymbolic KernelUtils)

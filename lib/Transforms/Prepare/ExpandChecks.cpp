@@ -1,0 +1,231 @@
+//===- ExpandChecks.cpp - Spell out what makes ops total ------------------===//
+//
+// Devices differ in what they do out of range and with a divisor of zero, and
+// robust buffer access covers neither shared memory nor inner indices. So every
+// such case is decided here, by ordinary arithmetic and branches.
+//
+//===----------------------------------------------------------------------===//
+
+#include "kernel/Transforms/Passes.h"
+#include "mlir/IR/Iterators.h"
+#include "mlir/IR/Matchers.h"
+#include "llvm/ADT/TypeSwitch.h"
+
+namespace mlir::kernel {
+#define GEN_PASS_DEF_EXPANDCHECKSPASS
+#include "kernel/Transforms/Passes.h.inc"
+} // namespace mlir::kernel
+
+using namespace mlir;
+using namespace mlir::kernel;
+using Predicate = arith::CmpIPredicate;
+
+namespace {
+class Expander {
+public:
+  explicit Expander(Operation *op) : op(op), builder(op->getLoc(), op) {}
+
+  void expandAccess(AccessOpInterface access);
+  void expandWideLoad(WideLoadOp load);
+  template <typename Plain>
+  Value expandDivision();
+  template <typename Plain>
+  Value expandShift();
+  template <typename Plain>
+  Value expandConversion();
+
+private:
+  Value constant(const APInt &value) {
+    return arith::ConstantOp::create(
+        builder, builder.getIntegerAttr(
+                     builder.getIntegerType(value.getBitWidth()), value));
+  }
+  Value compare(Predicate predicate, Value lhs, Value rhs) {
+    return builder.createOrFold<arith::CmpIOp>(predicate, lhs, rhs);
+  }
+  Value select(Value condition, Value chosen, Value other) {
+    return builder.createOrFold<arith::SelectOp>(condition, chosen, other);
+  }
+  unsigned getWidth() {
+    return op->getResultTypes()[0].getIntOrFloatBitWidth();
+  }
+  Value createRangeTest(AccessOpInterface access);
+
+  Operation *op;
+  ImplicitLocOpBuilder builder;
+};
+
+struct ExpandChecksPass : kernel::impl::ExpandChecksPassBase<ExpandChecksPass> {
+  void runOnOperation() override;
+};
+} // namespace
+
+Value Expander::createRangeTest(AccessOpInterface access) {
+  Value root = access.getRoot();
+  Value test = constant(APInt(1, 1));
+  for (auto [axis, index, type] :
+       llvm::enumerate(access.getIndices(),
+                       getIndexedTypes(access.getRoot().getType().getElement(),
+                                       access.getIndices()))) {
+    // A promise says nothing of a constant index in code that never runs.
+    if (access.getInBounds() &&
+        (isa<ImageType>(type) || ShapedType::isDynamic(getPartCount(type)) ||
+         !matchPattern(index, m_Constant())))
+      continue;
+    Value length;
+    if (isa<ImageType>(type))
+      length = LengthOp::create(builder, root, static_cast<unsigned>(axis));
+    else if (ShapedType::isDynamic(getPartCount(type)))
+      length = LengthOp::create(builder, root);
+    else
+      length = createI32(builder, op->getLoc(), getPartCount(type));
+    test = builder.createOrFold<arith::AndIOp>(
+        compare(Predicate::ult, index, length), test);
+  }
+  return test;
+}
+
+void Expander::expandAccess(AccessOpInterface access) {
+  Value test = createRangeTest(access);
+  access.setInBounds(true);
+  if (matchPattern(test, m_One()))
+    return;
+  auto zeros = llvm::map_to_vector(op->getResultTypes(), [&](Type type) {
+    return createZero(builder, op->getLoc(), type);
+  });
+  // Drivers may refuse a constant index out of range, even in dead code.
+  if (matchPattern(test, m_Zero())) {
+    op->replaceAllUsesWith(zeros);
+    return op->erase();
+  }
+  bool isUsed = !op->use_empty();
+  auto branch = scf::IfOp::create(
+      builder, isUsed ? TypeRange(op->getResults()) : TypeRange(), test,
+      isUsed);
+  op->moveBefore(branch.thenBlock(), branch.thenBlock()->begin());
+  if (!isUsed)
+    return;
+  op->replaceAllUsesWith(branch);
+  builder.setInsertionPointToEnd(branch.thenBlock());
+  scf::YieldOp::create(builder, op->getResults());
+  builder.setInsertionPointToEnd(branch.elseBlock());
+  scf::YieldOp::create(builder, zeros);
+}
+
+/// A run that is not whole is read element by element.
+void Expander::expandWideLoad(WideLoadOp load) {
+  if (load.getInBounds())
+    return;
+  Value last = arith::OrIOp::create(
+      builder, load.getIndex(), constant(APInt(32, load.getNumResults() - 1)));
+  Value length = builder.createOrFold<LengthOp>(load.getRoot());
+  auto branch = scf::IfOp::create(builder, load.getResultTypes(),
+                                  compare(Predicate::ult, last, length),
+                                  /*withElseRegion=*/true);
+  load.replaceAllUsesWith(branch);
+  builder.setInsertionPointToEnd(branch.elseBlock());
+  scf::YieldOp::create(builder, load.createNarrowLoads(builder));
+  branch.walk([](LoadOp narrow) { Expander(narrow).expandAccess(narrow); });
+  load.setInBounds(true);
+  load->moveBefore(branch.thenBlock(), branch.thenBlock()->end());
+  builder.setInsertionPointAfter(load);
+  scf::YieldOp::create(builder, load.getElements());
+}
+
+template <typename Plain>
+Value Expander::expandDivision() {
+  Value dividend = op->getOperand(0), divisor = op->getOperand(1);
+  Value zero = constant(APInt::getZero(getWidth()));
+  Value isZero = compare(Predicate::eq, divisor, zero);
+  Value isMinusOne = isa<DivSIOp, RemSIOp>(op)
+                         ? compare(Predicate::eq, divisor,
+                                   constant(APInt::getAllOnes(getWidth())))
+                         : constant(APInt(1, 0));
+  Value result = Plain::create(
+      builder, dividend,
+      select(builder.createOrFold<arith::OrIOp>(isZero, isMinusOne),
+             constant(APInt(getWidth(), 1)), divisor));
+  // The remainder of a division by 1 is 0 already.
+  if (isa<RemSIOp, RemUIOp>(op))
+    return result;
+  return select(isZero, zero,
+                select(isMinusOne,
+                       arith::SubIOp::create(builder, zero, dividend), result));
+}
+
+template <typename Plain>
+Value Expander::expandShift() {
+  Value last = constant(APInt(getWidth(), getWidth() - 1));
+  Value fits = compare(Predicate::ule, op->getOperand(1), last);
+  Value result = Plain::create(builder, op->getOperand(0),
+                               select(fits, op->getOperand(1), last));
+  if (isa<ShRSIOp>(op))
+    return result;
+  return select(fits, result, constant(APInt::getZero(getWidth())));
+}
+
+template <typename Plain>
+Value Expander::expandConversion() {
+  bool isSigned = isa<FPToSIOp>(op);
+  unsigned width = getWidth();
+  Value number = op->getOperand(0);
+  // The bounds below are too large for an f16.
+  if (number.getType().isF16())
+    number = arith::ExtFOp::create(builder, builder.getF32Type(), number);
+  auto test = [&](arith::CmpFPredicate predicate, double bound) {
+    return arith::CmpFOp::create(
+        builder, predicate, number,
+        arith::ConstantOp::create(
+            builder, builder.getFloatAttr(number.getType(), bound)));
+  };
+  double limit = std::ldexp(1.0, isSigned ? width - 1 : width);
+  Value result = Plain::create(builder, op->getResultTypes()[0], number);
+  Value zero = constant(APInt::getZero(width));
+  // A NaN fails every ordered test, and so ends as zero.
+  result = select(test(arith::CmpFPredicate::OGT, isSigned ? -limit : 0),
+                  result, zero);
+  if (isSigned)
+    result = select(test(arith::CmpFPredicate::OLE, -limit),
+                    constant(APInt::getSignedMinValue(width)), result);
+  return select(test(arith::CmpFPredicate::OGE, limit),
+                constant(isSigned ? APInt::getSignedMaxValue(width)
+                                  : APInt::getMaxValue(width)),
+                result);
+}
+
+static Value expandArithmetic(Operation *op) {
+  Expander expander(op);
+  return TypeSwitch<Operation *, Value>(op)
+      .Case([&](DivSIOp) { return expander.expandDivision<arith::DivSIOp>(); })
+      .Case([&](DivUIOp) { return expander.expandDivision<arith::DivUIOp>(); })
+      .Case([&](RemSIOp) { return expander.expandDivision<arith::RemSIOp>(); })
+      .Case([&](RemUIOp) { return expander.expandDivision<arith::RemUIOp>(); })
+      .Case([&](ShLIOp) { return expander.expandShift<arith::ShLIOp>(); })
+      .Case([&](ShRSIOp) { return expander.expandShift<arith::ShRSIOp>(); })
+      .Case([&](ShRUIOp) { return expander.expandShift<arith::ShRUIOp>(); })
+      .Case([&](FPToSIOp) {
+        return expander.expandConversion<arith::FPToSIOp>();
+      })
+      .Case([&](FPToUIOp) {
+        return expander.expandConversion<arith::FPToUIOp>();
+      })
+      .Default(Value());
+}
+
+void ExpandChecksPass::runOnOperation() {
+  getOperation().walk([](Operation *op) {
+    if (auto access = dyn_cast<AccessOpInterface>(op)) {
+      Expander(op).expandAccess(access);
+    } else if (auto load = dyn_cast<WideLoadOp>(op)) {
+      Expander(op).expandWideLoad(load);
+    } else if (Value plain = expandArithmetic(op)) {
+      op->getResult(0).replaceAllUsesWith(plain);
+      op->erase();
+    }
+  });
+  // Tests that folded leave their operands behind.
+  getOperation().walk<WalkOrder::PostOrder, ReverseIterator>([](Operation *op) {
+    if (op->getNumRegions() == 0 && isOpTriviallyDead(op))
+      op->erase();
+  });
+}
