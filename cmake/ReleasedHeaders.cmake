@@ -42,3 +42,4 @@ forward_header(Dialect/Kernel/Transforms/Utils.h
   Dialect/Kernel/Utils/Fences.h
   Dialect/Kernel/Utils/Ids.h
   Transforms/Scalar/Simplify.h)
+forward_header(Target/SPIRV/Markers.h Dialect/Kernel/IR/Annotations.h)

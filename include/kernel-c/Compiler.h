@@ -81,7 +81,9 @@ const char *kernelCompilationGetKernelName(KernelCompilation compilation,
 typedef enum KernelParameterKind {
   KERNEL_PARAMETER_UNIFORM,
   KERNEL_PARAMETER_BUFFER,
-  KERNEL_PARAMETER_IMAGE
+  KERNEL_PARAMETER_IMAGE,
+  /** It has an offset, and no set or binding. */
+  KERNEL_PARAMETER_PUSH_CONSTANT
 } KernelParameterKind;
 
 /** What most hosts need of the layout, without reading its JSON. */

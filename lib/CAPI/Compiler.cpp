@@ -61,7 +61,8 @@ LogicalResult KernelCompilationImpl::check(StringRef fileName) {
                     << "' must end in .mi, .lisp, .clsl or .mlir, to tell its "
                        "language";
   StringRef target = compilation.getOptions().target;
-  if (!target.empty() && target != "portable" && !findProfile(target))
+  if (!target.empty() && target != "portable" && !namesTargetFile(target) &&
+      !findProfile(target))
     return refuse() << "there is no target '" << target << "'";
   return success(succeeded(compilation.import(*language)) &&
                  succeeded(compilation.check()));
@@ -165,7 +166,8 @@ bool kernelCompilationGetParameter(KernelCompilation compilation,
   Binding binding = Bindings(kernel).parameters[index];
   *out_parameter = {
       .name = compilation->keep(kernel.getParameterName(index).str()).c_str(),
-      .kind = space == Space::Uniform   ? KERNEL_PARAMETER_UNIFORM
+      .kind = binding.isPushConstant    ? KERNEL_PARAMETER_PUSH_CONSTANT
+              : space == Space::Uniform ? KERNEL_PARAMETER_UNIFORM
               : space == Space::Storage ? KERNEL_PARAMETER_BUFFER
                                         : KERNEL_PARAMETER_IMAGE,
       .set = binding.set,

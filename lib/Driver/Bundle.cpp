@@ -3,6 +3,7 @@
 #include "kernel/Driver/Bundle.h"
 #include "kernel-runtime/Layout.h"
 #include "kernel/Analysis/Races/Races.h"
+#include "kernel/Dialect/Kernel/IR/DataLayout.h"
 #include "kernel/Driver/Pipelines.h"
 #include "kernel/Target/SPIRV/Layout.h"
 #include "kernel/Target/SPIRV/Serialize.h"
@@ -14,6 +15,8 @@ using namespace mlir::kernel;
 
 static OwningOpRef<ModuleOp> isolate(ArrayRef<FuncOp> kernels) {
   OwningOpRef<ModuleOp> module = ModuleOp::create(FuncOp(kernels[0]).getLoc());
+  if (TargetAttr target = getTarget(kernels[0]))
+    (*module)->setAttr(targetAttrName, target);
   for (FuncOp kernel : kernels)
     module->push_back(kernel.clone());
   return module;
@@ -23,12 +26,18 @@ static FuncOp getKernel(ModuleOp module) {
   return *module.getOps<FuncOp>().begin();
 }
 
-/// The profile that `options` ask for by name, or by asking for a merge.
-static const Profile *getNamedProfile(const CompileOptions &options) {
+/// The profile that the module of `kernel` describes; or that `options` ask for
+/// by name, or by asking for a merge.
+static std::optional<Profile> getNamedProfile(FuncOp kernel,
+                                              const CompileOptions &options) {
   if (!options.optimize || options.passes)
-    return nullptr;
-  return options.merge && options.target.empty() ? &getProfiles().front()
-                                                 : findProfile(options.target);
+    return std::nullopt;
+  if (std::optional<Profile> described = getDescribedProfile(kernel))
+    return described;
+  const Profile *builtIn = options.merge && options.target.empty()
+                               ? &getProfiles().front()
+                               : findProfile(options.target);
+  return builtIn ? std::optional(*builtIn) : std::nullopt;
 }
 
 static TuneOptions getTuneOptions(const CompileOptions &options,
@@ -79,10 +88,10 @@ static FailureOr<SmallVector<StringRef>> getOwnFeatures(FuncOp kernel) {
   return getFeatures(*alone->getOps<spirv::ModuleOp>().begin());
 }
 
-/// Optimises for `profile`, or for any device if that is null.
-static OwningOpRef<ModuleOp> createOptimized(ArrayRef<FuncOp> kernels,
-                                             const CompileOptions &options,
-                                             const Profile *profile) {
+/// Optimises for `profile`, or for any device if there is none.
+static OwningOpRef<ModuleOp>
+createOptimized(ArrayRef<FuncOp> kernels, const CompileOptions &options,
+                const std::optional<Profile> &profile) {
   OwningOpRef<ModuleOp> module = isolate(kernels);
   auto tune = [&](OpPassManager &manager) {
     buildTunePipeline(manager, getTuneOptions(options, *profile));
@@ -103,7 +112,7 @@ OwningOpRef<ModuleOp>
 mlir::kernel::compileToStage(ArrayRef<FuncOp> kernels, DeviceStage stage,
                              const CompileOptions &options) {
   OwningOpRef<ModuleOp> module =
-      createOptimized(kernels, options, getNamedProfile(options));
+      createOptimized(kernels, options, getNamedProfile(kernels[0], options));
   if (!module || failed(lower(*module, stage)))
     return {};
   return module;
@@ -112,7 +121,7 @@ mlir::kernel::compileToStage(ArrayRef<FuncOp> kernels, DeviceStage stage,
 FailureOr<SPIRVModule>
 mlir::kernel::compileSPIRV(ArrayRef<FuncOp> kernels,
                            const CompileOptions &options) {
-  const Profile *profile = getNamedProfile(options);
+  std::optional<Profile> profile = getNamedProfile(kernels[0], options);
   OwningOpRef<ModuleOp> module = createOptimized(kernels, options, profile);
   if (!module || failed(shapeWorkgroups(*module, /*isForInterpreter=*/false)))
     return failure();
@@ -151,7 +160,7 @@ public:
   }
 
 private:
-  VariantLayout *addVariant(StringRef name, ModuleOp code);
+  LogicalResult addVariant(StringRef name, ModuleOp code);
   LogicalResult addLavapipeTwin(ModuleOp original, bool probesLoops = true);
   LogicalResult addTunedVariants(FuncOp source, const Profile &profile,
                                  bool isForVendor);
@@ -165,10 +174,10 @@ private:
 };
 } // namespace
 
-/// Uses `code` up. Gives null on failure.
-VariantLayout *BundleBuilder::addVariant(StringRef name, ModuleOp code) {
+/// Uses `code` up. Its attributes say what the variant assumes.
+LogicalResult BundleBuilder::addVariant(StringRef name, ModuleOp code) {
   if (failed(shapeWorkgroups(code, options.interpret)))
-    return nullptr;
+    return failure();
   VariantLayout variant(name, getKernel(code));
   variant.module = modules.size();
   if (options.interpret) {
@@ -178,10 +187,16 @@ VariantLayout *BundleBuilder::addVariant(StringRef name, ModuleOp code) {
     FailureOr<std::string> binary =
         createBinary(code, options, variant.features);
     if (failed(binary))
-      return nullptr;
+      return failure();
     modules.push_back(std::move(*binary));
   }
-  return &layouts.back().variants.emplace_back(std::move(variant));
+  layouts.back().variants.push_back(std::move(variant));
+  return success();
+}
+
+/// Lets a launch of `kernel` be split, if its push constants leave room.
+static void allowSplitting(FuncOp kernel) {
+  kernel.setGridConstants(Bindings(kernel).hasRoomForGrid());
 }
 
 /// Whether every lavapipe can bind all the buffers and sets of `kernel`.
@@ -205,7 +220,7 @@ LogicalResult BundleBuilder::addLavapipeTwin(ModuleOp original,
     return success();
   OwningOpRef<ModuleOp> code = original.clone();
   FuncOp kernel = getKernel(*code);
-  kernel.setGridConstants(true);
+  allowSplitting(kernel);
   auto run = [&](std::unique_ptr<Pass> pass) {
     return runPipeline(*code, [&](OpPassManager &manager) {
       manager.addNestedPass<FuncOp>(std::move(pass));
@@ -222,16 +237,12 @@ LogicalResult BundleBuilder::addLavapipeTwin(ModuleOp original,
       (options.findVendors && !llvm::is_contained(options.findVendors(), mesa)))
     return success();
 
-  std::optional<uint32_t> statusSet;
-  if (unsigned last = getKernel(original).getNumArguments();
-      last < kernel.getNumArguments())
-    statusSet = kernel.getParameterSet(last);
-  bool mayNotFit = statusSet && !fitsEveryLavapipe(kernel);
-  VariantLayout *twin = addVariant("lavapipe", *code);
-  if (!twin)
+  bool mayNotFit =
+      kernel.getNumArguments() > getKernel(original).getNumArguments() &&
+      !fitsEveryLavapipe(kernel);
+  kernel->setAttr(cappedLoopsAttrName, UnitAttr::get(kernel.getContext()));
+  if (failed(addVariant("lavapipe", *code)))
     return failure();
-  twin->isForCappedLoops = true;
-  twin->loopStatusSet = statusSet;
   return mayNotFit ? addLavapipeTwin(original, /*probesLoops=*/false)
                    : success();
 }
@@ -246,6 +257,19 @@ static double getLargestLaunch(FuncOp kernel) {
     largest = std::max(largest, llvm::product_of(launch.getGroups(), 1.0));
   }
   return largest;
+}
+
+/// Keeps a merged kernel for the launches that it makes faster. In a narrower
+/// one, too many of the merged would lie past its edge.
+static void assumeLargeLaunch(FuncOp kernel) {
+  Builder builder(kernel);
+  auto counts = llvm::map_to_vector(*kernel.getMerge(), [](int32_t factor) {
+    return factor == 1 ? 1 : 4 * factor;
+  });
+  kernel->setAttr(minWorkgroupsAttrName, builder.getDenseI32ArrayAttr(counts));
+  kernel->setAttr(
+      minWorkgroupTotalAttrName,
+      builder.getI64IntegerAttr(kernel.getLeastWorkgroups().value_or(0)));
 }
 
 /// Each merges a quarter as many workgroups as the one before, and suits the
@@ -274,30 +298,29 @@ LogicalResult BundleBuilder::addTunedVariants(FuncOp source,
     // A twin may serve any launch, since the least counts are only for speed.
     if (!isForVendor && failed(addLavapipeTwin(*code)))
       return failure();
-    uint64_t leastWorkgroups =
-        getKernel(*code).getLeastWorkgroups().value_or(0);
-    VariantLayout *variant = addVariant(profile.name, *code);
-    if (!variant)
-      return failure();
+    FuncOp kernel = getKernel(*code);
     if (isForVendor)
-      variant->vendorId = profile.vendorId;
-    unsigned merged = llvm::product_of(variant->merge);
+      kernel->setAttr(vendorIdAttrName,
+                      Builder(kernel).getI64IntegerAttr(profile.vendorId));
+    unsigned merged =
+        llvm::product_of(kernel.getMerge().value_or(ArrayRef<int32_t>()));
     if (merged == 1 || options.merge)
-      return success();
-    variant->minWorkgroupTotal = leastWorkgroups;
-    // In a narrower launch, too many of the merged would lie past its edge.
-    variant->minWorkgroups = {0, 0, 0};
-    for (auto [least, factor] :
-         llvm::zip_equal(*variant->minWorkgroups, variant->merge))
-      least = factor == 1 ? 1 : 4 * factor;
+      return addVariant(profile.name, *code);
+    assumeLargeLaunch(kernel);
+    if (failed(addVariant(profile.name, *code)))
+      return failure();
     tune.mergeLimit = merged / 4;
   }
 }
 
 /// For the profile that the options name, or else for each that may be of use.
 LogicalResult BundleBuilder::addTunedVariants(FuncOp source) {
-  if (const Profile *profile = getNamedProfile(options))
-    return addTunedVariants(source, *profile, /*isForVendor=*/false);
+  if (std::optional<Profile> profile = getNamedProfile(source, options)) {
+    bool isAskedFor =
+        !options.target.empty() || options.merge || options.interpret;
+    return addTunedVariants(source, *profile,
+                            !isAskedFor && profile->vendorId != 0);
+  }
   if (!options.target.empty() || !options.optimize || options.passes ||
       options.interpret)
     return success();
@@ -317,7 +340,9 @@ FailureOr<bool> BundleBuilder::addSpilledVariants(ModuleOp portable) {
     return false;
   OwningOpRef<ModuleOp> code = portable.clone();
   FuncOp kernel = getKernel(*code);
-  kernel.setGridConstants(true);
+  allowSplitting(kernel);
+  if (!kernel.getGridConstants())
+    return false;
   if (failed(runPipeline(*code, [](OpPassManager &manager) {
         manager.addNestedPass<FuncOp>(createClearVariablesPass());
         manager.addNestedPass<FuncOp>(createSpillVariablesPass());
@@ -325,7 +350,7 @@ FailureOr<bool> BundleBuilder::addSpilledVariants(ModuleOp portable) {
     return failure();
   if (kernel.getNumArguments() == getKernel(portable).getNumArguments())
     return false;
-  if (failed(addLavapipeTwin(*code)) || !addVariant("spilled", *code))
+  if (failed(addLavapipeTwin(*code)) || failed(addVariant("spilled", *code)))
     return failure();
   return true;
 }
@@ -336,22 +361,23 @@ LogicalResult BundleBuilder::addPortableVariants(ModuleOp portable) {
     return failure();
   bool isCompute = getKernel(portable).getStage() == Stage::Compute;
   OwningOpRef<ModuleOp> general = portable.clone();
-  if (!addVariant("portable", portable))
+  if (failed(addVariant("portable", portable)))
     return failure();
   if (options.interpret || !isCompute)
     return success();
-  getKernel(*general).setGridConstants(true);
+  allowSplitting(getKernel(*general));
   return success(succeeded(runPipeline(*general,
                                        [](OpPassManager &manager) {
                                          manager.addNestedPass<FuncOp>(
                                              createStoreZerosPass());
                                        })) &&
-                 addVariant("general", *general));
+                 succeeded(addVariant("general", *general)));
 }
 
 LogicalResult BundleBuilder::addKernel(FuncOp source) {
   layouts.push_back({source, {}});
-  OwningOpRef<ModuleOp> portable = createOptimized(source, options, nullptr);
+  OwningOpRef<ModuleOp> portable =
+      createOptimized(source, options, std::nullopt);
   if (!portable)
     return failure();
   if (source.getStage() == Stage::Compute) {

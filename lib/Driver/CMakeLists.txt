@@ -13,5 +13,5 @@ add_kernel_library(KernelDriver
   LINK
   KernelBarriers KernelChecks KernelLegalize KernelPrepare KernelTuning
   KernelClsl KernelMiri
-  KernelGPUToSPIRV KernelHostToLLVM KernelToGPU
+  KernelGPUToSPIRV KernelHostToLLVM KernelTargetSPIRV KernelToGPU
   KernelRuntime)

@@ -22,7 +22,32 @@ Compilation::Compilation(std::unique_ptr<llvm::MemoryBuffer> text,
 
 LogicalResult Compilation::import(const Language &language) {
   module = importSource(language, source, &context, options.import);
-  return success(module && succeeded(verify(*module)) && !printer.hasErrors());
+  return success(module && succeeded(verify(*module)) &&
+                 succeeded(applyTarget()) && !printer.hasErrors());
+}
+
+/// A target in the options takes the place of the module's own.
+LogicalResult Compilation::applyTarget() {
+  if (!options.target.empty())
+    (*module)->removeAttr(targetAttrName);
+  if (!namesTargetFile(options.target))
+    return success();
+  Location file = FileLineColLoc::get(&context, options.target, 1, 1);
+  auto text = llvm::MemoryBuffer::getFile(options.target);
+  if (!text)
+    return emitError(UnknownLoc::get(&context), "cannot read the target '")
+           << options.target << "': " << text.getError().message();
+  llvm::SourceMgr description;
+  description.AddNewSourceBuffer(std::move(*text), SMLoc());
+  OwningOpRef<ModuleOp> holder =
+      importSource(*findLanguage(options.target), description, &context, {});
+  if (!holder)
+    return failure();
+  TargetAttr target = getTarget(*holder);
+  if (!target)
+    return emitError(file, "this module has no 'kernel.target'");
+  (*module)->setAttr(targetAttrName, target);
+  return success();
 }
 
 LogicalResult Compilation::check(bool warnsOfRaces) {

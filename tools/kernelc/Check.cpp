@@ -58,9 +58,9 @@ static void noteUndecided(FuncOp kernel, const Verdict &verdict) {
         << "this kernel is too large to be searched for races";
   for (const Conflict &conflict :
        llvm::ArrayRef(verdict.conflicts).take_front(maxShown))
-    mlir::emitRemark(conflict.second->getLoc())
-        << "could not decide whether " << describeAccess(conflict.first)
-        << " and " << describeAccess(conflict.second) << " meet, from two "
+    mlir::emitRemark(conflict.ops[1]->getLoc())
+        << "could not decide whether " << describeAccess(conflict.ops[0])
+        << " and " << describeAccess(conflict.ops[1]) << " meet, from two "
         << (conflict.isBetweenWorkgroups ? "workgroups"
                                          : "invocations of a workgroup")
         << "; --groups and --arg may settle it, or run with --interpret";

@@ -102,6 +102,14 @@ static Status set(CommandLine &line, StringRef) {
   return {};
 }
 
+static Status setTarget(CommandLine &line, StringRef value) {
+  if (!mlir::kernel::namesTargetFile(value))
+    return choose(line.compile.target, "--target", value,
+                  {"portable", "nvidia", "FILE.mlir"});
+  line.compile.target = value;
+  return {};
+}
+
 using Options = mlir::kernel::CompileOptions;
 
 static const Flag flags[] = {
@@ -112,11 +120,8 @@ static const Flag flags[] = {
      set<&Options::fastMath>},
     {"--fix-barriers", "", "", "insert the barriers that a racy kernel lacks",
      set<&Options::fixBarriers>},
-    {"--target", "T", "", "what to assume of the device: portable or nvidia",
-     [](CommandLine &line, StringRef value) {
-       return choose(line.compile.target, "--target", value,
-                     {"portable", "nvidia"});
-     }},
+    {"--target", "T", "",
+     "the device: portable, nvidia, or a FILE.mlir of your own", setTarget},
     {"--merge", "X[,Y]", "", "merge this many workgroups into one", setMerge},
     {"--passes", "PIPELINE", "", "run these in place of the optimisations",
      setPasses},

@@ -11,11 +11,6 @@
 
 namespace mlir::kernel {
 
-/// What a `gpu.func` keeps of a `kernel.func` that `gpu` cannot say.
-constexpr StringLiteral stageAttrName = "kernel.stage";
-constexpr StringLiteral mergeAttrName = "kernel.merge";
-constexpr StringLiteral gridConstantsAttrName = "kernel.grid_constants";
-
 #define GEN_PASS_DECL
 #define GEN_PASS_REGISTRATION
 #include "kernel/Conversion/Passes.h.inc"

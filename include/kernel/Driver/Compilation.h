@@ -33,6 +33,8 @@ public:
   FuncOp findKernel(StringRef name);
 
 private:
+  LogicalResult applyTarget();
+
   CompileOptions options;
   llvm::SourceMgr source;
   MLIRContext context;

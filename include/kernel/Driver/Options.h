@@ -16,8 +16,9 @@ struct CompileOptions {
   bool warningsAreErrors = false;
   /// Bundles hold the text of kernel IR, for the interpreter, and not SPIR-V.
   bool interpret = false;
-  /// `portable` or the name of a profile. If it is empty, a bundle for Vulkan
-  /// is tuned for each device that has a profile, and all else is portable.
+  /// `portable`, the name of a profile, or a `.mlir` file that describes one.
+  /// If it is empty, the module's `kernel.target` counts. With none, a bundle
+  /// for Vulkan is tuned for each built-in profile, and all else is portable.
   std::string target;
   /// With no target, gives the vendors of the devices that may run the code;
   /// null if any may.
@@ -27,6 +28,10 @@ struct CompileOptions {
   /// Pipeline text that replaces the optimisations.
   std::optional<std::string> passes;
 };
+
+inline bool namesTargetFile(StringRef target) {
+  return target.ends_with(".mlir");
+}
 
 } // namespace mlir::kernel
 

@@ -8,7 +8,7 @@ include "mlir/Pass/PassBase.td"
 class KernelPass<string name> : Pass<name, "::mlir::kernel::FuncOp">;
 
 def SubgroupSizeOption : Option<"subgroupSize", "subgroup-size", "unsigned",
-    "32", "The subgroup size that the device must then have">;
+    "32", "The subgroup size to assume, unless the module has a kernel.target">;
 
 // In the order of the pipeline.
 include "kernel/Transforms/Legalize/LegalizePasses.td"

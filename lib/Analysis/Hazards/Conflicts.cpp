@@ -9,6 +9,7 @@
 //  3. Workgroups have nothing in common but the launch, so their indices are
 //     never compared by local id alone.
 //  4. Two stores write the same only if that is one term on which both agree.
+//  5. Two roots may overlap at any distance, so their indices say nothing.
 //
 //===----------------------------------------------------------------------===//
 
@@ -118,25 +119,25 @@ static bool overlap(const Footprint &first, const Footprint &second,
   return false;
 }
 
-/// Gives nothing if the solver might know better.
-std::optional<bool> Conflicts::enumerate(const Pair &pair) {
+/// Leaves it undecided if the solver might know better.
+Finding Conflicts::enumerate(const Pair &pair) {
   const Footprint *first = enumerator.getFootprint(
       llvm::to_vector(llvm::make_first_range(pair.indices)), pair.guards[0]);
   if (!first)
-    return std::nullopt;
+    return Finding::Undecided;
   const Footprint *second = enumerator.getFootprint(
       llvm::to_vector(llvm::make_second_range(pair.indices)), pair.guards[1]);
   if (!second ||
       !budget.spend((first->touches.size() + second->touches.size()) / 4))
-    return std::nullopt;
+    return Finding::Undecided;
   if (!overlap(*first, *second, pair.parties.runSize))
-    return false;
+    return Finding::ApartByEnumeration;
   if (first->isExact && second->isExact && !pair.values[0])
-    return true;
-  return std::nullopt;
+    return Finding::MetInEnumeration;
+  return Finding::Undecided;
 }
 
-bool Conflicts::solve(const Pair &pair) {
+Finding Conflicts::solve(const Pair &pair) {
   Question question;
   question.equal = pair.indices;
   bool usesSubgroup = false;
@@ -167,24 +168,27 @@ bool Conflicts::solve(const Pair &pair) {
   }
   if (pair.values[0])
     question.unequal.push_back({{pair.values[0], pair.values[1]}});
-  return !refute(question, trace.terms, budget);
+  return refute(question, trace.terms, budget) ? Finding::ApartBySolver
+                                               : Finding::Undecided;
 }
 
-bool Conflicts::mayMeet(const Step &first, const Step &second, TripShift &shift,
-                        Parties parties, bool onlyIfValuesDiffer) {
+Finding Conflicts::ask(const Step &first, const Step &second, TripShift &shift,
+                       Parties parties, bool onlyIfValuesDiffer) {
   Pair pair;
   pair.parties = parties;
-  for (auto [lhs, rhs] : llvm::zip(first.indices, second.indices)) {
+  size_t depth = first.root == second.root ? first.indices.size() : 0;
+  for (auto [lhs, rhs] :
+       llvm::zip(ArrayRef(first.indices).take_front(depth), second.indices)) {
     pair.indices.emplace_back(lhs, shift.apply(rhs));
     if (lhs->range.intersectWith(pair.indices.back().second->range)
             .isEmptySet())
-      return false;
+      return Finding::ApartByRanges;
   }
   pair.guards[0] = first.guard;
   pair.guards[1] =
       trace.terms.both(shift.apply(second.guard), shift.getFacts());
   if (pair.guards[0]->is(0) || pair.guards[1]->is(0))
-    return false;
+    return Finding::ApartByRanges;
   if (onlyIfValuesDiffer) {
     pair.values[0] = first.stored;
     pair.values[1] = shift.apply(second.stored);
@@ -192,7 +196,7 @@ bool Conflicts::mayMeet(const Step &first, const Step &second, TripShift &shift,
         first.stored->variance <= (parties.areInTwoWorkgroups
                                        ? Variance::Launch
                                        : Variance::Workgroup))
-      return false;
+      return Finding::ApartByRanges;
   }
 
   SmallVector<uintptr_t, 8> key = {
@@ -205,12 +209,12 @@ bool Conflicts::mayMeet(const Step &first, const Step &second, TripShift &shift,
   if (auto known = answers.find(key); known != answers.end())
     return known->second;
   if (!budget.spend(100))
-    return true;
-  std::optional<bool> answer;
+    return Finding::Undecided;
+  Finding answer = Finding::Undecided;
   if (!parties.areInTwoWorkgroups) {
     Pair reduced = pair;
     cancelCommonParts(reduced);
     answer = enumerate(reduced);
   }
-  return answers[key] = answer ? *answer : solve(pair);
+  return answers[key] = answer != Finding::Undecided ? answer : solve(pair);
 }

@@ -2,7 +2,7 @@
 //
 // A hull does all that any member does, since:
 //
-//  1. The members are the same kind of access to one memory.
+//  1. The members are the same kind of access to one root.
 //  2. Each index spans all their constants, or else all their ranges, and each
 //     invocation picks its own.
 //  3. Its guard has only the tests that all of theirs have.
@@ -111,7 +111,7 @@ void Families::addFamily(Terms &terms, ArrayRef<unsigned> members) {
     hullsByMember[step] = hull;
   const Family &family =
       families.emplace_back(hull, llvm::to_vector<1>(members));
-  Memory &memory = memories[hull->getRoot()];
+  Memory &memory = memories[hull->memory];
   memory.all.push_back(&family);
   if (hull->writes)
     memory.writing.push_back(&family);
@@ -147,7 +147,7 @@ const Step &Families::getHull(const Step &access) const {
 
 ArrayRef<const Families::Family *>
 Families::getRivals(const Step &access) const {
-  auto memory = memories.find(access.root);
+  auto memory = memories.find(access.memory);
   if (memory == memories.end())
     return {};
   return access.writes ? memory->second.all : memory->second.writing;

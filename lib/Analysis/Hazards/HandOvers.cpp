@@ -2,6 +2,7 @@
 
 #include "kernel/Analysis/Hazards/HandOvers.h"
 #include "kernel/Analysis/Uniformity/Dependencies.h"
+#include "kernel/Dialect/Kernel/IR/Touches.h"
 
 using namespace mlir;
 using namespace mlir::kernel;
@@ -9,6 +10,8 @@ using namespace mlir::kernel;
 /// An invocation that ignores an atomic's result cannot tell that another came
 /// before it, so only one that is used can take a signal.
 Spaces kernel::getHandedOverSpaces(FuncOp kernel) {
+  if (hasOpaqueOp(kernel))
+    return Spaces::Shared | Spaces::Storage | Spaces::Image;
   Spaces fenced = Spaces::None;
   bool hasSignal = false;
   kernel.walk([&](Operation *op) {
@@ -58,18 +61,23 @@ static SmallVector<AtomicOp> findWaits(FuncOp kernel) {
 /// A wait may last up to the last atomic that writes its memory. Within one op
 /// of the body no order is assumed, since that may be a loop.
 Waits::Waits(FuncOp kernel) : body(&kernel.front()) {
-  DenseSet<Value> roots;
+  if (hasOpaqueOp(kernel)) {
+    for (Operation &op : *body)
+      spanned[&op] = true;
+    return;
+  }
+  DenseSet<Value> memories;
   for (AtomicOp wait : findWaits(kernel)) {
-    if (!roots.insert(wait.getRoot()).second)
+    Value memory = getMemory(wait.getRoot());
+    if (!memories.insert(memory).second)
       continue;
     Operation *first = body->findAncestorOpInBlock(*wait), *last = nullptr;
-    for (Operation *user : wait.getRoot().getUsers()) {
-      auto signal = dyn_cast<AtomicOp>(user);
-      Operation *top = body->findAncestorOpInBlock(*user);
-      if (signal && signal.writes() &&
-          !top->isBeforeInBlock(last ? last : first))
+    kernel.walk([&](AtomicOp signal) {
+      Operation *top = body->findAncestorOpInBlock(*signal);
+      if (signal.writes() && getMemory(signal.getRoot()) == memory &&
+          !top->isBeforeInBlock(first))
         last = top;
-    }
+    });
     if (!last)
       continue;
     for (Operation &op :

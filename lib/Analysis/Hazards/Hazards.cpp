@@ -8,6 +8,7 @@
 
 #include "kernel/Analysis/Hazards/Hazards.h"
 #include "PathScan.h"
+#include "kernel/Dialect/Kernel/IR/Touches.h"
 
 #include <set>
 
@@ -16,25 +17,28 @@ using namespace mlir::kernel;
 
 constexpr int64_t maxPairs = 4'000'000;
 
-HazardAnalysis::Memory &HazardAnalysis::getMemory(Value root) {
+HazardAnalysis::Memory &HazardAnalysis::getAccesses(Value root) {
   auto get = [&](Value key) -> Memory & {
     std::unique_ptr<Memory> &memory = memories[key];
     return *(memory ? memory : memory = std::make_unique<Memory>());
   };
   if (memories.empty()) {
-    std::set<std::tuple<Operation *, TermRef, TermRef, SmallVector<TermRef, 2>>>
+    std::set<std::tuple<Operation *, void *, TermRef, TermRef,
+                        SmallVector<TermRef, 2>>>
         seen;
     for (const Step &step : trace.steps) {
       if (step.kind != Step::Kind::Access ||
-          !seen.emplace(step.op, step.guard, step.stored, step.indices).second)
+          !seen.emplace(step.op, step.root.getAsOpaquePointer(), step.guard,
+                        step.stored, step.indices)
+               .second)
         continue;
       instances[step.op].push_back(&step);
-      get(step.getRoot()).accesses.push_back(&step);
+      get(step.memory).accesses.push_back(&step);
       if (!isa<StoreOp, ImageStoreOp>(step.op))
-        get(step.getRoot()).reads.push_back(&step);
+        get(step.memory).reads.push_back(&step);
     }
   }
-  Memory &memory = get(root);
+  Memory &memory = get(getMemory(root));
   if (!memory.families)
     memory.families.emplace(trace.terms, memory.accesses);
   return memory;
@@ -42,15 +46,16 @@ HazardAnalysis::Memory &HazardAnalysis::getMemory(Value root) {
 
 bool HazardAnalysis::isEverRead(const Step &store) {
   auto mayRead = [&](const Step *read) {
-    return llvm::none_of(
-        llvm::zip(store.indices, read->indices), [](auto pair) {
-          auto [lhs, rhs] = pair;
-          return lhs->range.intersectWith(rhs->range).isEmptySet();
-        });
+    return read->root != store.root ||
+           llvm::none_of(
+               llvm::zip(store.indices, read->indices), [](auto pair) {
+                 auto [lhs, rhs] = pair;
+                 return lhs->range.intersectWith(rhs->range).isEmptySet();
+               });
   };
   auto [entry, isNew] = everRead.try_emplace(&store);
   if (isNew)
-    entry->second = llvm::any_of(getMemory(store.getRoot()).reads, mayRead);
+    entry->second = llvm::any_of(getAccesses(store.getRoot()).reads, mayRead);
   return entry->second;
 }
 
@@ -60,7 +65,7 @@ bool HazardAnalysis::mayRace(const Step &first, const Step &second,
     return false;
   auto isAtomic = [&](const Step &step) {
     auto atomic = dyn_cast<AtomicOp>(step.op);
-    return atomic &&
+    return atomic && !step.isOpaque &&
            (!parties.areInTwoWorkgroups || atomic.getScope() == Scope::Device);
   };
   if (isAtomic(first) && isAtomic(second))
@@ -68,8 +73,8 @@ bool HazardAnalysis::mayRace(const Step &first, const Step &second,
   if (!conflicts.mayMeet(first, second, shift, parties))
     return false;
   // Stores of one value to a buffer element that nothing reads are no race.
-  if (first.stored && second.stored &&
-      first.getAccess().getSpace() == Space::Storage &&
+  if (first.stored && second.stored && first.root == second.root &&
+      first.getSpace() == Space::Storage &&
       (!isEverRead(first) || !isEverRead(second)))
     return conflicts.mayMeet(first, second, shift, parties,
                              /*onlyIfValuesDiffer=*/true);
@@ -86,6 +91,13 @@ std::optional<SmallVector<Hazard>> HazardAnalysis::findUncutHazards() {
       .run();
 }
 
+static Conflict makeConflict(std::array<Operation *, 2> ops,
+                             std::array<Value, 2> roots,
+                             bool isBetweenWorkgroups) {
+  return {dyn_cast<AccessOpInterface>(ops[0]),
+          dyn_cast<AccessOpInterface>(ops[1]), isBetweenWorkgroups, ops, roots};
+}
+
 std::optional<SmallVector<Conflict>>
 HazardAnalysis::findConflictsWithinWorkgroup(size_t limit) {
   std::optional<SmallVector<Hazard>> races =
@@ -94,15 +106,15 @@ HazardAnalysis::findConflictsWithinWorkgroup(size_t limit) {
   if (!races)
     return std::nullopt;
   return llvm::map_to_vector(llvm::reverse(*races), [](const Hazard &race) {
-    return Conflict{cast<AccessOpInterface>(race.first),
-                    cast<AccessOpInterface>(race.second)};
+    return makeConflict({race.first, race.second}, race.roots,
+                        /*isBetweenWorkgroups=*/false);
   });
 }
 
 LogicalResult HazardAnalysis::forEachRace(Value root, TripShift &shift,
                                           Parties parties,
                                           Families::Relation visit) {
-  Memory &memory = getMemory(root);
+  Memory &memory = getAccesses(root);
   Budget budget(maxPairs);
   Families::Memo memo;
   bool goesOn = true;
@@ -130,10 +142,14 @@ HazardAnalysis::findConflictsBetweenWorkgroups(size_t limit) {
   if (llvm::all_of(trace.workgroupIds, [](TermRef id) { return id->is(0); }))
     return found;
   for (Value root : trace.kernel.getArguments()) {
+    if (getMemory(root) != root)
+      continue;
     DenseSet<std::pair<Operation *, Operation *>> seen;
     auto add = [&](const Step &first, const Step &second) {
       if (seen.insert({first.op, second.op}).second)
-        found.push_back({first.getAccess(), second.getAccess(), true});
+        found.push_back(makeConflict({first.op, second.op},
+                                     {first.root, second.root},
+                                     /*isBetweenWorkgroups=*/true));
       return seen.size() < limit;
     };
     if (failed(forEachRace(root, conflicts.getShift({}),
@@ -144,8 +160,10 @@ HazardAnalysis::findConflictsBetweenWorkgroups(size_t limit) {
 }
 
 Operation *HazardAnalysis::findRivalStore(StoreOp store) {
+  if (Operation *opaque = findOpaqueAncestor(store))
+    return opaque;
   TripShift &anyTrips = conflicts.getShift({{}, /*isAny=*/true});
-  Memory &memory = getMemory(store.getRoot());
+  Memory &memory = getAccesses(store.getRoot());
   auto mayMeet = [&](const Step &own, const Step &other) {
     return other.writes && (conflicts.mayMeet(own, other, anyTrips,
                                               Parties::ofOneWorkgroup()) ||

@@ -11,7 +11,7 @@
 //     must run whenever the first access does.
 //  4. Atomics keep their order unless they commute and nobody sees their
 //     results. A signal of a hand-over keeps its order with all that it may
-//     stand for.
+//     stand for, and an opaque op counts as one.
 //
 //===----------------------------------------------------------------------===//
 
@@ -31,11 +31,12 @@ PathScan::PathScan(HazardAnalysis &analysis, Goal goal, Parties parties,
     if ((step.kind == Step::Kind::Barrier || step.kind == Step::Kind::Place) &&
         points.insert(step.op))
       pointNumbers[step.op] = points.size() - 1;
-  if (goal == Goal::Written && mayHandOver(analysis.trace.kernel))
-    analysis.trace.kernel.walk([&](AtomicOp atomic) {
-      if (!atomic.use_empty())
-        signalRoots.insert(atomic.getRoot());
-    });
+  handsOver = goal == Goal::Written && mayHandOver(analysis.trace.kernel);
+  if (handsOver)
+    for (const Step &step : analysis.trace.steps)
+      if (step.kind == Step::Kind::Access &&
+          (step.isOpaque || (isa<AtomicOp>(step.op) && !step.op->use_empty())))
+        signalMemories.insert(step.memory);
   findRuns(analysis.trace.body);
 }
 
@@ -120,7 +121,8 @@ void PathScan::passPoint(Operation *point, Ways &ways) {
 
 /// It must name the space, and run whenever the first access has.
 bool PathScan::releases(const Step &fence) const {
-  return bitEnumContainsAny(cast<FenceOp>(fence.op).getSpaces(), spaces) &&
+  return !fence.isOpaque &&
+         bitEnumContainsAny(cast<FenceOp>(fence.op).getSpaces(), spaces) &&
          (fence.ownReach->is(1) ||
           (fence.parent == first->parent && trips.loops.empty() &&
            llvm::all_of(getConjuncts(fence.ownReach), [&](TermRef test) {
@@ -156,9 +158,9 @@ static bool commute(AtomicOp first, AtomicOp second) {
 }
 
 bool PathScan::isSignal(const Step &step) const {
-  return !signalRoots.empty() &&
+  return handsOver &&
          (step.kind == Step::Kind::Fence ||
-          (isa<AtomicOp>(step.op) && signalRoots.contains(step.getRoot())));
+          (isa<AtomicOp>(step.op) && signalMemories.contains(step.memory)));
 }
 
 TripShift &PathScan::getShift() {
@@ -179,16 +181,16 @@ bool PathScan::mustStayInOrder(const Step &second) {
   // it.
   if (isSignal(*first))
     return spaces == Spaces::None || isSignal(second) ||
-           getSpaces(second.getAccess().getSpace()) == spaces;
+           getSpaces(second.getSpace()) == spaces;
   if (isSignal(second))
     return true;
-  return second.kind == Step::Kind::Access &&
-         first->getRoot() == second.getRoot() &&
+  return second.kind == Step::Kind::Access && first->memory == second.memory &&
          (first->writes || second.writes) && mayConflict(*first, second);
 }
 
 void PathScan::record(const Step &second, const BitVector &set) {
   Hazard hazard{first->op, second.op, spaces};
+  hazard.roots = {first->root, second.root};
   for (unsigned point : set.set_bits())
     hazard.points.push_back(points[point]);
   hazard.isInLaterTrip = llvm::any_of(
@@ -204,20 +206,19 @@ void PathScan::record(const Step &second, const BitVector &set) {
 
 /// Whether meeting an access could tell anything new.
 bool PathScan::isCurious(const Ways &ways) const {
-  return !ways.sets.empty() ||
-         (ways.hasBare && goal != Goal::Written &&
-          barePairCounts.lookup(first->getRoot()) < limit);
+  return !ways.sets.empty() || (ways.hasBare && goal != Goal::Written &&
+                                barePairCounts.lookup(first->memory) < limit);
 }
 
 void PathScan::meet(const Step &second, Ways &ways) {
   bool asksBare = ways.hasBare && goal != Goal::Written &&
-                  !barePairs.contains({first->op, second.op});
+                  !barePairs.contains({first->op, second.op, first->memory});
   if (!isCurious(ways) || (!asksBare && ways.sets.empty()) ||
       !mustStayInOrder(second))
     return;
   if (asksBare) {
-    barePairs.insert({first->op, second.op});
-    ++barePairCounts[first->getRoot()];
+    barePairs.insert({first->op, second.op, first->memory});
+    ++barePairCounts[first->memory];
     record(second, BitVector());
   }
   for (const BitVector &set : std::exchange(ways.sets, {}))
@@ -228,9 +229,9 @@ void PathScan::meet(const Step &second, Ways &ways) {
 /// Whether the family of `access` conflicts with nothing in the whole kernel.
 /// Its ways would otherwise be followed to the end, as nothing stops them.
 bool PathScan::isLonely(const Step &access) {
-  if (!signalRoots.empty())
+  if (handsOver)
     return false;
-  const Families &families = *analysis.getMemory(access.root).families;
+  const Families &families = *analysis.getAccesses(access.root).families;
   const Step &hull = families.getHull(access);
   if (&hull == &access)
     return false;
@@ -398,12 +399,12 @@ std::optional<SmallVector<Hazard>> PathScan::run() {
       for (Spaces each : {Spaces::Shared, Spaces::Storage, Spaces::Image})
         scanFrom(step, each);
     } else {
-      scanFrom(step, getSpaces(step.getAccess().getSpace()));
+      scanFrom(step, getSpaces(step.getSpace()));
     }
     // A barrier that orders shared memory alone promises nothing of a buffer,
     // yet programs lean on it and devices oblige. So one of those stays too.
     if (goal == Goal::Written &&
-        (isSignal(step) || step.getAccess().getSpace() != Space::Shared))
+        (isSignal(step) || step.getSpace() != Space::Shared))
       scanFrom(step, Spaces::None);
   }
   if (budget.isSpent())

@@ -82,8 +82,9 @@ private:
   Budget budget{20'000'000};
   llvm::SetVector<Operation *> points;
   DenseMap<Operation *, unsigned> pointNumbers;
+  bool handsOver = false;
   /// The memories whose atomics may signal in a hand-over.
-  DenseSet<Value> signalRoots;
+  DenseSet<Value> signalMemories;
   std::deque<Run> runs;
   DenseMap<const Step *, Run *> runsByStep;
   DenseMap<const Step *, bool> lonelyHulls;
@@ -98,7 +99,7 @@ private:
   /// The sets of the hazards so far, by their spaces and lowest point.
   DenseMap<std::pair<Spaces, unsigned>, SmallVector<SmallVector<unsigned>, 1>>
       known;
-  DenseSet<std::pair<Operation *, Operation *>> barePairs;
+  DenseSet<std::tuple<Operation *, Operation *, Value>> barePairs;
   DenseMap<Value, size_t> barePairCounts;
 };
 

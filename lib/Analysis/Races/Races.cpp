@@ -3,6 +3,7 @@
 #include "kernel/Analysis/Races/Races.h"
 #include "kernel/Dialect/Kernel/IR/OpenSize.h"
 #include "kernel/Dialect/Kernel/IR/Origin.h"
+#include "kernel/Dialect/Kernel/IR/Touches.h"
 
 using namespace mlir;
 using namespace mlir::kernel;
@@ -102,7 +103,8 @@ std::optional<Witness> kernel::findCertainRace(FuncOp kernel) {
 DenseSet<Operation *> kernel::findStableLoads(FuncOp kernel) {
   DenseSet<Operation *> stable;
   kernel.walk([&](LoadOp load) {
-    if (getSpaces(load.getRoot().getType().getSpace()) != Spaces::None)
+    if (getSpaces(load.getRoot().getType().getSpace()) != Spaces::None &&
+        !findOpaqueAncestor(load))
       stable.insert(load);
   });
   TraceOptions options;
@@ -112,10 +114,9 @@ DenseSet<Operation *> kernel::findStableLoads(FuncOp kernel) {
     if (!conflicts)
       break;
     size_t before = stable.size();
-    for (const Conflict &conflict : *conflicts) {
-      stable.erase(conflict.first);
-      stable.erase(conflict.second);
-    }
+    for (const Conflict &conflict : *conflicts)
+      for (Operation *op : conflict.ops)
+        stable.erase(op);
     if (stable.size() == before)
       return stable;
   }
@@ -127,6 +128,9 @@ static StringRef getVerb(AccessOpInterface access) {
 }
 
 std::string kernel::describeAccess(Operation *op) {
+  if (isOpaque(op))
+    return llvm::formatv("the '{0}' at line {1}", op->getName().getStringRef(),
+                         getLine(op->getLoc()));
   auto access = dyn_cast<AccessOpInterface>(op);
   if (!access)
     return llvm::formatv("the fence at line {0}", getLine(op->getLoc()));

@@ -131,8 +131,10 @@ void Replay::runAccess(AccessOpInterface access, const Mask &mask) {
   auto atomic = dyn_cast<AtomicOp>(*access);
   if (access.writes())
     memory.trust = std::max({memory.trust, placeTrust, valueTrust});
-  // What an atomic leaves may depend on the order of the invocations.
-  if (atomic && atomic.getKind() > AtomicKind::Xor && access.writes())
+  // What an exchange leaves depends on the order of the invocations, and
+  // `perform` knows no other writes.
+  if (access.writes() && !isa<StoreOp>(access) &&
+      (!atomic || atomic.getKind() > AtomicKind::Xor))
     memory.trust = Trust::Unknown;
   if (placeTrust == Trust::Unknown || !budget.spend(24 * size))
     return;

@@ -2,6 +2,7 @@
 
 #include "kernel/Analysis/Races/Witness.h"
 #include "Replay.h"
+#include "kernel/Dialect/Kernel/IR/Agreement.h"
 
 using namespace mlir;
 using namespace mlir::kernel;
@@ -82,7 +83,7 @@ static std::optional<Witness> tryInputs(FuncOp kernel, Inputs inputs,
 
 std::optional<Witness> kernel::findWitness(FuncOp kernel, LaunchAttr launch,
                                            bool onlyCertain) {
-  if (kernel.getStage() != Stage::Compute)
+  if (kernel.getStage() != Stage::Compute || hasUnknownOp(kernel))
     return std::nullopt;
   bool hasChoice = llvm::any_of(kernel.getArguments(), [&](Value parameter) {
     return cast<RefType>(parameter.getType()).getSpace() == Space::Uniform &&

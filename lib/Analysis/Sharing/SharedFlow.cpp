@@ -62,14 +62,20 @@ void SharedFlow::followRead(const Step &access, const Footprint *exact,
 
 void SharedFlow::followAccess(const Step &access, State &state) {
   TermRef offset = trace.getOffset(access);
-  const Footprint *footprint = enumerator.getFootprint(
-      offset, trace.terms.both(access.ownReach, access.inRange));
+  uint64_t scalars =
+      getScalarCount(getTypeAt(cast<RefType>(root.getType()).getElement(),
+                               access.getAccess().getIndices()));
+  const Footprint *footprint =
+      scalars != 1
+          ? nullptr
+          : enumerator.getFootprint(
+                offset, trace.terms.both(access.ownReach, access.inRange));
   SmallVector<uint64_t> offsets;
   if (footprint)
     llvm::append_range(offsets, llvm::make_first_range(footprint->touches));
   else
     for (uint64_t each = offset->getMin();
-         each <= offset->getMax() && each < state.size(); ++each)
+         each < offset->getMax() + scalars && each < state.size(); ++each)
       offsets.push_back(each);
   llvm::erase_if(offsets, [&](uint64_t each) { return each >= state.size(); });
   budget.spend(offsets.size());

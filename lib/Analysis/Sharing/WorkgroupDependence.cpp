@@ -4,7 +4,8 @@
 //
 //  1. Through operands, and through the tests of branches and loops.
 //  2. Through memory. A memory differs as its writes do: in value, in place, or
-//     in whether they happen. An output always differs.
+//     in whether they happen. An output always differs, and so does all
+//     that may overlap one.
 //
 // A value may stand for the combination of all workgroups' values if all that
 // is done to it is linear, up to the atomic that would have combined them:
@@ -17,6 +18,8 @@
 //===----------------------------------------------------------------------===//
 
 #include "kernel/Analysis/Sharing/WorkgroupDependence.h"
+#include "kernel/Dialect/Kernel/IR/Agreement.h"
+#include "kernel/Dialect/Kernel/IR/Touches.h"
 #include "kernel/Dialect/Kernel/Utils/Combiners.h"
 
 using namespace mlir;
@@ -24,15 +27,23 @@ using namespace mlir::kernel;
 
 WorkgroupDependence::WorkgroupDependence(FuncOp kernel, Axes axes)
     : axes(axes) {
+  if (hasUnknownOp(kernel)) {
+    assumeAllDiffer(kernel);
+    return;
+  }
   llvm::SetVector<AtomicKind> kinds;
+  DenseSet<Value> written;
   kernel.walk([&](AccessOpInterface access) {
-    if (access.writes() && isa<BlockArgument>(access.getRoot())) {
-      outputs.insert(access.getRoot());
-      valueAxes[access.getRoot()] = axes;
-    }
+    if (access.writes())
+      written.insert(getMemory(access.getRoot()));
     if (std::optional<AtomicKind> kind = getCombiner(access))
       kinds.insert(*kind);
   });
+  for (Value parameter : kernel.getArguments())
+    if (written.contains(getMemory(parameter))) {
+      outputs.insert(parameter);
+      valueAxes[parameter] = axes;
+    }
   do {
     changed = false;
     visit(kernel.front(), 0);
@@ -44,6 +55,19 @@ WorkgroupDependence::WorkgroupDependence(FuncOp kernel, Axes axes)
 //===----------------------------------------------------------------------===//
 // Axes
 //===----------------------------------------------------------------------===//
+
+void WorkgroupDependence::assumeAllDiffer(FuncOp kernel) {
+  outputs.insert_range(kernel.getArguments());
+  kernel.walk([&](Block *block) {
+    blockAxes[block] = axes;
+    for (Value argument : block->getArguments())
+      valueAxes[argument] = axes;
+    for (Operation &op : *block)
+      for (Value result : op.getResults())
+        valueAxes[result] = axes;
+  });
+  differsWholly = true;
+}
 
 void WorkgroupDependence::spread(Value value, Axes more) {
   Axes &known = valueAxes[value];
@@ -66,6 +90,8 @@ Axes WorkgroupDependence::getAxes(ValueRange values) const {
 
 /// As if nothing were pooled. An access has its memory among its operands.
 Axes WorkgroupDependence::getOwnAxes(Operation *op) const {
+  if (differsWholly)
+    return axes;
   if (auto id = dyn_cast<IdOp>(op))
     return id.getKind() == IdKind::Workgroup ? axes & 1 << id.getDimension()
                                              : 0;
@@ -78,7 +104,7 @@ Axes WorkgroupDependence::getOwnAxes(Operation *op) const {
   if (auto loop = dyn_cast<scf::WhileOp>(op))
     return valueAxes.lookup(loop.getConditionOp().getCondition());
   // Who takes part in a subgroup op is part of its result.
-  if (isa<CombineOp, ShuffleOp, BallotOp>(op))
+  if (isa<SyncOpInterface>(op) && op->getNumResults() != 0)
     return getAxes(op->getOperands()) | getControlAxes(op);
   return getAxes(op->getOperands());
 }

@@ -2,108 +2,18 @@
 //
 // A term's range holds every value that it can take, whatever its symbols are:
 //
-//  1. Ranges wrap as values do.
-//  2. LLVM's ranges leave out what is undefined there. A division by zero, the
-//     least integer by -1, and a shift by the width or more all have values
-//     here.
-//  3. A rewrite holds modulo the width. A signed operator becomes the unsigned
+//  1. Ranges wrap as values do, and hold the edge cases; see Operator.cpp.
+//  2. A rewrite holds modulo the width. A signed operator becomes the unsigned
 //     one only if no operand can be negative.
 //
 //===----------------------------------------------------------------------===//
 
 #include "kernel/Analysis/Symbolic/Term.h"
-#include "llvm/IR/InstrTypes.h"
 
 using namespace mlir;
 using namespace mlir::kernel;
 using llvm::ConstantRange;
 using enum Operator;
-
-//===----------------------------------------------------------------------===//
-// Ranges
-//===----------------------------------------------------------------------===//
-
-static ConstantRange compare(llvm::CmpInst::Predicate predicate,
-                             const ConstantRange &lhs,
-                             const ConstantRange &rhs) {
-  if (lhs.icmp(predicate, rhs))
-    return APInt(1, 1);
-  if (lhs.icmp(llvm::CmpInst::getInversePredicate(predicate), rhs))
-    return APInt(1, 0);
-  return ConstantRange::getFull(1);
-}
-
-static ConstantRange inferRange(Operator which, ArrayRef<TermRef> operands,
-                                unsigned width) {
-  const ConstantRange &lhs = operands.front()->range;
-  const ConstantRange &rhs = operands.back()->range;
-  auto full = ConstantRange::getFull(width);
-  auto orZero = [&](const ConstantRange &range) {
-    return operands.back()->getMin() == 0
-               ? range.unionWith(APInt::getZero(width))
-               : range;
-  };
-  bool isShort = operands.back()->getMax() < width;
-  switch (which) {
-  case Add:
-    return lhs.add(rhs);
-  case Sub:
-    return lhs.sub(rhs);
-  case Mul:
-    return lhs.multiply(rhs);
-  case DivU:
-    return orZero(lhs.udiv(rhs));
-  case DivS:
-    return rhs.isAllNonNegative() ? orZero(lhs.sdiv(rhs)) : full;
-  case RemU:
-    return orZero(lhs.urem(rhs));
-  case RemS:
-    return rhs.isAllNonNegative() ? orZero(lhs.srem(rhs)) : full;
-  case And:
-    return lhs.binaryAnd(rhs);
-  case Or:
-    return lhs.binaryOr(rhs);
-  case Xor:
-    return lhs.binaryXor(rhs);
-  case Shl:
-    return isShort ? lhs.shl(rhs) : full;
-  case ShrU:
-    return isShort ? lhs.lshr(rhs)
-                   : ConstantRange::getNonEmpty(APInt::getZero(width),
-                                                lhs.getUnsignedMax() + 1);
-  case ShrS:
-    return isShort ? lhs.ashr(rhs) : full;
-  case MinU:
-    return lhs.umin(rhs);
-  case MinS:
-    return lhs.smin(rhs);
-  case MaxU:
-    return lhs.umax(rhs);
-  case MaxS:
-    return lhs.smax(rhs);
-  case Equal:
-    return compare(llvm::CmpInst::ICMP_EQ, lhs, rhs);
-  case Unequal:
-    return compare(llvm::CmpInst::ICMP_NE, lhs, rhs);
-  case LessU:
-    return compare(llvm::CmpInst::ICMP_ULT, lhs, rhs);
-  case LessS:
-    return compare(llvm::CmpInst::ICMP_SLT, lhs, rhs);
-  case AtMostU:
-    return compare(llvm::CmpInst::ICMP_ULE, lhs, rhs);
-  case AtMostS:
-    return compare(llvm::CmpInst::ICMP_SLE, lhs, rhs);
-  case Select:
-    return operands[1]->range.unionWith(rhs);
-  case ExtendU:
-    return lhs.zeroExtend(width);
-  case ExtendS:
-    return lhs.signExtend(width);
-  case Truncate:
-    return lhs.truncate(width);
-  }
-  llvm_unreachable("every operator is handled");
-}
 
 //===----------------------------------------------------------------------===//
 // Making terms
@@ -124,7 +34,9 @@ TermRef Terms::intern(Term term) {
   if (Term *known = interned.FindNodeOrInsertPos(id, position))
     return known;
   if (term.kind == Term::Kind::Applied) {
-    term.range = inferRange(term.which, term.operands, term.getWidth());
+    auto ranges = llvm::map_to_vector<3>(
+        term.operands, [](TermRef operand) { return operand->range; });
+    term.range = inferRange(term.which, ranges, term.getWidth());
     if (const APInt *only = term.range.getSingleElement())
       return getConstant(only->getZExtValue(), term.getWidth());
   }
@@ -176,11 +88,6 @@ TermRef Terms::getOpaque(uint64_t function, ArrayRef<TermRef> operands,
   term.operands.assign(operands);
   term.usesUnknown = true;
   return intern(std::move(term));
-}
-
-static bool isCommutative(Operator which) {
-  return llvm::is_contained(
-      {Add, Mul, And, Or, Xor, MinU, MinS, MaxU, MaxS, Equal, Unequal}, which);
 }
 
 TermRef Terms::get(Operator which, ArrayRef<TermRef> operands, unsigned width) {

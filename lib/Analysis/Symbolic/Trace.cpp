@@ -2,8 +2,9 @@
 //
 // A term equals its value in every run, for some values of its symbols:
 //
-//  1. A value is a function of others only if its op has no effect, or it reads
-//     a parameter that the kernel never writes. Any other is a new symbol.
+//  1. A value is a function of others only if its op has no effect and is
+//     uniform in the launch, or it reads a parameter whose memory the kernel
+//     never writes. Any other is a new symbol.
 //  2. A symbol is common to the workgroup only if the value is uniform, and so
 //     is the control flow around it.
 //  3. A count is any, unless the launch gives it or a verdict may assume it.
@@ -12,6 +13,7 @@
 
 #include "TraceBuilder.h"
 #include "kernel/Analysis/Uniformity/Dependencies.h"
+#include "kernel/Dialect/Kernel/IR/Agreement.h"
 #include "kernel/Dialect/Kernel/IR/DataLayout.h"
 #include "llvm/Support/SaveAndRestore.h"
 
@@ -29,7 +31,7 @@ Trace::Trace(FuncOp kernel, const TraceOptions &options) : kernel(kernel) {
 
 TermRef Trace::getOffset(const Step &access) {
   TermRef offset = terms.getConstant(0);
-  Type type = access.getAccess().getRoot().getType().getElement();
+  Type type = cast<RefType>(access.root.getType()).getElement();
   for (TermRef index : access.indices) {
     int64_t member = isa<StructType>(type) ? index->value : 0;
     for (int64_t earlier : llvm::seq(member))
@@ -63,24 +65,29 @@ TraceBuilder::TraceBuilder(Trace &trace, const TraceOptions &options)
 
 bool TraceBuilder::isTraced(Value root) const {
   return options.allAccesses ||
-         (written.contains(root) &&
+         (written.contains(getMemory(root)) &&
           cast<RefType>(root.getType()).getSpace() != Space::Private);
 }
 
+bool TraceBuilder::hasTracedTouch(Operation *op) const {
+  return llvm::any_of(getTouches(op),
+                      [&](const Touch &touch) { return isTraced(touch.root); });
+}
+
 void TraceBuilder::survey() {
-  trace.kernel.walk([&](AccessOpInterface access) {
-    if (access.writes())
-      written.insert(access.getRoot());
+  trace.kernel.getBody().walk([&](Operation *op) {
+    for (const Touch &touch : getTouches(op))
+      if (touch.writes)
+        written.insert(getMemory(touch.root));
   });
   trace.kernel.getBody().walk([&](Operation *op) {
     Contents own = op->getNumRegions() ? contents.lookup(op) : Contents();
-    auto access = dyn_cast<AccessOpInterface>(op);
     auto barrier = dyn_cast<BarrierOp>(op);
     Contents &parent = contents[op->getParentOp()];
     parent.size += own.size + 1;
-    parent.hasBarrier |=
-        own.hasBarrier || (barrier && barrier.getScope() == Scope::Workgroup);
-    parent.hasAccess |= own.hasAccess || (access && isTraced(access.getRoot()));
+    parent.hasBarrier |= (own.hasBarrier && !isOpaque(op)) ||
+                         (barrier && barrier.getScope() == Scope::Workgroup);
+    parent.hasAccess |= own.hasAccess || hasTracedTouch(op);
   });
 }
 
@@ -94,6 +101,8 @@ std::optional<uint64_t> kernel::getLaunchFact(LaunchAttr launch, Value root) {
 /// A whole id is often bound or passed on for the sake of its x, so an axis
 /// counts only if something that others can see depends on it.
 unsigned kernel::getHighestAxis(FuncOp kernel) {
+  if (hasUnknownOp(kernel))
+    return 2;
   SmallVector<IdOp> ids;
   kernel.walk([&](IdOp id) {
     if (id.getDimension() != 0 &&
@@ -259,46 +268,63 @@ static Attribute describeProducts(Operation *sum) {
   return DenseBoolArrayAttr::get(sum->getContext(), facts);
 }
 
+TermRef TraceBuilder::getOpaque(Operation *op, Attribute which,
+                                ValueRange operands, Lookup get) {
+  Type type = op->getResult(0).getType();
+  unsigned function =
+      functions.try_emplace({op->getName(), which, type}, functions.size())
+          .first->second;
+  return terms.getOpaque(function, llvm::map_to_vector<3>(operands, get),
+                         type.getIntOrFloatBitWidth());
+}
+
+TermRef TraceBuilder::computeLoad(LoadOp load, Lookup get) {
+  auto parameter = dyn_cast<BlockArgument>(Value(load.getRoot()));
+  if (!parameter || !isRoot(parameter) ||
+      written.contains(getMemory(parameter)))
+    return nullptr;
+  if (std::optional<uint64_t> fact = getLaunchFact(options.launch, parameter);
+      fact && load.getIndices().empty() && load.getType().isInteger())
+    return terms.getConstant(*fact, load.getType().getIntOrFloatBitWidth());
+  return getOpaque(load,
+                   Builder(load).getI32IntegerAttr(parameter.getArgNumber()),
+                   load.getIndices(), get);
+}
+
+static bool isNumber(Type type) { return type.isIntOrFloat(); }
+
+/// Two ops of one name are one function only if this is equal.
+static Attribute describeFunction(Operation *op) {
+  if (isa<arith::AddFOp, arith::SubFOp>(op))
+    return describeProducts(op);
+  return op->getAttrDictionary();
+}
+
 TermRef TraceBuilder::compute(Operation *op, Lookup get) {
   if (op->getNumResults() != 1 || op->getNumRegions() != 0 ||
-      !op->getResult(0).getType().isIntOrFloat())
+      !isNumber(op->getResult(0).getType()))
     return nullptr;
-  Type type = op->getResult(0).getType();
-  unsigned width = type.getIntOrFloatBitWidth();
-  auto getAll = [&](ValueRange operands) {
-    return llvm::map_to_vector<3>(operands, get);
-  };
+  unsigned width = op->getResult(0).getType().getIntOrFloatBitWidth();
   if (std::optional<uint64_t> bits = getConstantBits(op))
     return terms.getConstant(*bits, width);
-  if (std::optional<Application> application = getApplication(op))
-    return terms.get(application->which, getAll(application->operands), width);
   if (auto id = dyn_cast<IdOp>(op))
     return getId(id);
   if (auto length = dyn_cast<LengthOp>(op))
-    return getLength(length.getRoot(),
-                     static_cast<unsigned>(length.getAxis().value_or(Axis::X)));
-  auto getOpaque = [&](Attribute which, ValueRange operands) {
-    unsigned function =
-        functions.try_emplace({op->getName(), which, type}, functions.size())
-            .first->second;
-    return terms.getOpaque(function, getAll(operands), width);
-  };
-  if (auto load = dyn_cast<LoadOp>(op)) {
-    auto parameter = dyn_cast<BlockArgument>(Value(load.getRoot()));
-    if (!parameter || written.contains(parameter))
-      return nullptr;
-    if (std::optional<uint64_t> fact = getLaunchFact(options.launch, parameter);
-        fact && load.getIndices().empty() && type.isInteger())
-      return terms.getConstant(*fact, width);
-    return getOpaque(Builder(op).getI32IntegerAttr(parameter.getArgNumber()),
-                     load.getIndices());
-  }
-  if (isa<FragCoordOp>(op) || !isMemoryEffectFree(op))
+    return isRoot(length.getRoot())
+               ? getLength(
+                     length.getRoot(),
+                     static_cast<unsigned>(length.getAxis().value_or(Axis::X)))
+               : nullptr;
+  if (auto load = dyn_cast<LoadOp>(op))
+    return computeLoad(load, get);
+  if (!llvm::all_of(op->getOperandTypes(), isNumber))
     return nullptr;
-  return getOpaque(isa<arith::AddFOp, arith::SubFOp>(op)
-                       ? describeProducts(op)
-                       : op->getPropertiesAsAttribute(),
-                   op->getOperands());
+  if (std::optional<Application> application = getApplication(op))
+    return terms.get(application->which,
+                     llvm::map_to_vector<3>(application->operands, get), width);
+  if (!isMemoryEffectFree(op) || !isUniformIn(op, Scope::Device))
+    return nullptr;
+  return getOpaque(op, describeFunction(op), op->getOperands(), get);
 }
 
 //===----------------------------------------------------------------------===//
@@ -321,12 +347,25 @@ Step &TraceBuilder::addStep(Step::Kind kind, Operation *op) {
   return step;
 }
 
-void TraceBuilder::visitAccess(AccessOpInterface access) {
-  Step &step = addStep(Step::Kind::Access, access);
-  step.root = access.getRoot();
-  step.writes = access.writes();
+Step &TraceBuilder::addAccess(const Touch &touch) {
+  Step &step = addStep(Step::Kind::Access, touch.op);
+  step.root = touch.root;
+  step.memory = getMemory(touch.root);
+  step.writes = touch.writes;
   step.inRange = terms.getBool(true);
   step.guard = step.reach;
+  return step;
+}
+
+void TraceBuilder::visitOpaque(Operation *op) {
+  addStep(Step::Kind::Fence, op).isOpaque = true;
+  for (const Touch &touch : getTouches(op))
+    if (isTraced(touch.root))
+      addAccess(touch).isOpaque = true;
+}
+
+void TraceBuilder::visitAccess(AccessOpInterface access) {
+  Step &step = addAccess({access, access.getRoot(), access.writes()});
   for (auto [axis, index, type] :
        llvm::enumerate(access.getIndices(),
                        getIndexedTypes(access.getRoot().getType().getElement(),
@@ -346,8 +385,10 @@ void TraceBuilder::visitAccess(AccessOpInterface access) {
 }
 
 void TraceBuilder::visitPlain(Operation *op) {
-  if (auto access = dyn_cast<AccessOpInterface>(op);
-      access && isTraced(access.getRoot()))
+  if (isOpaque(op))
+    visitOpaque(op);
+  else if (auto access = dyn_cast<AccessOpInterface>(op);
+           access && isTraced(access.getRoot()))
     visitAccess(access);
   else if (auto barrier = dyn_cast<BarrierOp>(op);
            barrier && barrier.getScope() == Scope::Workgroup)
@@ -408,8 +449,7 @@ void TraceBuilder::visit(Block &block) {
   for (Operation &op : block) {
     ++visitedOps;
     Contents inside = op.getNumRegions() ? contents.lookup(&op) : Contents();
-    auto access = dyn_cast<AccessOpInterface>(op);
-    bool touchesMemory = access ? isTraced(access.getRoot()) : inside.hasAccess;
+    bool touchesMemory = inside.hasAccess || hasTracedTouch(&op);
     bool isEnd = &op == &block.back() && !isa<ReturnOp>(op);
     if (isa<BarrierOp>(op) || inside.hasBarrier || isEnd)
       placesInRow = 0;

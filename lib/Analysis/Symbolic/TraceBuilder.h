@@ -6,6 +6,7 @@
 #include "kernel/Analysis/Symbolic/LoopView.h"
 #include "kernel/Analysis/Symbolic/Trace.h"
 #include "kernel/Analysis/Uniformity/Uniformity.h"
+#include "kernel/Dialect/Kernel/IR/Touches.h"
 
 namespace mlir::kernel {
 
@@ -57,16 +58,23 @@ private:
   TermRef getLength(Value root, unsigned axis);
   TermRef createUnknown(Value value);
   void bind(Value value, TermRef term);
-  /// The result of a pure op or a read of constant memory; else null.
+  /// The result of a uniform op or a read of constant memory; else null.
   TermRef compute(Operation *op, Lookup get);
+  TermRef computeLoad(LoadOp load, Lookup get);
+  /// A function of `operands`, which is one for all ops alike in `which`.
+  TermRef getOpaque(Operation *op, Attribute which, ValueRange operands,
+                    Lookup get);
   bool isTraced(Value root) const;
+  bool hasTracedTouch(Operation *op) const;
   bool isStructured(Operation *op) const;
   void assume(TermRef test);
   Step &addStep(Step::Kind kind, Operation *op);
 
   void visit(Block &block);
   void visitPlain(Operation *op);
+  Step &addAccess(const Touch &touch);
   void visitAccess(AccessOpInterface access);
+  void visitOpaque(Operation *op);
   void visitIf(scf::IfOp op);
 
   void visitLoop(const LoopView &loop);
@@ -95,6 +103,7 @@ private:
   DenseMap<Value, TermRef> values;
   DenseMap<std::pair<Value, unsigned>, TermRef> lengths;
   TermRef subgroupSize = nullptr, vertex = nullptr;
+  /// The memories that the kernel may write.
   DenseSet<Value> written;
   DenseMap<Operation *, Contents> contents;
   DenseMap<std::tuple<OperationName, Attribute, Type>, unsigned> functions;

@@ -1,11 +1,13 @@
 //===- Dependencies.cpp - What may have a say in a value ------------------===//
 
 #include "kernel/Analysis/Uniformity/Dependencies.h"
+#include "kernel/Dialect/Kernel/IR/Touches.h"
 
 using namespace mlir;
 using namespace mlir::kernel;
 
-Dependencies::Dependencies(FuncOp kernel) {
+Dependencies::Dependencies(FuncOp kernel)
+    : kernel(kernel), holdsAll(hasOpaqueOp(kernel)) {
   kernel.walk([&](RegionBranchOpInterface op) {
     op.getSuccessorInputOperandMapping(forwarded);
   });
@@ -32,6 +34,9 @@ void Dependencies::noteInputs(Operation *op) {
 void Dependencies::noteSources(Value value) {
   Operation *op = value.getDefiningOp();
   if (isa<RefType>(value.getType())) {
+    for (Value parameter : kernel.getArguments())
+      if (getMemory(parameter) == getMemory(value))
+        values.insert(parameter);
     for (Operation *user : value.getUsers())
       if (auto access = dyn_cast<AccessOpInterface>(user);
           access && access.writes())
@@ -46,7 +51,7 @@ void Dependencies::noteSources(Value value) {
 }
 
 void Dependencies::close() {
-  while (next < values.size())
+  while (!holdsAll && next < values.size())
     noteSources(values[next++]);
 }
 

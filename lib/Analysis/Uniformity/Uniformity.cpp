@@ -1,7 +1,9 @@
 //===- Uniformity.cpp - Which values may differ by invocation -------------===//
 
 #include "kernel/Analysis/Uniformity/Uniformity.h"
+#include "kernel/Dialect/Kernel/IR/Agreement.h"
 #include "kernel/Dialect/Kernel/IR/Origin.h"
+#include "kernel/Dialect/Kernel/IR/Touches.h"
 #include "llvm/ADT/TypeSwitch.h"
 
 using namespace mlir;
@@ -46,6 +48,7 @@ private:
   bool isSource(Operation *op);
   void visitControl(Operation *op, ValueRange tested);
   void visitLoop(Operation *loop, ValueRange tested);
+  void visitOpaque(Operation *op);
   void visitPlain(Operation *op);
 
   Uniformity &graph;
@@ -58,30 +61,14 @@ private:
 
 } // namespace mlir::kernel
 
-static bool differs(IdKind kind, Scope scope) {
-  switch (kind) {
-  case IdKind::Workgroup:
-  case IdKind::WorkgroupSize:
-  case IdKind::WorkgroupCount:
-  case IdKind::SubgroupSize:
-    return false;
-  case IdKind::Subgroup:
-    return scope != Scope::Subgroup;
-  default:
-    return true;
-  }
-}
-
+/// A load cannot know by itself that nobody else writes its place.
 bool UniformityGraphBuilder::isSource(Operation *op) {
-  if (auto id = dyn_cast<IdOp>(op))
-    return differs(id.getKind(), scope);
+  if (isUniformIn(op, scope))
+    return false;
   if (!isa<LoadOp, ImageLoadOp>(op))
-    return isa<AtomicOp, CombineOp, ShuffleOp, BallotOp, FragCoordOp>(op);
-  auto access = cast<AccessOpInterface>(op);
-  auto load = dyn_cast<LoadOp>(op);
-  return access.getSpace() != Space::Private &&
-         !access.getRoot().getType().getReadOnly() &&
-         !(load && load.getUniform()) && !(isStable && isStable(access));
+    return true;
+  auto load = cast<AccessOpInterface>(op);
+  return load.getSpace() != Space::Private && !(isStable && isStable(load));
 }
 
 void UniformityGraphBuilder::visitControl(Operation *op, ValueRange tested) {
@@ -102,19 +89,41 @@ void UniformityGraphBuilder::visitControl(Operation *op, ValueRange tested) {
 /// What a trip leaves in a private array is there when the next one starts.
 void UniformityGraphBuilder::visitLoop(Operation *loop, ValueRange tested) {
   llvm::MapVector<Value, unsigned> heads;
-  loop->walk([&](StoreOp store) {
-    Value root = store.getRoot();
-    if (!contents.contains(root) || heads.contains(root))
-      return;
-    connect(contents[root], heads[root] = addNode());
-    contents[root] = heads[root];
+  loop->walk([&](Operation *op) {
+    for (auto [_, root, writes] : getTouches(op)) {
+      if (!writes || !contents.contains(root) || heads.contains(root))
+        continue;
+      connect(contents[root], heads[root] = addNode());
+      contents[root] = heads[root];
+    }
   });
   visitControl(loop, tested);
   for (auto [root, head] : heads)
     connect(contents[root], head);
 }
 
+/// All that it gives, holds or leaves behind may differ.
+void UniformityGraphBuilder::visitOpaque(Operation *op) {
+  unsigned source = sources.emplace_back(addNode(op)), test = addNode(op);
+  graph.nodes[test].isTest = true;
+  connect(source, test);
+  for (const Touch &touch : getTouches(op))
+    if (contents.contains(touch.root))
+      contents[touch.root] = source;
+  op->walk([&](Operation *inner) {
+    for (Value result : inner->getResults())
+      connect(source, result);
+  });
+  op->walk([&](Block *block) {
+    connect(test, block);
+    for (Value argument : block->getArguments())
+      connect(source, argument);
+  });
+}
+
 void UniformityGraphBuilder::visitPlain(Operation *op) {
+  if (isOpaque(op))
+    return visitOpaque(op);
   SmallVector<unsigned> targets;
   for (Value result : op->getResults())
     targets.push_back(get(result));
@@ -127,12 +136,13 @@ void UniformityGraphBuilder::visitPlain(Operation *op) {
       targets.push_back(contents[access.getRoot()] = addNode());
       connect(op->getBlock(), targets.back());
     }
-    connect(earlier, targets.back());
+    for (unsigned target : targets)
+      connect(earlier, target);
   }
   for (unsigned target : targets)
     for (Value operand : op->getOperands())
       connect(operand, target);
-  if (isSource(op))
+  if (!targets.empty() && isSource(op))
     llvm::append_range(sources, targets);
 }
 

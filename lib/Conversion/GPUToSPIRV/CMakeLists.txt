@@ -10,4 +10,4 @@ add_kernel_library(KernelGPUToSPIRV
   KernelOps.cpp
   Number.cpp
   HEADERS Conversion/Passes.h
-  LINK KernelTargetSPIRV)
+  LINK KernelDialect)

@@ -39,6 +39,9 @@ static LogicalResult checkReady(gpu::GPUFuncOp function) {
                     llvm::IsaPred<RefType>))
     return function.emitOpError(
         "must be a kernel of references, with a known block size");
+  if (failed(
+          verifyBindings(function, function->hasAttr(gridConstantsAttrName))))
+    return failure();
   WalkResult result = function.walk([](Operation *op) -> WalkResult {
     if (isReady(op))
       return success();

@@ -1,15 +1,12 @@
 //===- Globals.cpp - The variables of a SPIR-V module ---------------------===//
 
 #include "Globals.h"
-#include "kernel/Target/SPIRV/Markers.h"
 #include "mlir/Dialect/Utils/StaticValueUtils.h"
 
 using namespace mlir;
 using namespace mlir::kernel;
 using spirv::Capability;
 using spirv::StorageClass;
-
-constexpr unsigned gridConstantCount = 6;
 
 Value kernel::createLocal(spirv::FuncOp function, Location location,
                           Type type) {
@@ -132,39 +129,67 @@ spirv::GlobalVariableOp Globals::declareResource(StringRef name, RefType type,
   return global;
 }
 
+static Type getGridType(MLIRContext *context) {
+  return spirv::ArrayType::get(IntegerType::get(context, 32), gridConstantCount,
+                               /*stride=*/4);
+}
+
+/// An entry point has one block of push constants, so with `holdsGrid` the
+/// grid's come last in it.
+spirv::GlobalVariableOp Globals::declareBlock(FunctionOpInterface kernel,
+                                              const Bindings &bindings,
+                                              const UniformBlock &block,
+                                              bool holdsGrid) {
+  SmallVector<Type> types;
+  SmallVector<uint32_t> offsets;
+  for (unsigned index : block.members) {
+    auto type = cast<RefType>(kernel.getArgument(index).getType());
+    types.push_back(convert(type.getElement(), Space::Uniform));
+    offsets.push_back(bindings.parameters[index].offset);
+  }
+  if (holdsGrid) {
+    types.push_back(getGridType(kernel.getContext()));
+    offsets.push_back(bindings.getGridOffset());
+  }
+  auto global = &block == &bindings.pushConstants
+                    ? declare("constants", getBlock(types, offsets),
+                              StorageClass::PushConstant)
+                    : declare("uniforms", getBlock(types, offsets),
+                              StorageClass::Uniform);
+  for (auto [position, index] : llvm::enumerate(block.members))
+    places[kernel.getArgument(index)] = {global, position};
+  if (holdsGrid)
+    ownGrid = {global, block.members.size()};
+  return global;
+}
+
 void Globals::declareParameters(FunctionOpInterface kernel) {
   Bindings bindings(kernel);
-  std::map<unsigned, SmallVector<BlockArgument>> uniforms;
   for (auto [index, parameter, binding] :
        llvm::enumerate(kernel.getArguments(), bindings.parameters)) {
     auto type = cast<RefType>(parameter.getType());
-    if (type.getSpace() == Space::Uniform) {
-      uniforms[binding.set].push_back(parameter);
+    if (type.getSpace() == Space::Uniform)
       continue;
-    }
     auto name =
         kernel.getArgAttrOfType<StringAttr>(index, FuncOp::nameAttrName);
-    places[parameter] = {declareResource(
+    spirv::GlobalVariableOp global = declareResource(
         name ? name.getValue() : "parameter", type, binding,
-        kernel.getArgAttr(index, FuncOp::coherentAttrName) != nullptr)};
+        kernel.getArgAttr(index, FuncOp::coherentAttrName) != nullptr);
+    if (kernel.getArgAttr(index, FuncOp::overlapGroupAttrName))
+      global->setAttr("aliased", UnitAttr::get(kernel.getContext()));
+    places[parameter] = {global};
     if (type.getSpace() == Space::Storage)
       places[parameter].member = 0;
   }
-  for (auto &[set, members] : uniforms) {
-    SmallVector<Type> types;
-    SmallVector<uint32_t> offsets;
-    for (BlockArgument member : members) {
-      types.push_back(convert(cast<RefType>(member.getType()).getElement(),
-                              Space::Uniform));
-      offsets.push_back(bindings.parameters[member.getArgNumber()].offset);
-    }
-    auto global =
-        declare("uniforms", getBlock(types, offsets), StorageClass::Uniform);
-    global.setDescriptorSet(set);
-    global.setBinding(0);
-    for (auto [position, member] : llvm::enumerate(members))
-      places[member] = {global, position};
+  for (const auto &[place, block] : bindings.blocks) {
+    auto global = declareBlock(kernel, bindings, block, /*holdsGrid=*/false);
+    global.setDescriptorSet(place.first);
+    global.setBinding(place.second);
   }
+  ownGrid.reset();
+  if (!bindings.pushConstants.members.empty())
+    declareBlock(kernel, bindings, bindings.pushConstants,
+                 kernel->hasAttr(gridConstantsAttrName));
 }
 
 void Globals::declareShared(SharedOp shared) {
@@ -241,14 +266,16 @@ Value Globals::loadBuiltIn(ImplicitLocOpBuilder &builder,
 
 Value Globals::loadGridConstant(ImplicitLocOpBuilder &builder,
                                 unsigned position) {
-  if (!gridConstants) {
-    Type words =
-        spirv::ArrayType::get(builder.getI32Type(), gridConstantCount, 4);
-    gridConstants =
-        declare("grid", getBlock(words, 0), StorageClass::PushConstant);
-  }
-  Value whole = spirv::AddressOfOp::create(builder, gridConstants);
-  Value path[] = {createIndex(builder, 0), createIndex(builder, position)};
+  if (!ownGrid && !commonGrid)
+    commonGrid = {declare("grid",
+                          getBlock(getGridType(builder.getContext()), 0),
+                          StorageClass::PushConstant),
+                  0};
+  Place grid = ownGrid ? *ownGrid : *commonGrid;
+  Value whole = spirv::AddressOfOp::create(
+      builder, cast<spirv::GlobalVariableOp>(grid.variable));
+  Value path[] = {createIndex(builder, *grid.member),
+                  createIndex(builder, position)};
   return spirv::LoadOp::create(
       builder, spirv::AccessChainOp::create(builder, whole, path));
 }

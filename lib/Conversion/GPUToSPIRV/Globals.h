@@ -51,6 +51,10 @@ private:
                                   spirv::StorageClass storage);
   spirv::GlobalVariableOp declareResource(StringRef name, RefType type,
                                           Binding binding, bool isCoherent);
+  spirv::GlobalVariableOp declareBlock(FunctionOpInterface kernel,
+                                       const Bindings &bindings,
+                                       const UniformBlock &block,
+                                       bool holdsGrid);
 
   spirv::ModuleOp module;
   SymbolTable symbols;
@@ -59,7 +63,9 @@ private:
   DenseMap<std::pair<Value, Type>, spirv::GlobalVariableOp> aliases;
   DenseMap<spirv::BuiltIn, spirv::GlobalVariableOp> builtIns;
   DenseMap<Type, spirv::FuncOp> lengthFunctions;
-  spirv::GlobalVariableOp gridConstants;
+  /// The grid constants: among the push constants of the kernel in hand, and
+  /// for all the kernels that have none.
+  std::optional<Place> ownGrid, commonGrid;
   llvm::SetVector<spirv::Capability> capabilities;
 };
 

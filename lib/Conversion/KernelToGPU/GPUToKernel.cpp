@@ -1,5 +1,6 @@
 //===- GPUToKernel.cpp - Raise the gpu stage back to kernels --------------===//
 
+#include "Carry.h"
 #include "kernel/Conversion/Passes.h"
 #include "llvm/ADT/TypeSwitch.h"
 
@@ -59,9 +60,7 @@ static LogicalResult raiseFunction(OpBuilder &builder,
     kernel.setStageAttr(stage);
   kernel.setMergeAttr(
       function->getAttrOfType<DenseI32ArrayAttr>(mergeAttrName));
-  for (StringRef name : {subgroupSizeAttrName, fusedAttrName})
-    if (Attribute value = function->getAttr(name))
-      kernel->setAttr(name, value);
+  carryAttributes(function, kernel);
   kernel.setGridConstants(function->hasAttr(gridConstantsAttrName));
   kernel.getBody().takeBody(function.getBody());
   kernel.walk(raise);

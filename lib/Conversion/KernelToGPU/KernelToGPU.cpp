@@ -1,5 +1,6 @@
 //===- KernelToGPU.cpp - Lower kernels to the gpu dialect -----------------===//
 
+#include "Carry.h"
 #include "kernel/Conversion/Passes.h"
 
 namespace mlir::kernel {
@@ -64,9 +65,7 @@ static void convertKernel(OpBuilder &builder, FuncOp kernel) {
                     builder.getUnitAttr());
   if (kernel.getStage() != Stage::Compute)
     function->setAttr(stageAttrName, kernel.getStageAttr());
-  for (StringRef name : {subgroupSizeAttrName, fusedAttrName})
-    if (Attribute value = kernel->getAttr(name))
-      function->setAttr(name, value);
+  carryAttributes(kernel, function);
   if (kernel.getMerge())
     function->setAttr(mergeAttrName, kernel.getMergeAttr());
   if (kernel.getGridConstants())

@@ -8,6 +8,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "kernel/Conversion/Passes.h"
+#include "kernel/Dialect/Kernel/IR/Touches.h"
 #include "kernel/Dialect/Kernel/Utils/Fences.h"
 #include "mlir/Dialect/Func/IR/FuncOps.h"
 #include "mlir/Dialect/GPU/Transforms/Passes.h"
@@ -69,7 +70,8 @@ Value Translation::createAccess(ImplicitLocOpBuilder &builder,
   if (access.getRoot().getType().getReadOnly() ||
       access.getSpace() == Space::Private)
     return {};
-  Value &memory = memories[access.getRoot()];
+  Value &memory =
+      memories[getMemory(cast<AccessOpInterface>(sources[access]).getRoot())];
   if (!memory) {
     OpBuilder outside(launch);
     memory = memref::AllocOp::create(outside, access.getLoc(),
@@ -85,8 +87,7 @@ Value Translation::createAccess(ImplicitLocOpBuilder &builder,
 }
 
 void Translation::translate(Operation *op) {
-  if (!isa<AccessOpInterface, BarrierOp, FenceOp, CombineOp, ShuffleOp,
-           BallotOp>(op))
+  if (!isa<AccessOpInterface, SyncOpInterface>(op))
     return;
   ImplicitLocOpBuilder builder(op->getLoc(), op);
   if (auto barrier = dyn_cast<BarrierOp>(op);
@@ -124,6 +125,8 @@ struct EliminateBarriersUpstreamPass
         .insert<func::FuncDialect, gpu::GPUDialect, memref::MemRefDialect>();
   }
   void runOnOperation() override {
+    if (hasOpaqueOp(getOperation()))
+      return markAllAnalysesPreserved();
     widenBarriers(getOperation());
     Spaces all = Spaces::None;
     getOperation().walk(

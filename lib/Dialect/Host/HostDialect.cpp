@@ -33,6 +33,24 @@ void HostDialect::initialize() {
       >();
 }
 
+LogicalResult HostDialect::verifyOperationAttribute(Operation *op,
+                                                    NamedAttribute attribute) {
+  return op->emitError() << "'" << attribute.getName().getValue()
+                         << "' is not an attribute of the host dialect";
+}
+
+LogicalResult HostDialect::verifyRegionArgAttribute(Operation *op, unsigned,
+                                                    unsigned,
+                                                    NamedAttribute attribute) {
+  return verifyOperationAttribute(op, attribute);
+}
+
+LogicalResult
+HostDialect::verifyRegionResultAttribute(Operation *op, unsigned, unsigned,
+                                         NamedAttribute attribute) {
+  return verifyOperationAttribute(op, attribute);
+}
+
 //===----------------------------------------------------------------------===//
 // Types
 //===----------------------------------------------------------------------===//

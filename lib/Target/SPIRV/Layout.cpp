@@ -3,7 +3,6 @@
 #include "kernel/Target/SPIRV/Layout.h"
 #include "kernel/Dialect/Kernel/IR/DataLayout.h"
 #include "kernel/Dialect/Kernel/IR/Subgroups.h"
-#include "kernel/Target/SPIRV/Markers.h"
 #include "llvm/Support/JSON.h"
 
 using namespace mlir;
@@ -21,17 +20,30 @@ static bool usesFloats(FuncOp kernel) {
   return result.wasInterrupted();
 }
 
+static std::optional<uint64_t> getNumber(FuncOp kernel, StringRef name) {
+  auto number = kernel->getAttrOfType<IntegerAttr>(name);
+  return number ? std::optional(number.getValue().getZExtValue())
+                : std::nullopt;
+}
+
 VariantLayout::VariantLayout(StringRef name, FuncOp code)
     : name(name), sharedBytes(getSharedBytes(code)),
       hasGridConstants(code.getGridConstants()),
       wantsFullSubgroups(usesSubgroups(code)),
       wantsFloatControls(usesFloats(code)) {
   llvm::copy(code.getWorkgroupSize(), workgroupSize.begin());
-  if (auto size = code->getAttrOfType<IntegerAttr>(subgroupSizeAttrName))
-    subgroupSize = size.getValue().getZExtValue();
+  subgroupSize = getNumber(code, subgroupSizeAttrName);
+  vendorId = getNumber(code, vendorIdAttrName);
+  minWorkgroupTotal = getNumber(code, minWorkgroupTotalAttrName);
+  isForCappedLoops = code->hasAttr(cappedLoopsAttrName);
+  if (auto counts =
+          code->getAttrOfType<DenseI32ArrayAttr>(minWorkgroupsAttrName))
+    llvm::copy(counts.asArrayRef(), minWorkgroups.emplace().begin());
   if (code.getMerge())
     llvm::copy(*code.getMerge(), merge.begin());
   for (auto [index, type] : llvm::enumerate(code.getArgumentTypes())) {
+    if (code.getArgAttr(index, loopStatusAttrName))
+      loopStatusSet = code.getParameterSet(index);
     if (!code.getArgAttr(index, scratchAttrName))
       continue;
     scratchSet = code.getParameterSet(index);
@@ -76,11 +88,12 @@ static bool isSubgroupOpOnExtendedType(Operation *op) {
 }
 
 static bool writesStorage(spirv::ModuleOp module) {
-  return llvm::any_of(module.getOps<spirv::GlobalVariableOp>(),
-                      [](auto global) {
-                        return global.getBinding().value_or(0) != 0 &&
-                               !global->hasAttr("non_writable");
-                      });
+  return llvm::any_of(
+      module.getOps<spirv::GlobalVariableOp>(), [](auto global) {
+        return global.getBinding() &&
+               global.storageClass() != spirv::StorageClass::Uniform &&
+               !global->hasAttr("non_writable");
+      });
 }
 
 SmallVector<StringRef> kernel::getFeatures(spirv::ModuleOp module) {
@@ -140,15 +153,25 @@ static void writeType(OStream &json, StringRef key, Type type, Space space) {
   });
 }
 
-static void writeParameter(OStream &json, StringRef name, RefType type,
+static StringRef getKind(Space space, const Binding &binding) {
+  if (space == Space::Uniform)
+    return binding.isPushConstant ? "push_constant" : "uniform";
+  return space == Space::Storage ? "storage_buffer" : "storage_image";
+}
+
+static void writeParameter(OStream &json, FuncOp kernel, unsigned index,
                            const Binding &binding) {
+  auto type = cast<RefType>(kernel.getArgumentTypes()[index]);
   Space space = type.getSpace();
-  json.attribute("name", name);
-  json.attribute("kind", space == Space::Uniform   ? "uniform"
-                         : space == Space::Storage ? "storage_buffer"
-                                                   : "storage_image");
-  json.attribute("set", binding.set);
-  json.attribute("binding", binding.binding);
+  json.attribute("name", kernel.getParameterName(index));
+  json.attribute("kind", getKind(space, binding));
+  if (!binding.isPushConstant) {
+    json.attribute("set", binding.set);
+    json.attribute("binding", binding.binding);
+  }
+  if (auto group = kernel.getArgAttrOfType<StringAttr>(
+          index, FuncOp::overlapGroupAttrName))
+    json.attribute("overlap_group", group.getValue());
   if (space == Space::Uniform)
     json.attribute("offset", binding.offset);
   else
@@ -160,7 +183,7 @@ static void writeParameter(OStream &json, StringRef name, RefType type,
 }
 
 static void writeVariant(OStream &json, StringRef entryPoint,
-                         const VariantLayout &variant) {
+                         const VariantLayout &variant, uint64_t gridOffset) {
   json.attribute("name", variant.name);
   json.attribute("module", variant.module);
   json.attribute("entry_point", entryPoint);
@@ -187,7 +210,7 @@ static void writeVariant(OStream &json, StringRef entryPoint,
   json.attributeObject("dispatch", [&] {
     json.attribute("merge", llvm::json::Array(variant.merge));
     if (variant.hasGridConstants)
-      json.attribute("grid_offset", 0);
+      json.attribute("grid_offset", gridOffset);
     if (variant.loopStatusSet)
       json.attribute("loop_status_set", *variant.loopStatusSet);
   });
@@ -207,21 +230,22 @@ static void writeKernel(OStream &json, const KernelLayout &kernel) {
   json.attribute("workgroup_size",
                  llvm::json::Array(source.getWorkgroupSize()));
   json.attributeArray("uniform_blocks", [&] {
-    for (auto [set, size] : bindings.blockSizes)
-      json.value(
-          llvm::json::Object{{"set", set}, {"binding", 0}, {"size", size}});
+    for (const auto &[place, block] : bindings.blocks)
+      json.value(llvm::json::Object{{"set", place.first},
+                                    {"binding", place.second},
+                                    {"size", block.size}});
   });
   json.attributeArray("parameters", [&] {
     for (unsigned index : llvm::seq(source.getNumArguments()))
       json.object([&] {
-        writeParameter(json, source.getParameterName(index),
-                       cast<RefType>(source.getArgumentTypes()[index]),
-                       bindings.parameters[index]);
+        writeParameter(json, source, index, bindings.parameters[index]);
       });
   });
   json.attributeArray("variants", [&] {
     for (const VariantLayout &variant : kernel.variants)
-      json.object([&] { writeVariant(json, source.getName(), variant); });
+      json.object([&] {
+        writeVariant(json, source.getName(), variant, bindings.getGridOffset());
+      });
   });
 }
 

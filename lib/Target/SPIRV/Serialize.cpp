@@ -1,8 +1,8 @@
 //===- Serialize.cpp - From the spirv dialect to a binary -----------------===//
 
 #include "kernel/Target/SPIRV/Serialize.h"
+#include "kernel/Dialect/Kernel/IR/Annotations.h"
 #include "kernel/Dialect/Kernel/IR/Origin.h"
-#include "kernel/Target/SPIRV/Markers.h"
 #include "mlir/Target/SPIRV/SPIRVBinaryUtils.h"
 #include "mlir/Target/SPIRV/Serialization.h"
 
@@ -13,10 +13,13 @@ using Words = SmallVector<uint32_t, 0>;
 
 /// MLIR does not know this instruction.
 constexpr auto arrayLengthOpcode = static_cast<Opcode>(68);
+/// Stands for it, with an integer result. A real one gives a pointer, so no
+/// valid module holds the marker.
+constexpr auto lengthMarker = Opcode::OpPtrCastToGeneric;
 constexpr unsigned idBoundPosition = 3;
 
-/// Turns each call that stands for a length into `OpConvertPtrToU`, which has
-/// the same operands and no other use under logical addressing.
+/// Turns each call that stands for a length into the marker. The module is no
+/// longer valid, and only fit to be serialised.
 static void replaceLengthCalls(spirv::ModuleOp module) {
   DenseSet<StringAttr> names;
   for (auto function : llvm::to_vector(module.getOps<spirv::FuncOp>()))
@@ -28,7 +31,7 @@ static void replaceLengthCalls(spirv::ModuleOp module) {
     if (!names.contains(call.getCalleeAttr().getAttr()))
       return;
     OpBuilder builder(call);
-    call->replaceAllUsesWith(spirv::ConvertPtrToUOp::create(
+    call->replaceAllUsesWith(spirv::PtrCastToGenericOp::create(
         builder, call.getLoc(), call->getResultTypes(), call->getOperands()));
     call.erase();
   });
@@ -82,7 +85,7 @@ static Words patch(ArrayRef<uint32_t> binary, ArrayRef<bool> zeroed) {
     } else if (opcode == Opcode::OpUndef) {
       // Zero is a right value for any that is undefined, marked or not.
       opcode = Opcode::OpConstantNull;
-    } else if (opcode == Opcode::OpConvertPtrToU) {
+    } else if (opcode == lengthMarker && !pointees.contains(operands[0])) {
       opcode = arrayLengthOpcode;
       operands.push_back(/*member=*/0);
     } else if (opcode == Opcode::OpVariable &&

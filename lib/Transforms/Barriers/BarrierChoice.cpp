@@ -7,6 +7,7 @@
 
 #include "BarrierChoice.h"
 #include "kernel/Dialect/Kernel/IR/Origin.h"
+#include "kernel/Dialect/Kernel/IR/Touches.h"
 
 using namespace mlir;
 using namespace mlir::kernel;
@@ -20,9 +21,10 @@ Points kernel::getBarriers(FuncOp kernel) {
   return barriers;
 }
 
+/// A barrier in an opaque op is in no trace, so it stays as well.
 static bool isPinned(Operation *point) {
   auto barrier = dyn_cast<BarrierOp>(point);
-  return barrier && barrier.getPinned();
+  return barrier && (barrier.getPinned() || findOpaqueAncestor(barrier));
 }
 
 Points kernel::choosePoints(const Trace &trace, ArrayRef<Hazard> hazards) {

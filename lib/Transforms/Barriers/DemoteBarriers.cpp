@@ -36,12 +36,13 @@ struct DemoteBarriersPass
   using Base::Base;
   void runOnOperation() override {
     FuncOp kernel = getOperation();
+    unsigned size = chooseSubgroupSize(kernel, subgroupSize);
     Points barriers = getBarriers(kernel);
-    if (barriers.empty() || !canAssumeSubgroups(kernel, subgroupSize))
+    if (barriers.empty() || !canAssumeSubgroups(kernel, size))
       return markAllAnalysesPreserved();
     widenBarriers(kernel);
     HazardAnalysis analysis(kernel);
-    auto hazards = analysis.findHazards(Parties::ofTwoRuns(subgroupSize));
+    auto hazards = analysis.findHazards(Parties::ofTwoRuns(size));
     if (!hazards)
       return;
     barriers.set_subtract(choosePoints(analysis.getTrace(), *hazards));
@@ -50,8 +51,8 @@ struct DemoteBarriersPass
       remarkOnBarrier(barrier, "weakened",
                       "it waits for the subgroup alone, since its hazards stay "
                       "within runs of " +
-                          Twine(subgroupSize.getValue()) + " invocations");
-      assumeSubgroups(kernel, subgroupSize);
+                          Twine(size) + " invocations");
+      assumeSubgroups(kernel, size);
       ++demoted;
     }
   }

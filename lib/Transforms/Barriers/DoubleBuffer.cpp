@@ -5,7 +5,7 @@
 // anew. Here no read may change its value, so nothing may pass through the
 // array from one trip to another, or past the loop:
 //
-//  1. All its accesses are in the loop.
+//  1. All its uses are accesses, in the loop.
 //  2. Each trip writes all that it reads, first. `SharedFlow` says so.
 //
 //===----------------------------------------------------------------------===//
@@ -47,9 +47,11 @@ findScratch(FuncOp kernel) {
     for (const Step &step : llvm::reverse(trace.steps)) {
       auto loop = dyn_cast<scf::ForOp>(step.op);
       if (step.kind != Step::Kind::Loop || !loop || instances[loop] != 1 ||
-          !llvm::all_of(
-              shared->getUsers(),
-              [&](Operation *user) { return loop->isAncestor(user); }) ||
+          !llvm::all_of(shared->getUsers(),
+                        [&](Operation *user) {
+                          return isa<AccessOpInterface>(user) &&
+                                 loop->isAncestor(user);
+                        }) ||
           SharedFlow(trace, enumerator, shared, step.parts[1]).seesStart())
         continue;
       scratch[loop].push_back(shared);

@@ -82,9 +82,10 @@ static LogicalResult checkMended(FuncOp kernel) {
   if (verdict.conflicts.empty())
     emitWarning(kernel.getLoc(), "this kernel is too large to be mended");
   else
-    emitWarning(verdict.conflicts[0].second->getLoc())
-        << "no barrier can order " << describeAccess(verdict.conflicts[0].first)
-        << " and " << describeAccess(verdict.conflicts[0].second)
+    emitWarning(verdict.conflicts[0].ops[1]->getLoc())
+        << "no barrier can order "
+        << describeAccess(verdict.conflicts[0].ops[0]) << " and "
+        << describeAccess(verdict.conflicts[0].ops[1])
         << ", and they are not proven to stay apart; try --interpret";
   return success();
 }

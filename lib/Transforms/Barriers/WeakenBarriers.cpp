@@ -13,10 +13,12 @@
 //     writes, and the device's scope only if no signal is taken from a buffer.
 //  4. A parameter is `unshared` only if no two invocations of a workgroup may
 //     touch one of its elements at any time, one of them writing.
+//  5. An opaque op may lean on any of these, so with one nothing changes.
 //
 //===----------------------------------------------------------------------===//
 
 #include "BarrierChoice.h"
+#include "kernel/Dialect/Kernel/IR/Touches.h"
 #include "kernel/Dialect/Kernel/Utils/Fences.h"
 #include "kernel/Explain/Remarks.h"
 #include "kernel/Transforms/Passes.h"
@@ -102,6 +104,8 @@ static bool ordersMoreThanShared(Operation *barrier) {
 
 void WeakenBarriersPass::runOnOperation() {
   FuncOp kernel = getOperation();
+  if (hasOpaqueOp(kernel))
+    return markAllAnalysesPreserved();
   SmallVector<FenceOp> fences;
   kernel.walk([&](FenceOp fence) { fences.push_back(fence); });
   if (mayHandOver(kernel))

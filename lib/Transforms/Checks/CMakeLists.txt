@@ -3,6 +3,8 @@ add_kernel_library(KernelChecks
   CheckUniformity.cpp
   MarkUniformLoads.cpp
   PrintHazards.cpp
+  PrintMeetings.cpp
+  PrintTrace.cpp
   PrintUniformity.cpp
   HEADERS Transforms/Passes.h
   LINK KernelRaces KernelUtils)

@@ -2,6 +2,7 @@
 
 #include "kernel/Analysis/Races/Races.h"
 #include "kernel/Dialect/Kernel/IR/Origin.h"
+#include "kernel/Dialect/Kernel/IR/Touches.h"
 #include "kernel/Dialect/Kernel/Utils/Fences.h"
 #include "kernel/Transforms/Passes.h"
 
@@ -15,8 +16,8 @@ using namespace mlir::kernel;
 
 static void printMemory(raw_ostream &out, Value root, const Verdict &verdict) {
   auto conflicts =
-      llvm::filter_to_vector(verdict.conflicts, [&](Conflict conflict) {
-        return conflict.first.getRoot() == root;
+      llvm::filter_to_vector(verdict.conflicts, [&](const Conflict &conflict) {
+        return getMemory(conflict.roots[0]) == getMemory(root);
       });
   bool isProven =
       conflicts.empty() &&
@@ -30,8 +31,8 @@ static void printMemory(raw_ostream &out, Value root, const Verdict &verdict) {
                      : "unknown")
       << '\n';
   for (const Conflict &conflict : conflicts)
-    out << "    " << describeAccess(conflict.first) << " may meet "
-        << describeAccess(conflict.second)
+    out << "    " << describeAccess(conflict.ops[0]) << " may meet "
+        << describeAccess(conflict.ops[1])
         << (conflict.isBetweenWorkgroups ? ", in another workgroup\n" : "\n");
 }
 

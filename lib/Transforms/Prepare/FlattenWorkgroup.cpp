@@ -11,6 +11,7 @@
 //
 //===----------------------------------------------------------------------===//
 
+#include "kernel/Dialect/Kernel/IR/Agreement.h"
 #include "kernel/Dialect/Kernel/IR/Subgroups.h"
 #include "kernel/Dialect/Kernel/Utils/Ids.h"
 #include "kernel/Transforms/Passes.h"
@@ -29,7 +30,7 @@ struct FlattenWorkgroupPass
   void runOnOperation() override {
     FuncOp kernel = getOperation();
     if (kernel.getWorkgroupSize()[0] == kernel.getInvocationCount() ||
-        !usesSubgroups(kernel))
+        !usesSubgroups(kernel) || hasUnknownOp(kernel))
       return markAllAnalysesPreserved();
     flattenWorkgroup(kernel, [](ImplicitLocOpBuilder &builder) -> Value {
       return IdOp::create(builder, IdKind::Local, 0);

@@ -237,10 +237,12 @@ static void unrollPrivateFills(FuncOp kernel) {
 static void addLoopProbe(FuncOp kernel, unsigned set) {
   auto builder =
       ImplicitLocOpBuilder::atBlockTerminator(kernel.getLoc(), &kernel.front());
-  Value status = kernel.addParameter(
+  BlockArgument status = kernel.addParameter(
       "loop status",
       RefType::get(ArrayType::get(2, builder.getI32Type()), Space::Storage),
       kernel.getLoc(), set);
+  kernel.setArgAttr(status.getArgNumber(), loopStatusAttrName,
+                    builder.getUnitAttr());
   Value zero = createI32(builder, kernel.getLoc(), 0),
         one = createI32(builder, kernel.getLoc(), 1);
   Value wanted = LoadOp::create(builder, status, zero, /*in_bounds=*/true);

@@ -65,7 +65,8 @@ static SmallVector<AccessOpInterface> findProven(Trace &trace) {
   Enumerator enumerator(trace, budget);
   llvm::MapVector<Operation *, bool> isProven;
   for (const Step &step : trace.steps) {
-    if (step.kind != Step::Kind::Access || step.getAccess().getInBounds())
+    if (step.kind != Step::Kind::Access || step.isOpaque ||
+        step.getAccess().getInBounds())
       continue;
     bool &holds = isProven.try_emplace(step.op, true).first->second;
     holds =

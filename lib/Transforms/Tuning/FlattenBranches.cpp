@@ -12,6 +12,7 @@
 //
 //===----------------------------------------------------------------------===//
 
+#include "kernel/Dialect/Kernel/IR/Touches.h"
 #include "kernel/Dialect/Kernel/Utils/Branches.h"
 #include "kernel/Dialect/Kernel/Utils/CodeSize.h"
 #include "kernel/Transforms/Passes.h"
@@ -74,7 +75,8 @@ static StoreOp getLastStore(Block *arm) {
 /// another value; else null.
 static StoreOp findDefault(scf::IfOp branch, StoreOp other) {
   WalkResult inside = branch.walk([&](Operation *op) {
-    return op == other || op->getNumRegions() != 0 || isMemoryEffectFree(op)
+    return op == other || isMemoryEffectFree(op) ||
+                   (op->getNumRegions() != 0 && !isOpaque(op))
                ? WalkResult::advance()
                : WalkResult::interrupt();
   });

@@ -210,8 +210,8 @@ struct ForwardSharedPass
     TraceOptions options;
     options.allAccesses = true;
     Trace trace(kernel, options);
-    Planner planner(
-        trace, canAssumeSubgroups(kernel, subgroupSize) ? subgroupSize : 0U);
+    unsigned size = chooseSubgroupSize(kernel, subgroupSize);
+    Planner planner(trace, canAssumeSubgroups(kernel, size) ? size : 0);
     for (SharedOp shared : kernel.getOps<SharedOp>())
       planner.plan(shared);
     for (Transfer &transfer : planner.transfers) {
@@ -220,7 +220,7 @@ struct ForwardSharedPass
                         (transfer.shuffle ? "' is a shuffle"
                                           : "' comes from a register"));
       if (transfer.shuffle)
-        assumeSubgroups(kernel, subgroupSize);
+        assumeSubgroups(kernel, size);
       ++(transfer.shuffle ? shuffled : forwarded);
       carryOut(transfer, trace);
     }

@@ -5,52 +5,6 @@
 using namespace mlir;
 using namespace mlir::kernel;
 
-static Value create(ImplicitLocOpBuilder &builder, Operator which,
-                    ValueRange operands, Type type) {
-  using Predicate = arith::CmpIPredicate;
-  if (isComparison(which)) {
-    constexpr Predicate predicates[] = {Predicate::eq,  Predicate::ne,
-                                        Predicate::ult, Predicate::slt,
-                                        Predicate::ule, Predicate::sle};
-    return arith::CmpIOp::create(
-        builder,
-        predicates[llvm::to_underlying(which) -
-                   llvm::to_underlying(Operator::Equal)],
-        operands[0], operands[1]);
-  }
-  // In the order of the operators; the comparisons have no name.
-  constexpr StringLiteral names[] = {"arith.addi",
-                                     "arith.subi",
-                                     "arith.muli",
-                                     "kernel.divui",
-                                     "kernel.divsi",
-                                     "kernel.remui",
-                                     "kernel.remsi",
-                                     "arith.andi",
-                                     "arith.ori",
-                                     "arith.xori",
-                                     "kernel.shli",
-                                     "kernel.shrui",
-                                     "kernel.shrsi",
-                                     "arith.minui",
-                                     "arith.minsi",
-                                     "arith.maxui",
-                                     "arith.maxsi",
-                                     "",
-                                     "",
-                                     "",
-                                     "",
-                                     "",
-                                     "",
-                                     "arith.select",
-                                     "arith.extui",
-                                     "arith.extsi",
-                                     "arith.trunci"};
-  OperationState state(builder.getLoc(), names[llvm::to_underlying(which)],
-                       operands, type);
-  return static_cast<OpBuilder &>(builder).create(state)->getResult(0);
-}
-
 static Value materialize(ImplicitLocOpBuilder &builder, const Trace &trace,
                          TermRef term, DenseMap<TermRef, Value> &made) {
   if (Value known = made.lookup(term))
@@ -66,7 +20,7 @@ static Value materialize(ImplicitLocOpBuilder &builder, const Trace &trace,
   auto operands = llvm::map_to_vector(term->operands, [&](TermRef operand) {
     return materialize(builder, trace, operand, made);
   });
-  return made[term] = create(builder, term->which, operands, type);
+  return made[term] = createApplication(builder, term->which, operands, type);
 }
 
 Value kernel::materialize(ImplicitLocOpBuilder &builder, const Trace &trace,

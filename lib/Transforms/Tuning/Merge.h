@@ -24,10 +24,6 @@ struct Factors {
 /// no more of its values are alive at once.
 constexpr unsigned batchSize = 16;
 
-/// Marks an atomic that must not happen if its operand is zero: it would change
-/// nothing, but could race with a plain access. `emitMerged` restores the test.
-constexpr StringLiteral skipsZeroAttrName = "kernel.skips_zero";
-
 /// Takes reads and atomics out from under the tests that they do not need.
 void prepareToMerge(FuncOp kernel,
                     const FrozenRewritePatternSet &simplifications);

@@ -6,6 +6,7 @@
 //  1. They pass the same barriers.
 //  2. None waits for another, or hands over to it. A copy's loop runs to its
 //     end before the next copy's starts, and pooling moves atomics past fences.
+//  3. Only `kernel.id` tells them apart, since that is what gets rewritten.
 //
 // `WorkgroupDependence` says what may then be done once for several.
 //
@@ -13,6 +14,8 @@
 
 #include "Merge.h"
 #include "kernel/Analysis/Hazards/Hazards.h"
+#include "kernel/Dialect/Kernel/IR/Agreement.h"
+#include "kernel/Dialect/Kernel/IR/DataLayout.h"
 #include "kernel/Dialect/Kernel/IR/Origin.h"
 #include "kernel/Dialect/Kernel/Utils/CodeSize.h"
 #include "kernel/Explain/Remarks.h"
@@ -101,13 +104,17 @@ Choice MergeWorkgroupsPass::choose(FuncOp kernel, const Profile &profile) {
 
 void MergeWorkgroupsPass::runOnOperation() {
   FuncOp kernel = getOperation();
-  const Profile *profile = findProfile(profileName);
-  if (!profile) {
-    emitError(kernel.getLoc(), "there is no profile '") << profileName << "'";
+  FailureOr<Profile> profile = chooseProfile(kernel, profileName);
+  if (failed(profile))
     return signalPassFailure();
-  }
   if (kernel.getStage() != Stage::Compute || kernel.getMerge())
     return;
+  if (hasUnknownOp(kernel))
+    return remarkMissed(kernel.getLoc(), passName,
+                        "one of its ops does not say what it depends on");
+  if (!Bindings(kernel).hasRoomForGrid())
+    return remarkMissed(kernel.getLoc(), passName,
+                        "its push constants leave no room for the grid's");
   if (mayWaitForOthers(kernel))
     return remarkMissed(kernel.getLoc(), passName,
                         "its workgroups may wait on each other");

@@ -1,28 +1,35 @@
 //===- Profile.cpp - What tuning knows of a device ------------------------===//
 
 #include "kernel/Transforms/Tuning/Profile.h"
+#include "kernel/Dialect/Kernel/IR/KernelOps.h"
+#include "mlir/Parser/Parser.h"
 
 using namespace mlir;
 using namespace mlir::kernel;
 
-/// The prices are from an H100: 132 processors at 1.98 GHz, 3 TB/s, 0.6 ns to
-/// start a workgroup and 1.2 ns for an atomic on one address.
-static constexpr Profile profiles[] = {{.name = "nvidia",
-                                        .vendorId = 0x10DE,
-                                        .subgroupSize = 32,
-                                        .banks = 32,
-                                        .busyInvocations = 132 * 480,
-                                        .registers = 65536,
-                                        .maxLiveValues = 100,
-                                        .maxSharedBytes = 49152,
-                                        .freeSharedBytes = 48,
-                                        .arithmetic = 0.25,
-                                        .sharedAccess = 1,
-                                        .cachedAccess = 3,
-                                        .memoryAccess = 11,
-                                        .barrier = 2,
-                                        .start = 157,
-                                        .contendedAtomic = 310}};
+constexpr StringLiteral nvidiaText =
+#include "nvidia.mlir.inc"
+    ;
+
+static Profile readProfile(TargetAttr target) {
+  PricesAttr prices = target.getPrices();
+  return {.name = target.getName(),
+          .vendorId = target.getVendorId().value_or(0),
+          .subgroupSize = target.getSubgroupSize(),
+          .banks = target.getBanks(),
+          .busyInvocations = target.getBusyInvocations(),
+          .registers = target.getRegisters(),
+          .maxLiveValues = target.getMaxLiveValues(),
+          .maxSharedBytes = target.getMaxSharedBytes(),
+          .freeSharedBytes = target.getFreeSharedBytes(),
+          .arithmetic = prices.getArithmetic().getValueAsDouble(),
+          .sharedAccess = prices.getSharedAccess().getValueAsDouble(),
+          .cachedAccess = prices.getCachedAccess().getValueAsDouble(),
+          .memoryAccess = prices.getMemoryAccess().getValueAsDouble(),
+          .barrier = prices.getBarrier().getValueAsDouble(),
+          .start = prices.getStart().getValueAsDouble(),
+          .contendedAtomic = prices.getContendedAtomic().getValueAsDouble()};
+}
 
 /// Beyond this, too few workgroups fit a processor at once.
 uint64_t Profile::getSharedRoom(uint64_t invocations) const {
@@ -30,10 +37,37 @@ uint64_t Profile::getSharedRoom(uint64_t invocations) const {
                               maxSharedBytes / 3, maxSharedBytes);
 }
 
-ArrayRef<Profile> kernel::getProfiles() { return profiles; }
+static Profile parseBuiltIn(StringRef name, StringRef text) {
+  MLIRContext context(MLIRContext::Threading::DISABLED);
+  context.loadDialect<KernelDialect>();
+  Profile profile =
+      readProfile(getTarget(*parseSourceString<ModuleOp>(text, &context)));
+  // The name that was read dies with the context.
+  profile.name = name;
+  return profile;
+}
+
+ArrayRef<Profile> kernel::getProfiles() {
+  static const Profile profiles[] = {parseBuiltIn("nvidia", nvidiaText)};
+  return profiles;
+}
 
 const Profile *kernel::findProfile(StringRef name) {
+  ArrayRef<Profile> profiles = getProfiles();
   const Profile *found = llvm::find_if(
       profiles, [&](const Profile &profile) { return profile.name == name; });
-  return found == std::end(profiles) ? nullptr : found;
+  return found == profiles.end() ? nullptr : found;
+}
+
+std::optional<Profile> kernel::getDescribedProfile(Operation *op) {
+  TargetAttr target = getTarget(op);
+  return target ? std::optional(readProfile(target)) : std::nullopt;
+}
+
+FailureOr<Profile> kernel::chooseProfile(Operation *op, StringRef name) {
+  if (std::optional<Profile> described = getDescribedProfile(op))
+    return *described;
+  if (const Profile *builtIn = findProfile(name))
+    return *builtIn;
+  return emitError(op->getLoc(), "there is no profile '") << name << "'";
 }

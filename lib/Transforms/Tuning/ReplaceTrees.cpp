@@ -165,8 +165,9 @@ struct ReplaceTreesPass : kernel::impl::ReplaceTreesPassBase<ReplaceTreesPass> {
   void runOnOperation() override {
     FuncOp kernel = getOperation();
     // One subgroup must be able to hold the totals of all.
-    if (!canAssumeSubgroups(kernel, subgroupSize) ||
-        kernel.getInvocationCount() > int64_t{subgroupSize} * subgroupSize)
+    unsigned size = chooseSubgroupSize(kernel, subgroupSize);
+    if (!canAssumeSubgroups(kernel, size) ||
+        kernel.getInvocationCount() > int64_t{size} * size)
       return markAllAnalysesPreserved();
     TraceOptions options;
     options.allAccesses = options.allValues = true;
@@ -190,8 +191,8 @@ struct ReplaceTreesPass : kernel::impl::ReplaceTreesPassBase<ReplaceTreesPass> {
                     "subgroup operations compute what the tree in '" +
                         shared.getName() + "' did");
       trace.reset();
-      replace(*tree, shared, subgroupSize);
-      assumeSubgroups(kernel, subgroupSize);
+      replace(*tree, shared, size);
+      assumeSubgroups(kernel, size);
       ++replaced;
     }
   }

@@ -4,7 +4,7 @@
 // two elements in each arm of one branch, and then again under another.
 //
 // With no race, a shared element changes for an invocation only by its own
-// write, or at a barrier or a fence. So:
+// write, or at a barrier, a fence or an opaque op. So:
 //
 //  1. A load is replaced by an earlier one of the same place if none of those
 //     can come between. For a load in a loop, that takes in the whole loop.
@@ -14,6 +14,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "kernel/Dialect/Kernel/IR/KernelOps.h"
+#include "kernel/Dialect/Kernel/IR/Touches.h"
 #include "kernel/Transforms/Passes.h"
 #include "llvm/ADT/Statistic.h"
 
@@ -34,7 +35,8 @@ constexpr size_t maxLoads = 16;
 
 static LoadOp asSharedLoad(Operation &op) {
   auto load = dyn_cast<LoadOp>(op);
-  return load && load.getRoot().getType().getSpace() == Space::Shared &&
+  return load && !isOpaque(load) &&
+                 load.getRoot().getType().getSpace() == Space::Shared &&
                  !load.getUniform()
              ? load
              : nullptr;
@@ -50,7 +52,7 @@ static LoadOp findTwin(ArrayRef<LoadOp> loads, LoadOp load) {
 /// Another invocation's write can show only after a barrier or a fence.
 static void forgetChanged(Operation *op, Loads &loads) {
   op->walk([&](Operation *inner) {
-    if (isa<BarrierOp, FenceOp>(inner))
+    if (isa<BarrierOp, FenceOp>(inner) || isOpaque(inner))
       loads.clear();
     if (auto access = dyn_cast<AccessOpInterface>(inner);
         access && access.writes())
@@ -98,7 +100,7 @@ static void reuse(Block &block, Loads known) {
       known.push_back(load);
       continue;
     }
-    if (isa<LoopLikeOpInterface>(op))
+    if (isa<LoopLikeOpInterface>(op) || isOpaque(&op))
       forgetChanged(&op, known);
     for (Region &region : op.getRegions())
       for (Block &inner : region)

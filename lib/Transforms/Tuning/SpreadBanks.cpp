@@ -125,7 +125,8 @@ Spreader::Spreader(SharedOp shared, Trace &trace, Enumerator &enumerator,
                    const Profile &profile)
     : shared(shared), trace(trace), enumerator(enumerator), profile(profile) {
   for (const Step &step : trace.steps)
-    if (step.kind == Step::Kind::Access && step.getRoot() == shared)
+    if (step.kind == Step::Kind::Access && step.getRoot() == shared &&
+        !step.isOpaque)
       addPattern(step);
 }
 
@@ -220,7 +221,8 @@ bool Spreader::run(uint64_t room) {
   uint64_t length = getScalarCount(shared.getType().getElement());
   double before = price({}), least = before * (1 - leastSaving);
   std::optional<Layout> best;
-  if (!word || length < 2)
+  if (!word || length < 2 ||
+      !llvm::all_of(shared->getUsers(), llvm::IsaPred<AccessOpInterface>))
     return false;
   for (const Layout &layout : getCandidates())
     if (4 * (layout.getLength(length) - length) <= room)
@@ -258,11 +260,9 @@ struct SpreadBanksPass : kernel::impl::SpreadBanksPassBase<SpreadBanksPass> {
   using Base::Base;
   void runOnOperation() override {
     FuncOp kernel = getOperation();
-    const Profile *profile = findProfile(profileName);
-    if (!profile) {
-      emitError(kernel.getLoc(), "there is no profile '") << profileName << "'";
+    FailureOr<Profile> profile = chooseProfile(kernel, profileName);
+    if (failed(profile))
       return signalPassFailure();
-    }
     if (kernel.getOps<SharedOp>().empty())
       return markAllAnalysesPreserved();
     TraceOptions options;

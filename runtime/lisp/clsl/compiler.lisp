@@ -45,6 +45,11 @@ an association list from the names of constants to text for their values.")
 (defun encode (string)
   (sb-ext:string-to-octets string :external-format :utf-8 :null-terminate t))
 
+(defun target-name (profile)
+  "A name is in any letter case, and a file's path is as it is spelt."
+  (let ((name (string (or profile ""))))
+    (if (find #\. name) name (string-downcase name))))
+
 (defun create-compilation (source)
   (destructuring-bind (&key (optimize t) fast-math fix-barriers debug-info
                          warnings-are-errors profile constants)
@@ -52,7 +57,7 @@ an association list from the names of constants to text for their values.")
     (declare (ignore constants))
     (let ((text (encode source)))
       (kernelc:with-octets (bytes text)
-        (kernelc:with-octets (target (encode (string-downcase (or profile ""))))
+        (kernelc:with-octets (target (encode (target-name profile)))
           (sb-alien:with-alien ((options (sb-alien:struct c-options)))
             (call "kernelCompileOptionsInitialize" sb-alien:void
                   pointer (sb-alien:alien-sap options))

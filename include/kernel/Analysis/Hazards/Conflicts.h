@@ -57,6 +57,15 @@ private:
   unsigned firstRenamed = 0, renamedLimit = 0;
 };
 
+/// The answer to a question, and what gave it.
+enum class Finding : uint8_t {
+  ApartByRanges,
+  ApartByEnumeration,
+  ApartBySolver,
+  MetInEnumeration,
+  Undecided
+};
+
 class Conflicts {
 public:
   explicit Conflicts(Trace &trace, int64_t steps = 30'000'000)
@@ -67,7 +76,12 @@ public:
   /// Whether two distinct invocations may touch one element by these accesses.
   /// With `onlyIfValuesDiffer`, both are stores, and must write different bits.
   bool mayMeet(const Step &first, const Step &second, TripShift &shift,
-               Parties parties, bool onlyIfValuesDiffer = false);
+               Parties parties, bool onlyIfValuesDiffer = false) {
+    return ask(first, second, shift, parties, onlyIfValuesDiffer) >=
+           Finding::MetInEnumeration;
+  }
+  Finding ask(const Step &first, const Step &second, TripShift &shift,
+              Parties parties, bool onlyIfValuesDiffer = false);
 
 private:
   struct Pair {
@@ -79,14 +93,14 @@ private:
   };
 
   void cancelCommonParts(Pair &pair);
-  std::optional<bool> enumerate(const Pair &pair);
-  bool solve(const Pair &pair);
+  Finding enumerate(const Pair &pair);
+  Finding solve(const Pair &pair);
 
   Trace &trace;
   Budget budget;
   Enumerator enumerator;
   std::map<Trips, TripShift> shifts;
-  std::map<SmallVector<uintptr_t, 8>, bool> answers;
+  std::map<SmallVector<uintptr_t, 8>, Finding> answers;
 };
 
 } // namespace mlir::kernel

@@ -20,7 +20,8 @@
 namespace mlir::kernel {
 
 struct Hazard {
-  /// Accesses; or in a hand-over, a fence or the atomic that signals.
+  /// Accesses or opaque ops; or in a hand-over, a fence or the atomic that
+  /// signals.
   Operation *first, *second;
   /// What a barrier must order to cut it. With none, any barrier does.
   Spaces spaces;
@@ -28,12 +29,18 @@ struct Hazard {
   SmallVector<Operation *> points;
   /// Whether the way goes round a loop.
   bool isInLaterTrip = false;
+  /// What each of the two touches; null for a fence.
+  std::array<Value, 2> roots;
 };
 
 /// Two accesses that may race.
 struct Conflict {
+  /// Null for an op that is opaque and no access; `ops` is never null.
   AccessOpInterface first, second;
   bool isBetweenWorkgroups = false;
+  std::array<Operation *, 2> ops;
+  /// They differ only for parameters that may overlap.
+  std::array<Value, 2> roots;
 };
 
 /// When unsure it says "may". A query gives nothing if the kernel is too large
@@ -61,7 +68,7 @@ public:
   std::optional<SmallVector<Conflict>>
   findConflictsBetweenWorkgroups(size_t limit = SIZE_MAX);
 
-  /// A store that may write an element which `store` does, from another
+  /// An op that may write an element which `store` does, from another
   /// invocation at any time; or null.
   Operation *findRivalStore(StoreOp store);
   /// Whether two invocations of a workgroup may pass data through `root`.
@@ -82,7 +89,8 @@ private:
   bool mayRace(const Step &first, const Step &second, TripShift &shift,
                Parties parties);
   bool isEverRead(const Step &store);
-  Memory &getMemory(Value root);
+  /// For all the roots that `root` may overlap.
+  Memory &getAccesses(Value root);
   /// Gives `visit` each pair that may race, in any order of time, until it
   /// returns false. Fails if there are too many to look at.
   LogicalResult forEachRace(Value root, TripShift &shift, Parties parties,

@@ -49,6 +49,8 @@ public:
   bool isOutput(Value root) const { return outputs.contains(root); }
 
 private:
+  /// For a kernel with an op that might read any id.
+  void assumeAllDiffer(FuncOp kernel);
   void spread(Value value, Axes more);
   void spreadEach(ValueRange from, ValueRange to, Axes more);
   void visit(Block &block, Axes control);
@@ -63,6 +65,7 @@ private:
   void findPooled(FuncOp kernel, AtomicKind kind);
 
   Axes axes;
+  bool differsWholly = false;
   bool changed = false;
   DenseSet<Value> outputs;
   DenseMap<Value, Axes> valueAxes;

@@ -48,8 +48,13 @@ struct Sequence {
 struct Step {
   enum class Kind { Access, Barrier, Fence, Place, Branch, Loop };
 
-  AccessOpInterface getAccess() const { return cast<AccessOpInterface>(op); }
+  /// Null if the op is opaque. That is a fence step, and then an access with no
+  /// indices for each root that it can reach.
+  AccessOpInterface getAccess() const {
+    return isOpaque ? nullptr : cast<AccessOpInterface>(op);
+  }
   Value getRoot() const { return root; }
+  Space getSpace() const { return cast<RefType>(root.getType()).getSpace(); }
 
   Kind kind;
   /// For a place, the op that a barrier would stand before.
@@ -65,7 +70,9 @@ struct Step {
 
   // Of an access.
   Value root;
-  bool writes = false;
+  /// The same for all roots that may overlap.
+  Value memory;
+  bool writes = false, isOpaque = false;
   SmallVector<TermRef, 2> indices;
   /// Holds if no index is out of range.
   TermRef inRange = nullptr;

@@ -17,7 +17,9 @@ public:
   void add(Value value);
   /// Adds the operands of `op`, and what decides whether it runs.
   void add(Operation *op);
-  bool contains(Value value) const { return values.contains(value); }
+  bool contains(Value value) const {
+    return holdsAll || values.contains(value);
+  }
 
 private:
   void noteTests(Operation *op);
@@ -25,6 +27,9 @@ private:
   void noteSources(Value value);
   void close();
 
+  FuncOp kernel;
+  /// Anything may pass through an opaque op.
+  bool holdsAll;
   RegionBranchInverseSuccessorMapping forwarded;
   llvm::SetVector<Value> values;
   /// The values from this one on have not been followed yet.

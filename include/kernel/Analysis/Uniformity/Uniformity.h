@@ -4,6 +4,14 @@
 // an edge from each to what it decides. Whatever a differing source can reach
 // may differ too, and the way there explains why.
 //
+//   %me = kernel.id local x          a source
+//   %odd = arith.trunci %me          %me -> %odd
+//   scf.if %odd { kernel.barrier }   %odd -> the test -> the block
+//
+// An op is a source unless it says that it is not; see Agreement.h. So a node
+// that is not reached is surely uniform, and one that is may still be: nothing
+// here knows that `%me - %me` is zero.
+//
 //===----------------------------------------------------------------------===//
 
 #ifndef KERNEL_ANALYSIS_UNIFORMITY_UNIFORMITY_H

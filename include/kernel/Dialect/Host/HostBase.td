@@ -25,6 +25,9 @@ def Host_Dialect : Dialect {
   }];
   let dependentDialects = ["::mlir::kernel::KernelDialect"];
   let useDefaultTypePrinterParser = 1;
+  let hasOperationAttrVerify = 1;
+  let hasRegionArgAttrVerify = 1;
+  let hasRegionResultAttrVerify = 1;
 }
 
 class Host_Type<string name, string keyword> : TypeDef<Host_Dialect, name> {

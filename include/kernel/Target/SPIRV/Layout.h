@@ -12,9 +12,9 @@
 
 namespace mlir::kernel {
 
-/// One way to run a kernel.
+/// One way to run a kernel. The IR says it all; this outlasts the lowering.
 struct VariantLayout {
-  /// Takes what it can from the variant's code, before that is lowered.
+  /// Takes all but the module and the features from the variant's code.
   VariantLayout(StringRef name, FuncOp code);
 
   std::string name;

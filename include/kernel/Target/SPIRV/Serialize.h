@@ -7,7 +7,7 @@
 
 namespace mlir::kernel {
 
-/// Gives the bytes of `module`, with the markers of Markers.h made real. It
+/// Gives the bytes of `module`, with the markers of Annotations.h made real. It
 /// uses the module up. `keepDebugInfo` keeps names and source lines.
 FailureOr<std::string> serializeSPIRV(spirv::ModuleOp module,
                                       bool keepDebugInfo);

@@ -26,6 +26,22 @@ def CheckRacesPass : KernelPass<"kernel-check-races"> {
   let summary = "Warn of a race that happens whatever the inputs";
 }
 
+def PrintTracePass : Pass<"kernel-print-trace", "::mlir::ModuleOp"> {
+  let summary = "Print the terms and the steps of one invocation, on stderr";
+  let description = [{
+    Takes the legal form. [The analysis](analysis.md) says how to read it.
+  }];
+}
+
+def PrintMeetingsPass : Pass<"kernel-print-meetings", "::mlir::ModuleOp"> {
+  let summary = "Print which accesses may touch one element, on stderr";
+  let description = [{
+    For each two accesses of the trace to one memory, of which one writes, it
+    says what decided the question. Both are in the same trip of any loop, and
+    barriers are ignored.
+  }];
+}
+
 def PrintHazardsPass : Pass<"kernel-print-hazards", "::mlir::ModuleOp"> {
   let summary = "Print the verdict on each memory, and the hazards, on stderr";
 }

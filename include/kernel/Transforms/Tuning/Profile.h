@@ -3,20 +3,20 @@
 #ifndef KERNEL_TRANSFORMS_TUNING_PROFILE_H
 #define KERNEL_TRANSFORMS_TUNING_PROFILE_H
 
-#include "mlir/Support/LLVM.h"
-#include "llvm/ADT/ArrayRef.h"
-#include "llvm/ADT/StringRef.h"
+#include "mlir/IR/Operation.h"
 
 namespace mlir::kernel {
 
 /// What the cost models take for a loop whose length they do not know.
 constexpr double guessedTrips = 16;
 
+/// A `#kernel.target` as plain numbers, for the cost models.
 struct Profile {
   /// The most shared memory that tuning may leave a workgroup with.
   uint64_t getSharedRoom(uint64_t invocations) const;
 
   StringRef name;
+  /// 0 if it names none.
   uint32_t vendorId;
   unsigned subgroupSize;
   /// Of shared memory, each 32 bits wide.
@@ -36,9 +36,15 @@ struct Profile {
   double start, contendedAtomic;
 };
 
+/// Those that are built in.
 ArrayRef<Profile> getProfiles();
 /// Null if there is none.
 const Profile *findProfile(StringRef name);
+
+/// The one that the module of `op` describes, if any.
+std::optional<Profile> getDescribedProfile(Operation *op);
+/// That, or else the built-in one called `name`. Reports it if there is none.
+FailureOr<Profile> chooseProfile(Operation *op, StringRef name);
 
 } // namespace mlir::kernel
 

@@ -4,7 +4,7 @@
 #define KERNEL_TRANSFORMS_TUNING_TUNINGPASSES_TD
 
 def ProfileOption : Option<"profileName", "profile", "std::string",
-    [{"nvidia"}], "The kind of device to tune for">;
+    [{"nvidia"}], "What to tune for, unless the module has a kernel.target">;
 
 def MergeWorkgroupsPass : KernelPass<"kernel-merge-workgroups"> {
   let summary = "Let one workgroup do the work of several";

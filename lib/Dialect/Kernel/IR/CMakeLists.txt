@@ -1,4 +1,7 @@
 add_kernel_library(KernelDialect
+  Agreement.cpp
+  Annotations.cpp
+  Bindings.cpp
   DataLayout.cpp
   KernelDialect.cpp
   KernelOps.cpp
@@ -9,4 +12,5 @@ add_kernel_library(KernelDialect
   StructureOps.cpp
   Subgroups.cpp
   SyncOps.cpp
+  Touches.cpp
   ValueOps.cpp)

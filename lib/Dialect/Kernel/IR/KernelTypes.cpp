@@ -24,11 +24,14 @@ static void printReadOnly(AsmPrinter &printer, bool readOnly) {
 
 static ParseResult parseMembers(AsmParser &parser,
                                 SmallVector<StringAttr> &names,
-                                SmallVector<Type> &types) {
+                                SmallVector<Type> &types,
+                                SmallVector<uint32_t> &offsets) {
   while (succeeded(parser.parseOptionalComma())) {
     std::string name;
     if (parser.parseString(&name) || parser.parseColon() ||
-        parseNestedType(parser, types.emplace_back()))
+        parseNestedType(parser, types.emplace_back()) ||
+        (succeeded(parser.parseOptionalKeyword("at")) &&
+         parser.parseInteger(offsets.emplace_back())))
       return failure();
     names.push_back(parser.getBuilder().getStringAttr(name));
   }
@@ -36,10 +39,12 @@ static ParseResult parseMembers(AsmParser &parser,
 }
 
 static void printMembers(AsmPrinter &printer, ArrayRef<StringAttr> names,
-                         ArrayRef<Type> types) {
-  for (auto [name, type] : llvm::zip_equal(names, types)) {
+                         ArrayRef<Type> types, ArrayRef<uint32_t> offsets) {
+  for (auto [position, name, type] : llvm::enumerate(names, types)) {
     printer << ", " << name << ": ";
     printNestedType(printer, type);
+    if (!offsets.empty())
+      printer << " at " << offsets[position];
   }
 }
 
@@ -146,7 +151,8 @@ Spaces kernel::getSpaces(Space space) {
 }
 
 LogicalResult ArrayType::verify(function_ref<InFlightDiagnostic()> emitError,
-                                int64_t length, Type element) {
+                                int64_t length, Type element,
+                                uint32_t /*stride*/) {
   if (!ShapedType::isDynamic(length) && (length < 0 || length > INT32_MAX))
     return emitError() << "an array's length must be from 0 to 2^31 - 1";
   if (!isDataType(element))
@@ -155,7 +161,8 @@ LogicalResult ArrayType::verify(function_ref<InFlightDiagnostic()> emitError,
 }
 
 LogicalResult MatrixType::verify(function_ref<InFlightDiagnostic()> emitError,
-                                 int64_t columns, VectorType column) {
+                                 int64_t columns, VectorType column,
+                                 uint32_t /*stride*/) {
   if (columns < 2 || columns > 4 || !isDataType(column) ||
       !column.getElementType().isF32())
     return emitError() << "a matrix has 2 to 4 columns of 2 to 4 f32";
@@ -176,9 +183,12 @@ static bool fitsBudget(ArrayRef<Type> members, int64_t &budget) {
 
 LogicalResult StructType::verify(function_ref<InFlightDiagnostic()> emitError,
                                  StringRef name, ArrayRef<StringAttr> names,
-                                 ArrayRef<Type> types) {
+                                 ArrayRef<Type> types,
+                                 ArrayRef<uint32_t> offsets) {
   if (types.empty() || names.size() != types.size())
     return emitError() << "a struct needs members, each with a name";
+  if (!offsets.empty() && offsets.size() != types.size())
+    return emitError() << "a struct has an offset for each member, or for none";
   for (Type type : types)
     if (!isDataType(type))
       return emitError() << "a struct cannot hold " << type;

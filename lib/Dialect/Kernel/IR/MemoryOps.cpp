@@ -129,10 +129,16 @@ LogicalResult LoadOp::verify() {
   return success();
 }
 
+bool LoadOp::isUniformIn(Scope scope) {
+  return getRoot().getType().getReadOnly() ||
+         (getUniform() && scope <= Scope::Workgroup);
+}
+
 bool WideLoadOp::canRead(RefType root) {
   auto array = dyn_cast<ArrayType>(root.getElement());
   return root.getSpace() == Space::Storage && root.getReadOnly() && array &&
-         (array.getElement().isF32() || array.getElement().isInteger(32));
+         (array.getElement().isF32() || array.getElement().isInteger(32)) &&
+         (array.getStride() == 0 || array.getStride() == 4);
 }
 
 LogicalResult WideLoadOp::verify() {
@@ -221,6 +227,10 @@ LogicalResult ImageLoadOp::inferReturnTypes(MLIRContext *,
     return emitOptionalError(location, "'kernel.image_load' needs an image");
   types.assign(4, image.getComponentType());
   return success();
+}
+
+bool ImageLoadOp::isUniformIn(Scope) {
+  return getRoot().getType().getReadOnly();
 }
 
 LogicalResult ImageLoadOp::verify() {

@@ -1,5 +1,6 @@
 //===- StructureOps.cpp - Kernels, ids and exits --------------------------===//
 
+#include "kernel/Dialect/Kernel/IR/DataLayout.h"
 #include "kernel/Dialect/Kernel/IR/KernelOps.h"
 #include "mlir/Interfaces/FunctionImplementation.h"
 #include "llvm/ADT/StringSet.h"
@@ -134,7 +135,6 @@ void FuncOp::print(OpAsmPrinter &printer) {
 LogicalResult FuncOp::verify() {
   // Well above any device's limits, and low enough not to overflow.
   constexpr int32_t maxInvocations = 65536;
-  constexpr unsigned maxSets = 32;
   if (llvm::max_element(getWorkgroupSize())[0] > maxInvocations ||
       getInvocationCount() > maxInvocations)
     return emitError() << "a workgroup has at most " << maxInvocations
@@ -154,24 +154,26 @@ LogicalResult FuncOp::verify() {
     StringRef name = getParameterName(index);
     if (name.empty() || !names.insert(name).second)
       return emitOpError("parameter ") << index << " needs a name of its own";
-    if (getParameterSet(index) >= maxSets)
-      return emitOpError("parameter ")
-             << index << " needs a set below " << maxSets;
   }
+  for (Attribute launch :
+       getLaunches().value_or(ArrayAttr::get(getContext(), {})))
+    for (NamedAttribute fact : cast<LaunchAttr>(launch).getValues())
+      if (!names.contains(fact.getName()))
+        return emitOpError("has no parameter ")
+               << fact.getName() << ", which a launch names";
   return success();
 }
 
 /// The only stage that may run `op`, if there is one.
 static std::optional<Stage> getRequiredStage(Operation *op) {
   return TypeSwitch<Operation *, std::optional<Stage>>(op)
-      .Case<SharedOp, BarrierOp, CombineOp, ShuffleOp, BallotOp>(
-          [](auto) { return Stage::Compute; })
+      .Case([](SharedOp) { return Stage::Compute; })
       .Case([](FragCoordOp) { return Stage::Fragment; })
       .Case([](IdOp id) {
         return id.getKind() == IdKind::Vertex ? Stage::Vertex : Stage::Compute;
       })
-      .Case([](FenceOp fence) -> std::optional<Stage> {
-        if (fence.getScope() == Scope::Workgroup)
+      .Case([](SyncOpInterface sync) -> std::optional<Stage> {
+        if (sync.getScope() != Scope::Device)
           return Stage::Compute;
         return std::nullopt;
       })
@@ -181,6 +183,8 @@ static std::optional<Stage> getRequiredStage(Operation *op) {
 LogicalResult FuncOp::verifyRegions() {
   if (!isa<ReturnOp>(front().back()))
     return emitOpError("must end with 'kernel.return'");
+  if (failed(verifyBindings(*this, getGridConstants())))
+    return failure();
   WalkResult result = getBody().walk([&](Operation *op) -> WalkResult {
     std::optional<Stage> stage = getRequiredStage(op);
     if (stage && *stage != getStage())
@@ -206,6 +210,21 @@ LogicalResult IdOp::verify() {
   if (!getAxis() || *getAxis() == Axis::W)
     return emitOpError("of this kind needs an axis: x, y or z");
   return success();
+}
+
+bool IdOp::isUniformIn(Scope scope) {
+  switch (getKind()) {
+  case IdKind::WorkgroupSize:
+  case IdKind::WorkgroupCount:
+  case IdKind::SubgroupSize:
+    return true;
+  case IdKind::Workgroup:
+    return scope <= Scope::Workgroup;
+  case IdKind::Subgroup:
+    return scope == Scope::Subgroup;
+  default:
+    return false;
+  }
 }
 
 OpFoldResult IdOp::fold(FoldAdaptor) {

@@ -9,9 +9,8 @@ static bool isSubgroupOp(Operation *op) {
   if (auto id = dyn_cast<IdOp>(op))
     return llvm::is_contained(
         {IdKind::Lane, IdKind::Subgroup, IdKind::SubgroupSize}, id.getKind());
-  if (auto barrier = dyn_cast<BarrierOp>(op))
-    return barrier.getScope() == Scope::Subgroup;
-  return isa<CombineOp, ShuffleOp, BallotOp>(op);
+  auto sync = dyn_cast<SyncOpInterface>(op);
+  return sync && sync.getScope() == Scope::Subgroup;
 }
 
 bool kernel::usesSubgroups(FuncOp kernel) {
@@ -19,6 +18,11 @@ bool kernel::usesSubgroups(FuncOp kernel) {
     return isSubgroupOp(op) ? WalkResult::interrupt() : WalkResult::advance();
   });
   return result.wasInterrupted();
+}
+
+unsigned kernel::chooseSubgroupSize(FuncOp kernel, unsigned size) {
+  TargetAttr target = getTarget(kernel);
+  return target && size != 0 ? target.getSubgroupSize() : size;
 }
 
 bool kernel::canAssumeSubgroups(FuncOp kernel, unsigned size) {

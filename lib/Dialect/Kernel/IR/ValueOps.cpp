@@ -1,6 +1,7 @@
 //===- ValueOps.cpp - Composites and total arithmetic ---------------------===//
 
 #include "kernel/Dialect/Kernel/IR/KernelOps.h"
+#include "kernel/Dialect/Kernel/IR/Operator.h"
 
 using namespace mlir;
 using namespace mlir::kernel;
@@ -29,51 +30,35 @@ LogicalResult ExtractOp::inferReturnTypes(MLIRContext *,
   return success();
 }
 
-using Calculation = function_ref<APInt(const APInt &, const APInt &)>;
-
-static OpFoldResult foldScalars(ArrayRef<Attribute> operands,
-                                Calculation calculate) {
+static OpFoldResult foldAs(Operator which, ArrayRef<Attribute> operands) {
   auto lhs = dyn_cast_if_present<IntegerAttr>(operands[0]);
   auto rhs = dyn_cast_if_present<IntegerAttr>(operands[1]);
   if (!lhs || !rhs)
     return {};
-  return IntegerAttr::get(lhs.getType(),
-                          calculate(lhs.getValue(), rhs.getValue()));
-}
-
-static OpFoldResult foldDivision(ArrayRef<Attribute> operands,
-                                 APInt (APInt::*divide)(const APInt &) const) {
-  return foldScalars(operands, [&](const APInt &lhs, const APInt &rhs) {
-    return rhs.isZero() ? rhs : (lhs.*divide)(rhs);
-  });
-}
-
-/// `APInt` takes any count when it is given as another `APInt`.
-static OpFoldResult foldShift(ArrayRef<Attribute> operands,
-                              APInt (APInt::*shift)(const APInt &) const) {
-  return foldScalars(operands, [&](const APInt &lhs, const APInt &rhs) {
-    return (lhs.*shift)(rhs);
-  });
+  unsigned width = lhs.getValue().getBitWidth();
+  uint64_t bits = evaluate(which, width, lhs.getValue().getZExtValue(),
+                           rhs.getValue().getZExtValue());
+  return IntegerAttr::get(lhs.getType(), APInt(width, wrap(bits, width)));
 }
 
 OpFoldResult DivSIOp::fold(FoldAdaptor adaptor) {
-  return foldDivision(adaptor.getOperands(), &APInt::sdiv);
+  return foldAs(Operator::DivS, adaptor.getOperands());
 }
 OpFoldResult DivUIOp::fold(FoldAdaptor adaptor) {
-  return foldDivision(adaptor.getOperands(), &APInt::udiv);
+  return foldAs(Operator::DivU, adaptor.getOperands());
 }
 OpFoldResult RemSIOp::fold(FoldAdaptor adaptor) {
-  return foldDivision(adaptor.getOperands(), &APInt::srem);
+  return foldAs(Operator::RemS, adaptor.getOperands());
 }
 OpFoldResult RemUIOp::fold(FoldAdaptor adaptor) {
-  return foldDivision(adaptor.getOperands(), &APInt::urem);
+  return foldAs(Operator::RemU, adaptor.getOperands());
 }
 OpFoldResult ShLIOp::fold(FoldAdaptor adaptor) {
-  return foldShift(adaptor.getOperands(), &APInt::shl);
+  return foldAs(Operator::Shl, adaptor.getOperands());
 }
 OpFoldResult ShRSIOp::fold(FoldAdaptor adaptor) {
-  return foldShift(adaptor.getOperands(), &APInt::ashr);
+  return foldAs(Operator::ShrS, adaptor.getOperands());
 }
 OpFoldResult ShRUIOp::fold(FoldAdaptor adaptor) {
-  return foldShift(adaptor.getOperands(), &APInt::lshr);
+  return foldAs(Operator::ShrU, adaptor.getOperands());
 }

@@ -9,8 +9,12 @@
 
 namespace mlir::kernel {
 
-/// The layout of a data type: std140 in the `uniform` space, else std430. A
-/// bool is a 32-bit word, and a matrix is an array of its columns.
+/// What std140 rounds the alignment of arrays and structs up to.
+constexpr uint64_t std140Alignment = 16;
+
+/// The layout of a data type: std140 in the `uniform` space, else std430. In a
+/// parameter, the strides and offsets that the type states come first. A bool
+/// is a 32-bit word, and a matrix is an array of its columns.
 struct TypeLayout {
   TypeLayout(Type type, Space space);
 
@@ -26,22 +30,52 @@ struct TypeLayout {
 /// The bytes of shared memory that `kernel` needs.
 uint64_t getSharedBytes(Operation *kernel);
 
+/// Well above any device's limit.
+constexpr unsigned maxSets = 32;
+/// What every device has room for.
+constexpr uint64_t maxPushConstantBytes = 128;
+/// The first workgroup's id and the counts; see `grid_constants`.
+constexpr unsigned gridConstantCount = 6;
+
 struct Binding {
   unsigned set = 0;
   unsigned binding = 0;
   /// Of a uniform: which member of its block it is, and where.
   unsigned member = 0;
   uint64_t offset = 0;
+  /// Such a uniform has no set and no binding.
+  bool isPushConstant = false;
 };
 
-/// Where the host binds the parameters of a kernel; see `kernel.func`.
+/// The uniforms that are bound together.
+struct UniformBlock {
+  /// The numbers of the parameters, in the order of their offsets.
+  SmallVector<unsigned> members;
+  uint64_t size = 0;
+};
+
+/// Where the host binds the parameters of a kernel: where their attributes say,
+/// and else by the defaults of docs/attributes.md.
 struct Bindings {
   explicit Bindings(FunctionOpInterface kernel);
 
+  /// The grid constants follow the kernel's own push constants, if they fit.
+  uint64_t getGridOffset() const { return pushConstants.size; }
+  bool hasRoomForGrid() const {
+    return getGridOffset() + 4 * gridConstantCount <= maxPushConstantBytes;
+  }
+
   SmallVector<Binding> parameters;
-  /// The size of the uniform block of each set that has one.
+  /// By set and binding.
+  std::map<std::pair<unsigned, unsigned>, UniformBlock> blocks;
+  UniformBlock pushConstants;
+  /// By set, the size of the block at binding 0.
   std::map<unsigned, uint64_t> blockSizes;
 };
+
+/// Refuses parameters that collide, and layouts that Vulkan does not allow. All
+/// must be references.
+LogicalResult verifyBindings(FunctionOpInterface kernel, bool hasGridConstants);
 
 /// The descriptor set after the last that `kernel` uses, if that is not past
 /// what the dialect allows.

@@ -26,6 +26,9 @@ def Kernel_Dialect : Dialect {
   let useDefaultAttributePrinterParser = 1;
   let useDefaultTypePrinterParser = 1;
   let hasConstantMaterializer = 1;
+  let hasOperationAttrVerify = 1;
+  let hasRegionArgAttrVerify = 1;
+  let hasRegionResultAttrVerify = 1;
   let extraClassDeclaration = [{
     void registerAttributes();
     void registerTypes();
@@ -129,6 +132,37 @@ def Kernel_LaunchAttr : AttrDef<Kernel_Dialect, "Launch"> {
   let parameters = (ins ArrayRefParameter<"int64_t">:$groups,
                         "DictionaryAttr":$values);
   let assemblyFormat = "`<` `[` $groups `]` `,` $values `>`";
+  let genVerifyDecl = 1;
+}
+
+def Kernel_Price : AttrParameter<"FloatAttr", "cycles of one processor"> {
+  let parser = "parsePrice($_parser)";
+  let printer = "$_printer.printFloat($_self.getValue())";
+}
+
+def Kernel_PricesAttr : AttrDef<Kernel_Dialect, "Prices"> {
+  let mnemonic = "prices";
+  let summary = "What work costs on a `#kernel.target`";
+  let parameters = (ins Kernel_Price:$arithmetic, Kernel_Price:$shared_access,
+    Kernel_Price:$cached_access, Kernel_Price:$memory_access,
+    Kernel_Price:$barrier, Kernel_Price:$start, Kernel_Price:$contended_atomic);
+  let assemblyFormat = "`<` struct(params) `>`";
+}
+
+def Kernel_TargetAttr : AttrDef<Kernel_Dialect, "Target"> {
+  let mnemonic = "target";
+  let summary = "A kind of device to tune for";
+  let description = [{
+    A module holds it as `kernel.target`. It decides only the speed. See
+    [Tuning](tuning.md#describing-a-device) for the keys.
+  }];
+  let parameters = (ins StringRefParameter<>:$name,
+    OptionalParameter<"std::optional<uint32_t>">:$vendor_id,
+    "uint32_t":$subgroup_size, "uint32_t":$banks, "uint32_t":$busy_invocations,
+    "uint32_t":$registers, "uint32_t":$max_live_values,
+    "uint32_t":$max_shared_bytes, "uint32_t":$free_shared_bytes,
+    "PricesAttr":$prices);
+  let assemblyFormat = "`<` struct(params) `>`";
   let genVerifyDecl = 1;
 }
 

@@ -1,6 +1,7 @@
 //===- KernelMemoryOps.td - Memory and its accesses -------*- tablegen -*-===//
 
 class Kernel_AllocationOp<string mnemonic> : Kernel_Op<mnemonic, [
+    Kernel_Uniform,
     DeclareOpInterfaceMethods<OpAsmOpInterface, ["getAsmResultNames"]>]> {
   let results = (outs Res<Kernel_RefType, "", [MemAlloc]>:$result);
   let hasVerifier = 1;
@@ -51,7 +52,8 @@ def Kernel_VariableOp : Kernel_AllocationOp<"variable"> {
   let assemblyFormat = "$name attr-dict `:` type($result)";
 }
 
-def Kernel_ViewOp : Kernel_Op<"view", [Pure, InferTypeOpAdaptor]> {
+def Kernel_ViewOp : Kernel_Op<"view",
+    [Pure, Kernel_Uniform, InferTypeOpAdaptor]> {
   let summary = "A reference to part of another";
   let description = [{
     For passing to a function. An access through it is the access through its
@@ -66,7 +68,7 @@ def Kernel_ViewOp : Kernel_Op<"view", [Pure, InferTypeOpAdaptor]> {
   let assemblyFormat = "$root `[` $indices `]` attr-dict `:` type($root)";
 }
 
-def Kernel_LengthOp : Kernel_Op<"length", [Pure]> {
+def Kernel_LengthOp : Kernel_Op<"length", [Pure, Kernel_Uniform]> {
   let summary = "The length of an array, or a side of an image";
   let description = [{
     ```mlir
@@ -104,7 +106,8 @@ class Kernel_AccessOp<string mnemonic, code writes, list<Trait> traits = []>
   }];
 }
 
-def Kernel_LoadOp : Kernel_AccessOp<"load", "false", [InferTypeOpAdaptor]> {
+def Kernel_LoadOp : Kernel_AccessOp<"load", "false",
+    [Kernel_SometimesUniform, InferTypeOpAdaptor]> {
   let summary = "Read memory";
   let description = [{
     Gives zero if an index is out of range. `uniform` promises that no
@@ -125,12 +128,13 @@ def Kernel_LoadOp : Kernel_AccessOp<"load", "false", [InferTypeOpAdaptor]> {
   }];
 }
 
-def Kernel_WideLoadOp : Kernel_Op<"wide_load", [NoMemoryEffect]> {
+def Kernel_WideLoadOp : Kernel_Op<"wide_load",
+    [NoMemoryEffect, Kernel_Uniform]> {
   let summary = "Read an aligned run of two or four elements";
   let description = [{
     Gives the run that holds `index`, and that starts at a multiple of its own
     length. Each element that is out of range is zero; `in_bounds` promises that
-    none is. The root is a read-only buffer of 32-bit numbers.
+    none is. The root is a read-only buffer of 32-bit numbers with no gaps.
 
     ```mlir
     %pair:2 = kernel.wide_load %data[%i] : <array<? x f32>, storage, read> -> f32, f32
@@ -150,7 +154,7 @@ def Kernel_WideLoadOp : Kernel_Op<"wide_load", [NoMemoryEffect]> {
   }];
 }
 
-def Kernel_StoreOp : Kernel_AccessOp<"store", "true"> {
+def Kernel_StoreOp : Kernel_AccessOp<"store", "true", [Kernel_Uniform]> {
   let summary = "Write memory";
   let description = [{
     Does nothing if an index is out of range. `exclusive` asks for a proof that
@@ -172,7 +176,8 @@ def Kernel_StoreOp : Kernel_AccessOp<"store", "true"> {
 }
 
 def Kernel_AtomicOp : Kernel_AccessOp<"atomic",
-    "getKind() != AtomicKind::Load", [AttrSizedOperandSegments]> {
+    "getKind() != AtomicKind::Load",
+    [Kernel_Varying, AttrSizedOperandSegments]> {
   let summary = "Change a 32-bit integer in one step";
   let description = [{
     Gives the former value, or zero if an index is out of range. It is one step
@@ -200,7 +205,7 @@ def Kernel_AtomicOp : Kernel_AccessOp<"atomic",
 }
 
 def Kernel_ImageLoadOp : Kernel_AccessOp<"image_load", "false",
-    [InferTypeOpAdaptor]> {
+    [Kernel_SometimesUniform, InferTypeOpAdaptor]> {
   let summary = "Read a texel";
   let description = [{
     Gives four components: `v 0 0 1` for a format of one channel, and four
@@ -219,7 +224,7 @@ def Kernel_ImageLoadOp : Kernel_AccessOp<"image_load", "false",
 }
 
 def Kernel_ImageStoreOp : Kernel_AccessOp<"image_store", "true",
-    [AttrSizedOperandSegments]> {
+    [Kernel_Uniform, AttrSizedOperandSegments]> {
   let summary = "Write a texel";
   let description = [{
     Takes four components, and drops those that the format lacks. Does nothing

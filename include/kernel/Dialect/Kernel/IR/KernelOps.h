@@ -13,13 +13,24 @@
 
 #include "kernel/Dialect/Kernel/IR/KernelInterfaces.h.inc"
 
+namespace mlir::kernel {
+template <typename Op>
+struct AlwaysUniform : OpTrait::TraitBase<Op, AlwaysUniform> {
+  bool isUniformIn(Scope) { return true; }
+};
+template <typename Op>
+struct NeverUniform : OpTrait::TraitBase<Op, NeverUniform> {
+  bool isUniformIn(Scope) { return false; }
+};
+} // namespace mlir::kernel
+
 #define GET_OP_CLASSES
 #include "kernel/Dialect/Kernel/IR/KernelOps.h.inc"
 
 namespace mlir::kernel {
 
-/// On a kernel: each run of this many local indices must be a subgroup.
-constexpr StringLiteral subgroupSizeAttrName = "kernel.subgroup_size";
+/// The `kernel.target` of the module that is or holds `op`; or null.
+TargetAttr getTarget(Operation *op);
 
 /// The type that `path` leads to from `type`, or null if it is no path.
 Type getTypeAt(Type type, ValueRange path);

@@ -5,17 +5,10 @@ def Kernel_FuncOp : Kernel_Op<"func", [
     DeclareOpInterfaceMethods<OpAsmOpInterface, ["getAsmBlockArgumentNames"]>]> {
   let summary = "An entry point";
   let description = [{
-    Each parameter is a reference in the `storage`, `uniform` or `image` space,
-    with these attributes:
-
-    - `kernel.name`: its name to the host; by default its SSA name.
-    - `kernel.set`: its descriptor set; 0 by default. In each set, binding 0 is
-      the block of the uniforms, and the others count from 1 in order.
-    - `kernel.coherent`: invocations pass data to each other through it.
-    - `kernel.unshared`: they never do, whatever the barriers order.
-
-    A parameter that is not `read` overlaps no other. `launches` lists every
-    launch that the program makes, if it makes any.
+    Each parameter is a reference in the `storage`, `uniform` or `image` space.
+    Its [attributes](attributes.md) say what the host calls it, where it is
+    bound, and what it may overlap. `launches` lists every launch that the
+    program makes, if it makes any.
 
     Two attributes say how a variant is dispatched. With `merge`, a workgroup
     does the work of that many of the source's along each axis: `workgroup` ids
@@ -41,7 +34,7 @@ def Kernel_FuncOp : Kernel_Op<"func", [
     OptionalAttr<TypedArrayAttrBase<Kernel_LaunchAttr, "launches">>:$launches,
     OptionalAttr<ConfinedAttr<DenseI32ArrayAttr, [DenseArrayCount<3>,
         DenseArrayStrictlyPositive<DenseI32ArrayAttr>]>>:$merge,
-    OptionalAttr<I64Attr>:$least_workgroups,
+    OptionalAttr<ConfinedAttr<I64Attr, [IntNonNegative]>>:$least_workgroups,
     UnitAttr:$grid_constants,
     OptionalAttr<DictArrayAttr>:$arg_attrs,
     OptionalAttr<DictArrayAttr>:$res_attrs);
@@ -58,6 +51,10 @@ def Kernel_FuncOp : Kernel_Op<"func", [
   let extraClassDeclaration = [{
     static constexpr StringLiteral nameAttrName = "kernel.name";
     static constexpr StringLiteral setAttrName = "kernel.set";
+    static constexpr StringLiteral bindingAttrName = "kernel.binding";
+    static constexpr StringLiteral offsetAttrName = "kernel.offset";
+    static constexpr StringLiteral pushConstantAttrName = "kernel.push_constant";
+    static constexpr StringLiteral overlapGroupAttrName = "kernel.overlap_group";
     static constexpr StringLiteral coherentAttrName = "kernel.coherent";
     static constexpr StringLiteral unsharedAttrName = "kernel.unshared";
 
@@ -82,7 +79,8 @@ def Kernel_ReturnOp : Kernel_Op<"return", [
 }
 
 def Kernel_IdOp : Kernel_Op<"id", [
-    Pure, DeclareOpInterfaceMethods<OpAsmOpInterface, ["getAsmResultNames"]>]> {
+    Pure, Kernel_SometimesUniform,
+    DeclareOpInterfaceMethods<OpAsmOpInterface, ["getAsmResultNames"]>]> {
   let summary = "Where the invocation is, and among how many";
   let description = [{
     `local`, `global`, `workgroup`, `workgroup_size` and `workgroup_count` take
@@ -117,7 +115,7 @@ def Kernel_IdOp : Kernel_Op<"id", [
   }];
 }
 
-def Kernel_FragCoordOp : Kernel_Op<"frag_coord", [Pure]> {
+def Kernel_FragCoordOp : Kernel_Op<"frag_coord", [Pure, Kernel_Varying]> {
   let summary = "A component of a fragment's position";
   let description = [{
     ```mlir

@@ -3,7 +3,13 @@
 // These ops depend on who else runs them, so they claim to read and write all
 // memory: no upstream pass then moves, merges or drops one.
 class Kernel_ConvergentOp<string mnemonic, list<Trait> traits = []>
-    : Kernel_Op<mnemonic, traits # [MemoryEffects<[MemRead, MemWrite]>]>;
+    : Kernel_Op<mnemonic, traits # [
+        Kernel_SyncOpInterface, MemoryEffects<[MemRead, MemWrite]>]>;
+
+class Kernel_SubgroupOp<string mnemonic, list<Trait> traits = []>
+    : Kernel_ConvergentOp<mnemonic, traits # [Kernel_Varying]> {
+  let extraClassDeclaration = "Scope getScope() { return Scope::Subgroup; }";
+}
 
 def Kernel_BarrierOp : Kernel_ConvergentOp<"barrier"> {
   let summary = "Wait for the whole workgroup or subgroup";
@@ -47,7 +53,7 @@ def Kernel_FenceOp : Kernel_ConvergentOp<"fence"> {
   let hasVerifier = 1;
 }
 
-def Kernel_CombineOp : Kernel_ConvergentOp<"combine",
+def Kernel_CombineOp : Kernel_SubgroupOp<"combine",
     [SameOperandsAndResultType]> {
   let summary = "Reduce or scan across a subgroup";
   let description = [{
@@ -66,7 +72,7 @@ def Kernel_CombineOp : Kernel_ConvergentOp<"combine",
   let hasVerifier = 1;
 }
 
-def Kernel_ShuffleOp : Kernel_ConvergentOp<"shuffle",
+def Kernel_ShuffleOp : Kernel_SubgroupOp<"shuffle",
     [AllTypesMatch<["value", "result"]>]> {
   let summary = "Take another lane's value";
   let description = [{
@@ -83,7 +89,7 @@ def Kernel_ShuffleOp : Kernel_ConvergentOp<"shuffle",
   let assemblyFormat = "$kind $value `,` $selector attr-dict `:` type($value)";
 }
 
-def Kernel_BallotOp : Kernel_ConvergentOp<"ballot"> {
+def Kernel_BallotOp : Kernel_SubgroupOp<"ballot"> {
   let summary = "Gather a bit from each lane";
   let description = [{
     Gives four words, lane 0 in the lowest bit of the first. Lanes that do not

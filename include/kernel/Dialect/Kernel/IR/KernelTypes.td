@@ -15,23 +15,34 @@ class Kernel_Type<string name, string keyword> : TypeDef<Kernel_Dialect, name> {
   let mnemonic = keyword;
 }
 
+// 0 leaves it to the memory space.
+def Kernel_Stride : DefaultValuedParameter<"uint32_t", "0">;
+
 def Kernel_ArrayType : Kernel_Type<"Array", "array"> {
   let summary = "Elements of one type";
   let description = [{
     A length of `?` (`ShapedType::kDynamic`) is allowed only for a whole storage
-    buffer, whose bound range decides it.
+    buffer, whose bound range decides it. A `stride` in bytes takes the place of
+    the one that the memory space would give, in a parameter.
 
     ```mlir
     !kernel.array<16 x array<17 x f32>>
     !kernel.array<? x ui32>
+    !kernel.array<? x f32, stride 16>
     ```
   }];
-  let parameters = (ins "int64_t":$length, "Type":$element);
-  let assemblyFormat =
-      "`<` custom<Length>($length) `x` custom<NestedType>($element) `>`";
+  let parameters = (ins "int64_t":$length, "Type":$element,
+                        Kernel_Stride:$stride);
+  let assemblyFormat = [{
+    `<` custom<Length>($length) `x` custom<NestedType>($element)
+    (`,` `stride` $stride^)? `>`
+  }];
   let builders = [
+    TypeBuilder<(ins "int64_t":$length, "Type":$element), [{
+      return $_get($_ctxt, length, element, 0);
+    }]>,
     TypeBuilderWithInferredContext<(ins "int64_t":$length, "Type":$element), [{
-      return $_get(element.getContext(), length, element);
+      return $_get(element.getContext(), length, element, 0);
     }]>
   ];
   let genVerifyDecl = 1;
@@ -43,12 +54,22 @@ def Kernel_ArrayType : Kernel_Type<"Array", "array"> {
 def Kernel_MatrixType : Kernel_Type<"Matrix", "matrix"> {
   let summary = "Two to four column vectors";
   let description = [{
+    Its `stride` is that of an array of its columns.
+
     ```mlir
     !kernel.matrix<3 x vector<3xf32>>
+    !kernel.matrix<2 x vector<2xf32>, stride 16>
     ```
   }];
-  let parameters = (ins "int64_t":$columns, "VectorType":$column);
-  let assemblyFormat = "`<` $columns `x` qualified($column) `>`";
+  let parameters = (ins "int64_t":$columns, "VectorType":$column,
+                        Kernel_Stride:$stride);
+  let assemblyFormat =
+      "`<` $columns `x` qualified($column) (`,` `stride` $stride^)? `>`";
+  let builders = [
+    TypeBuilder<(ins "int64_t":$columns, "VectorType":$column), [{
+      return $_get($_ctxt, columns, column, 0);
+    }]>
+  ];
   let genVerifyDecl = 1;
 }
 
@@ -56,17 +77,26 @@ def Kernel_StructType : Kernel_Type<"Struct", "struct"> {
   let summary = "Named members";
   let description = [{
     Offsets follow from the memory space: std140 in `uniform`, std430 in
-    `storage`.
+    `storage`. In a parameter, those given with `at`, for all members or none,
+    take their place.
 
     ```mlir
     !kernel.struct<"body", "place": vector<3xf32>, "mass": f32>
+    !kernel.struct<"sparse", "key": i32 at 0, "value": f32 at 16>
     ```
   }];
   let parameters = (ins StringRefParameter<>:$name,
                         ArrayRefParameter<"StringAttr">:$memberNames,
-                        ArrayRefParameter<"Type">:$memberTypes);
+                        ArrayRefParameter<"Type">:$memberTypes,
+                        ArrayRefParameter<"uint32_t">:$offsets);
   let assemblyFormat =
-      "`<` $name `` custom<Members>($memberNames, $memberTypes) `>`";
+      "`<` $name `` custom<Members>($memberNames, $memberTypes, $offsets) `>`";
+  let builders = [
+    TypeBuilder<(ins "StringRef":$name, "ArrayRef<StringAttr>":$memberNames,
+                     "ArrayRef<Type>":$memberTypes), [{
+      return $_get($_ctxt, name, memberNames, memberTypes, ArrayRef<uint32_t>());
+    }]>
+  ];
   let genVerifyDecl = 1;
 }
 
@@ -92,8 +122,8 @@ def Kernel_RefType : Kernel_Type<"Ref", "ref"> {
   let description = [{
     The root of an access. References are parameters of kernels and functions,
     or come from `kernel.shared`, `kernel.variable` and `kernel.view`; they
-    never flow through `scf`. `read` forbids writing, and the `uniform` space
-    always has it.
+    never flow through `scf`. `read` promises that nothing changes the memory
+    during the launch, and the `uniform` space always has it.
 
     ```mlir
     !kernel.ref<array<? x f32>, storage, read>

@@ -1,6 +1,6 @@
 //===- KernelValueOps.td - Composites and total arithmetic -*- tablegen -*-===//
 
-def Kernel_ComposeOp : Kernel_Op<"compose", [Pure]> {
+def Kernel_ComposeOp : Kernel_Op<"compose", [Pure, Kernel_Uniform]> {
   let summary = "Make a vector, matrix, struct or array";
   let description = [{
     Takes every direct part, in order.
@@ -15,7 +15,8 @@ def Kernel_ComposeOp : Kernel_Op<"compose", [Pure]> {
   let hasVerifier = 1;
 }
 
-def Kernel_ExtractOp : Kernel_Op<"extract", [Pure, InferTypeOpAdaptor]> {
+def Kernel_ExtractOp : Kernel_Op<"extract",
+    [Pure, Kernel_Uniform, InferTypeOpAdaptor]> {
   let summary = "Take a direct part of a composite";
   let description = [{
     To index by what is not a constant, store the composite in a variable.

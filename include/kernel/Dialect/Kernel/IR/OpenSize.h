@@ -7,11 +7,9 @@
 
 namespace mlir::kernel {
 
-/// On a kernel: its workgroup size is only a default. It is compiled for that
-/// size, but what holds for one invocation says nothing of what its author
-/// meant, so no verdict or explanation rests on it.
-constexpr StringLiteral openSizeAttrName = "kernel.open_size";
-
+/// Whether its workgroup size is only a default. It is compiled for that size,
+/// but what holds for one invocation says nothing of what its author meant, so
+/// no verdict or explanation rests on it.
 inline bool hasOpenSize(FuncOp kernel) {
   return kernel->hasAttr(openSizeAttrName);
 }

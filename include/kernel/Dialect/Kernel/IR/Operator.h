@@ -1,9 +1,15 @@
-//===- Operator.h - Integer arithmetic, as analyses see it ------*- C++ -*-===//
+//===- Operator.h - The meaning of integer arithmetic -----------*- C++ -*-===//
+//
+// One table says what each operator computes, and folding, terms, ranges and
+// enumeration all read it. The interpreter judges those, so it has its own.
+//
+//===----------------------------------------------------------------------===//
 
 #ifndef KERNEL_DIALECT_KERNEL_IR_OPERATOR_H
 #define KERNEL_DIALECT_KERNEL_IR_OPERATOR_H
 
-#include "mlir/IR/Operation.h"
+#include "mlir/IR/Builders.h"
+#include "llvm/IR/ConstantRange.h"
 
 namespace mlir::kernel {
 
@@ -22,6 +28,11 @@ inline bool isComparison(Operator which) {
   return which >= Operator::Equal && which <= Operator::AtMostS;
 }
 
+bool isCommutative(Operator which);
+
+/// How a term prints it: "+", "<u", "min" and so on.
+StringRef getSpelling(Operator which);
+
 struct Application {
   Operator which;
   SmallVector<Value, 3> operands;
@@ -29,6 +40,10 @@ struct Application {
 
 /// What `op` computes, if it is one of the operators.
 std::optional<Application> getApplication(Operation *op);
+
+/// Makes the op that computes `which` for any operands.
+Value createApplication(ImplicitLocOpBuilder &builder, Operator which,
+                        ValueRange operands, Type type);
 
 /// The bits of a scalar constant.
 std::optional<uint64_t> getConstantBits(Operation *op);
@@ -41,6 +56,12 @@ inline uint64_t wrap(uint64_t value, unsigned width) {
 /// `operandWidth` bits. The caller wraps the result.
 uint64_t evaluate(Operator which, unsigned operandWidth, uint64_t first,
                   uint64_t second = 0, uint64_t third = 0);
+
+/// A range of `width` bits that holds the result for all values of `operands`.
+/// It may hold more.
+llvm::ConstantRange inferRange(Operator which,
+                               ArrayRef<llvm::ConstantRange> operands,
+                               unsigned width);
 
 } // namespace mlir::kernel
 

@@ -15,6 +15,10 @@ bool usesSubgroups(FuncOp kernel);
 bool canAssumeSubgroups(FuncOp kernel, unsigned size);
 void assumeSubgroups(FuncOp kernel, unsigned size);
 
+/// For a pass that was given `size`: the target's, if `kernel` has one. A size
+/// of 0 forbids assuming any, and stays 0.
+unsigned chooseSubgroupSize(FuncOp kernel, unsigned size);
+
 } // namespace mlir::kernel
 
 #endif // KERNEL_DIALECT_KERNEL_IR_SUBGROUPS_H
