@@ -1,3 +1,4 @@
+// RUN: kernel-opt %s --kernel-clear-variables | FileCheck %s --implicit-check-not=kernel.store
 // A second run adds nothing.
 // RUN: kernel-opt %s --kernel-clear-variables --kernel-clear-variables | FileCheck %s --implicit-check-not=kernel.store
 
@@ -18,6 +19,7 @@ kernel.func @large_in_a_loop() workgroup_size [1, 1, 1] {
   kernel.return
 }
 
+// One of 64 scalars keeps its single store.
 // CHECK-LABEL: @small
 // CHECK-NEXT: kernel.variable "table" :
 kernel.func @small() workgroup_size [1, 1, 1] {

@@ -1,14 +1,12 @@
-// RUN: kernel-opt %s --kernel-flatten-workgroup --kernel-simplify | FileCheck %s
+// RUN: kernel-opt %s --kernel-flatten-workgroup | FileCheck %s
 !words = !kernel.ref<array<? x i32>, storage>
 
 // CHECK-LABEL: @lanes
 // CHECK-SAME: workgroup_size [30, 1, 1]
-// CHECK-DAG: %[[WIDTH:.*]] = arith.constant 3 :
-// CHECK-DAG: %[[HEIGHT:.*]] = arith.constant 5 :
-// CHECK-DAG: %[[INDEX:.*]] = kernel.id local x
-// CHECK:     %[[ROWS:.*]] = kernel.divui %[[INDEX]], %[[WIDTH]]
-// CHECK:     %[[Y:.*]] = kernel.remui %[[ROWS]], %[[HEIGHT]]
-// CHECK:     kernel.store %[[HEIGHT]], %{{.*}}[%[[Y]]]
+// CHECK:      %[[INDEX:.*]] = kernel.id local x
+// CHECK:      %[[ROWS:.*]] = kernel.divui %[[INDEX]], %c3_i32
+// CHECK:      %[[Y:.*]] = kernel.remui %[[ROWS]], %c5_i32
+// CHECK:      kernel.store %c5_i32{{.*}}, %out[%[[Y]]]
 kernel.func @lanes(%out: !words) workgroup_size [3, 5, 2] {
   %y = kernel.id local y
   %height = kernel.id workgroup_size y

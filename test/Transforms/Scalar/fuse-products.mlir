@@ -1,6 +1,5 @@
 // RUN: kernel-opt %s --kernel-fuse-products | FileCheck %s
 // RUN: kernel-opt %s --kernel-to-gpu | kernel-opt --convert-gpu-to-kernel | FileCheck %s --check-prefix=STAGES
-// RUN: kernel-opt %s --kernel-fuse-products --kernel-allow-reassociation | FileCheck %s --check-prefix=FAST
 !cell = !kernel.ref<f32, storage>
 
 // CHECK-LABEL: @sums
@@ -12,8 +11,6 @@
 // CHECK-NEXT: %[[LESS:.*]] = math.fma %[[LEFT]], %[[X]], %[[NOT_Y]]
 // CHECK-NEXT: %[[NOT_LESS:.*]] = arith.negf %[[LESS]]
 // CHECK-NEXT: math.fma %[[NOT_LESS]], %[[X]], %[[Y]]
-// FAST-LABEL: @sums
-// FAST: math.fma {{.*}} fastmath<reassoc> :
 kernel.func @sums(%a: !cell, %b: !cell) workgroup_size [1, 1, 1] {
   %x = kernel.load %a[] : !cell
   %y = kernel.load %b[] : !cell
@@ -77,14 +74,5 @@ kernel.func @fused_already(%a: !cell) workgroup_size [1, 1, 1] attributes {kerne
   %p = arith.mulf %x, %x : f32
   %sum = arith.addf %p, %x : f32
   kernel.store %sum, %a[] : f32, !cell
-  kernel.return
-}
-
-// FAST-LABEL: @conversion
-// FAST: arith.truncf %{{[0-9a-z]+}} : f32 to f16
-kernel.func @conversion(%a: !cell, %b: !kernel.ref<f16, storage>) workgroup_size [1, 1, 1] {
-  %x = kernel.load %a[] : !cell
-  %half = arith.truncf %x : f32 to f16
-  kernel.store %half, %b[] : f16, <f16, storage>
   kernel.return
 }

@@ -168,3 +168,42 @@ kernel.func @limit_changes() workgroup_size [1, 1, 1] {
   }
   kernel.return
 }
+
+// EXAMPLE
+// A counter that goes up by one meets its limit before it could wrap.
+// CHECK-LABEL: @by_one
+// CHECK: scf.for unsigned
+kernel.func @by_one(%out: !buffer) workgroup_size [1, 1, 1] {
+  %c0 = arith.constant 0 : i32
+  %c1 = arith.constant 1 : i32
+  %end = scf.while (%i = %c0) : (i32) -> i32 {
+    %n = kernel.length %out : !buffer
+    %more = arith.cmpi ult, %i, %n : i32
+    scf.condition(%more) %i : i32
+  } do {
+  ^trip(%i: i32):
+    kernel.store %i, %out[%i] : i32, !buffer
+    %next = arith.addi %i, %c1 : i32
+    scf.yield %next : i32
+  }
+  kernel.return
+}
+
+// This counter can step over its limit and wrap.
+// CHECK-LABEL: @by_two
+// CHECK: scf.while
+kernel.func @by_two(%out: !buffer, %limit: !uniform) workgroup_size [1, 1, 1] {
+  %c0 = arith.constant 0 : i32
+  %c2 = arith.constant 2 : i32
+  %n = kernel.load %limit[] : <i32, uniform, read>
+  %end = scf.while (%i = %c0) : (i32) -> i32 {
+    %more = arith.cmpi ult, %i, %n : i32
+    scf.condition(%more) %i : i32
+  } do {
+  ^trip(%i: i32):
+    kernel.store %i, %out[%i] : i32, !buffer
+    %next = arith.addi %i, %c2 : i32
+    scf.yield %next : i32
+  }
+  kernel.return
+}

@@ -2,6 +2,7 @@
 
 !tile = !kernel.ref<array<64 x i32>, shared>
 !grid = !kernel.ref<array<1024 x i32>, shared>
+!buffer = !kernel.ref<array<? x i32>, storage>
 !uniform = !kernel.ref<i32, uniform, read>
 
 // CHECK-LABEL: @guarded(
@@ -74,6 +75,45 @@ kernel.func @test_runs_once_more() workgroup_size [1, 1, 1] {
   } do {
   ^trip(%i: i32):
     %next = arith.addi %i, %c1 : i32
+    scf.yield %next : i32
+  }
+  kernel.return
+}
+
+// The test of the loop is the bounds check.
+// CHECK-LABEL: @by_one
+// CHECK: scf.while
+// CHECK: kernel.store %{{.*}} in_bounds
+kernel.func @by_one(%out: !buffer) workgroup_size [1, 1, 1] {
+  %c0 = arith.constant 0 : i32
+  %c1 = arith.constant 1 : i32
+  %end = scf.while (%i = %c0) : (i32) -> i32 {
+    %n = kernel.length %out : !buffer
+    %more = arith.cmpi ult, %i, %n : i32
+    scf.condition(%more) %i : i32
+  } do {
+  ^trip(%i: i32):
+    kernel.store %i, %out[%i] : i32, !buffer
+    %next = arith.addi %i, %c1 : i32
+    scf.yield %next : i32
+  }
+  kernel.return
+}
+
+// This limit says nothing of the length.
+// CHECK-LABEL: @by_two
+// CHECK: kernel.store %{{[^ ]*}}, %out[%{{[^ ]*}}] : i32
+kernel.func @by_two(%out: !buffer, %limit: !uniform) workgroup_size [1, 1, 1] {
+  %c0 = arith.constant 0 : i32
+  %c2 = arith.constant 2 : i32
+  %n = kernel.load %limit[] : <i32, uniform, read>
+  %end = scf.while (%i = %c0) : (i32) -> i32 {
+    %more = arith.cmpi ult, %i, %n : i32
+    scf.condition(%more) %i : i32
+  } do {
+  ^trip(%i: i32):
+    kernel.store %i, %out[%i] : i32, !buffer
+    %next = arith.addi %i, %c2 : i32
     scf.yield %next : i32
   }
   kernel.return
