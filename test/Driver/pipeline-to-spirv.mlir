@@ -1,5 +1,6 @@
 // RUN: kernel-opt %s --kernel-to-gpu | kernel-opt | FileCheck %s --check-prefix=GPU
 // RUN: kernel-opt %s --kernel-to-gpu | kernel-opt --convert-kernel-gpu-to-spirv | FileCheck %s --check-prefix=SPIRV
+// RUN: kernel-opt %s --kernel-to-spirv | FileCheck %s --check-prefix=SPIRV
 // RUN: kernelc build %s -O0 --emit=spirv -o %t.spv && %spirv-val %t.spv
 // RUN: spirv-dis --raw-id %t.spv | FileCheck %s --check-prefix=BINARY --implicit-check-not=OpName
 // RUN: kernelc build %s -O0 -g --emit=spirv -o - | spirv-dis | FileCheck %s --check-prefix=DEBUG
@@ -24,7 +25,7 @@
 // BINARY: OpArrayLength
 // BINARY-NOT: OpFunctionCall
 
-// DEBUG: OpString "{{.*}}stages.mlir"
+// DEBUG: OpString "{{.*}}pipeline-to-spirv.mlir"
 // DEBUG: OpName %tile "tile"
 // DEBUG: OpLine
 kernel.func @stages(%data: !kernel.ref<array<? x i32>, storage>) workgroup_size [8, 1, 1] {
