@@ -43,6 +43,10 @@ devices = "interpreter vulkan" if "device" in config.available_features else "in
 everywhere = os.path.join(config.test_source_root, "Inputs", "everywhere")
 config.substitutions += [
     ("%everywhere", f"{everywhere} '{devices}'"),
+    # `%interpreted FILE FLAGS` does so on the interpreter alone.
+    ("%interpreted", f"{everywhere} interpreter"),
+    # `%prints FILE` passes if its input is the CHECK lines of FILE, and no more.
+    ("%prints", "FileCheck --match-full-lines --implicit-check-not={{.}}"),
     # `%opt PASS...` runs passes on the test's own clsl source, once it is checked.
     ("%opt", "kernel-translate --import-clsl --mlir-print-debuginfo %s | kernel-opt --kernel-check --kernel-simplify"),
 ]
