@@ -4,6 +4,8 @@
 !buffer = !kernel.ref<array<? x i32>, storage>
 !signal = !kernel.ref<i32, storage>
 
+// EXAMPLE
+// The partner is in the same run of 32 invocations.
 // CHECK-LABEL: @within_a_run(
 // CHECK: kernel.subgroup_size = 32
 // CHECK: kernel.barrier subgroup <shared>

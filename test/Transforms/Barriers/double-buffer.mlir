@@ -1,12 +1,19 @@
 // RUN: kernel-opt %s --kernel-double-buffer | FileCheck %s
+// Two copies of the tile take 512 bytes.
+// RUN: kernel-opt %s --kernel-double-buffer=max-shared-bytes=512 | FileCheck %s
+// RUN: kernel-opt %s --kernel-double-buffer=max-shared-bytes=511 | FileCheck %s --check-prefix=NO-ROOM
 
 !tile = !kernel.ref<array<64 x i32>, shared>
 !flag = !kernel.ref<i32, shared>
 !buffer = !kernel.ref<array<? x i32>, storage>
 !uniform = !kernel.ref<i32, uniform, read>
 
+// EXAMPLE
+// Odd and even trips get a tile each, which makes the second barrier spare.
 // CHECK-LABEL: @scratch(
 // CHECK: kernel.shared "tile" : <array<2 x array<64 x i32>>
+// NO-ROOM-LABEL: @scratch(
+// NO-ROOM-NEXT: kernel.shared "tile" : <array<64 x i32>
 kernel.func @scratch(%size: !uniform, %out: !buffer) workgroup_size [64, 1, 1] {
   %tile = kernel.shared "tile" : !tile
   %c0 = arith.constant 0 : i32

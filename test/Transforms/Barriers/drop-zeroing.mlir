@@ -6,6 +6,8 @@
 !signal = !kernel.ref<i32, storage>
 !uniform = !kernel.ref<i32, uniform, read>
 
+// EXAMPLE
+// Every element is written before any is read.
 // CHECK-LABEL: @written_first(
 // CHECK: kernel.shared "tile" uninitialized
 kernel.func @written_first() workgroup_size [64, 1, 1] {

@@ -5,6 +5,8 @@
 !flag = !kernel.ref<i32, shared>
 !uniform = !kernel.ref<i32, uniform, read>
 
+// EXAMPLE
+// Each reads what its partner wrote.
 // CHECK-LABEL: @plain(
 // CHECK: kernel.store
 // CHECK-NEXT: kernel.barrier

@@ -1,4 +1,5 @@
 // RUN: kernel-opt %s --kernel-move-barriers | FileCheck %s
+// RUN: kernel-opt %s --kernel-move-barriers=peel=false | FileCheck %s --check-prefix=UNPEELED
 
 !tile = !kernel.ref<array<64 x i32>, shared>
 !flag = !kernel.ref<i32, shared>
@@ -6,6 +7,8 @@
 !signal = !kernel.ref<i32, storage>
 !uniform = !kernel.ref<i32, uniform, read>
 
+// EXAMPLE
+// The loop only reads, so one barrier before it is enough.
 // CHECK-LABEL: @leaves_a_loop(
 // CHECK: kernel.barrier
 // CHECK-NEXT: scf.for
@@ -66,6 +69,9 @@ kernel.func @stays_uniform() workgroup_size [64, 1, 1] {
 // CHECK: scf.for
 // CHECK: scf.if
 // CHECK-NEXT: kernel.barrier
+// UNPEELED-LABEL: @spares_the_first_trip(
+// UNPEELED-NOT: scf.if
+// UNPEELED-LABEL: @waits(
 kernel.func @spares_the_first_trip(%size: !uniform, %out: !buffer) workgroup_size [64, 1, 1] {
   %tile = kernel.shared "tile" : !tile
   %c0 = arith.constant 0 : i32

@@ -5,6 +5,8 @@
 !buffer = !kernel.ref<array<? x i32>, storage>
 !signal = !kernel.ref<i32, storage>
 
+// EXAMPLE
+// Each reads only what it wrote itself.
 // CHECK-LABEL: @own_slot(
 // CHECK-NOT: kernel.barrier
 kernel.func @own_slot() workgroup_size [64, 1, 1] {

@@ -6,6 +6,8 @@
 !signal = !kernel.ref<i32, storage>
 !uniform = !kernel.ref<i32, uniform, read>
 
+// EXAMPLE
+// Data passes through the buffer, and none through shared memory.
 // CHECK-LABEL: @barrier_takes_over(
 // CHECK-NOT: kernel.unshared
 // CHECK-NOT: kernel.fence

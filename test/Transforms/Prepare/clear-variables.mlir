@@ -2,6 +2,8 @@
 // A second run adds nothing.
 // RUN: kernel-opt %s --kernel-clear-variables --kernel-clear-variables | FileCheck %s --implicit-check-not=kernel.store
 
+// EXAMPLE
+// The table starts afresh in each trip, so that is where it is cleared.
 // CHECK-LABEL: @large_in_a_loop
 // CHECK:      scf.for
 // CHECK-NEXT:   %[[TABLE:.*]] = kernel.variable "table" {kernel.overwritten}

@@ -1,6 +1,8 @@
 // RUN: kernel-opt %s --kernel-flatten-workgroup | FileCheck %s
 !words = !kernel.ref<array<? x i32>, storage>
 
+// EXAMPLE
+// The kernel asks for its lane. Its id and its size along y keep their values.
 // CHECK-LABEL: @lanes
 // CHECK-SAME: workgroup_size [30, 1, 1]
 // CHECK:      %[[INDEX:.*]] = kernel.id local x

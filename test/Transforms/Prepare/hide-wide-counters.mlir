@@ -3,6 +3,8 @@
 !buffer = !kernel.ref<array<? x i32>, storage>
 !uniform = !kernel.ref<i32, uniform, read>
 
+// EXAMPLE
+// The counter starts anywhere, and takes large steps.
 // CHECK-LABEL: @large_step(
 // CHECK: kernel.id workgroup_count
 // CHECK: %[[ZERO:.*]] = arith.extui

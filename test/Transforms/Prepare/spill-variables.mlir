@@ -2,6 +2,7 @@
 !eight = !kernel.ref<array<8 x f32>, private>
 !twelve = !kernel.ref<array<12 x f32>, private>
 
+// EXAMPLE
 // Neither is too large alone. The accesses keep their checks.
 // CHECK-LABEL: @two
 // CHECK-SAME: %[[SCRATCH:[a-z_0-9]*]]: {{.*}}"0": array<8 x f32>, "1": array<8 x f32>{{.*}}kernel.scratch

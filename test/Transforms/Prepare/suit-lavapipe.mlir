@@ -2,6 +2,7 @@
 // RUN: kernel-opt %s --kernel-suit-lavapipe=probe=false | FileCheck %s --check-prefix=UNPROBED --implicit-check-not="loop status"
 !cell = !kernel.ref<f32, storage>
 
+// EXAMPLE
 // A zero is hidden, also where constants only add up to it. Another constant is not.
 // CHECK-LABEL: @zeros
 // CHECK:      %[[ONE:.*]] = arith.constant 1.0

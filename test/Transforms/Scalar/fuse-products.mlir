@@ -2,6 +2,8 @@
 // RUN: kernel-opt %s --kernel-to-gpu | kernel-opt --convert-gpu-to-kernel | FileCheck %s --check-prefix=STAGES
 !cell = !kernel.ref<f32, storage>
 
+// EXAMPLE
+// Each product has one use, in a sum or a difference.
 // CHECK-LABEL: @sums
 // CHECK-NOT:  kernel.fused
 // CHECK:      %[[X:.*]] = kernel.load

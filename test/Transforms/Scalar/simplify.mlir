@@ -1,5 +1,6 @@
 // RUN: kernel-opt %s --kernel-simplify | FileCheck %s
 
+// EXAMPLE
 // A sum is exact on every device, and a quotient or a sine is not.
 // CHECK: %[[SUM:.*]] = arith.constant 6.000000e+00
 // CHECK-NOT: arith.addf

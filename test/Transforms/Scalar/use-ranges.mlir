@@ -5,6 +5,8 @@
 !buffer = !kernel.ref<array<? x i32>, storage>
 !uniform = !kernel.ref<i32, uniform, read>
 
+// EXAMPLE
+// The branch has made the bounds check already.
 // CHECK-LABEL: @guarded(
 // CHECK: kernel.store {{.*}} in_bounds
 kernel.func @guarded(%size: !uniform) workgroup_size [1, 1, 1] {

@@ -4,6 +4,8 @@
 !input = !kernel.ref<array<? x i32>, storage, read>
 !uniform = !kernel.ref<i32, uniform, read>
 
+// EXAMPLE
+// The sum costs less than the branch.
 // CHECK-LABEL: @small_choice(
 // CHECK-NOT: scf.if
 // CHECK: arith.select

@@ -5,6 +5,8 @@
 !buffer = !kernel.ref<array<? x i32>, storage>
 !uniform = !kernel.ref<i32, uniform, read>
 
+// EXAMPLE
+// The load gives what its own invocation stored, so the tile can go.
 // CHECK-LABEL: @own_value(
 // CHECK-NOT: %tile
 kernel.func @own_value(%out: !buffer) workgroup_size [64, 1, 1] {

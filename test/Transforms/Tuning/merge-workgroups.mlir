@@ -6,6 +6,8 @@
 !uniform = !kernel.ref<i32, uniform, read>
 !private = !kernel.ref<array<4 x i32>, private>
 
+// EXAMPLE
+// Two workgroups pass the same barrier, so they share it. Each keeps its store.
 // CHECK-LABEL: @same_barriers(
 // CHECK-SAME: merge = array<i32: 2, 1, 1>
 // CHECK: kernel.barrier

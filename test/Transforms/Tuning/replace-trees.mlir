@@ -10,6 +10,8 @@
 !sums = !kernel.ref<array<? x f32>, storage>
 !uniform = !kernel.ref<i32, uniform, read>
 
+// EXAMPLE
+// The array only serves to sum the inputs of one subgroup.
 // CHECK-LABEL: @total(
 // CHECK: kernel.combine all add
 // CHECK-NOT: %tile

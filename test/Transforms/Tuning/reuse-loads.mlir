@@ -5,6 +5,8 @@
 !buffer = !kernel.ref<array<? x i32>, storage>
 !uniform = !kernel.ref<i32, uniform, read>
 
+// EXAMPLE
+// The store between the two loads is to another array.
 // CHECK-LABEL: @unchanged(
 // CHECK: kernel.load %tile
 // CHECK-NOT: kernel.load %tile

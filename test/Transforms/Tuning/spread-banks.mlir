@@ -8,6 +8,9 @@
 !uniform = !kernel.ref<i32, uniform, read>
 !ragged = !kernel.ref<array<1000 x i32>, shared>
 
+// EXAMPLE
+// All 32 stores would go to one bank. A word of padding in each row spreads
+// them.
 // CHECK-LABEL: @column(
 // CHECK: kernel.shared "grid" : <array<1056 x i32>
 kernel.func @column(%out: !buffer) workgroup_size [32, 1, 1] {

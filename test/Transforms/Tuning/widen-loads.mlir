@@ -4,6 +4,8 @@
 !input = !kernel.ref<array<? x i32>, storage, read>
 !uniform = !kernel.ref<i32, uniform, read>
 
+// EXAMPLE
+// The two indices are neighbours, and the first is even.
 // Only one load was in range for sure.
 // CHECK-LABEL: @aligned(
 // CHECK: kernel.wide_load %in[%{{[^ ]*}}] :
