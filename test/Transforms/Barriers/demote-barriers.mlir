@@ -20,6 +20,7 @@ kernel.func @within_a_run() workgroup_size [64, 1, 1] {
   kernel.return
 }
 
+// The partner is in the other run of 32, which a subgroup barrier does not wait for.
 // CHECK-LABEL: @across_runs(
 // CHECK: kernel.barrier workgroup
 kernel.func @across_runs() workgroup_size [64, 1, 1] {
@@ -33,6 +34,7 @@ kernel.func @across_runs() workgroup_size [64, 1, 1] {
   kernel.return
 }
 
+// 48 invocations do not make whole subgroups of 32.
 // CHECK-LABEL: @ragged_workgroup(
 // CHECK: kernel.barrier workgroup
 kernel.func @ragged_workgroup() workgroup_size [48, 1, 1] {
@@ -46,6 +48,7 @@ kernel.func @ragged_workgroup() workgroup_size [48, 1, 1] {
   kernel.return
 }
 
+// The signal speaks for the whole workgroup's stores, so its sender must wait for all.
 // CHECK-LABEL: @one_signals_for_all(
 // CHECK: kernel.barrier workgroup
 kernel.func @one_signals_for_all(%out: !buffer, %more: !buffer, %signal: !signal) workgroup_size [64, 1, 1] {

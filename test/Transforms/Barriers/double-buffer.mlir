@@ -32,6 +32,7 @@ kernel.func @scratch(%size: !uniform, %out: !buffer) workgroup_size [64, 1, 1] {
   kernel.return
 }
 
+// The last load would have to know which copy the last trip wrote.
 // CHECK-LABEL: @read_after_the_loop(
 // CHECK: kernel.shared "tile" : <array<64 x i32>
 kernel.func @read_after_the_loop(%size: !uniform, %out: !buffer) workgroup_size [64, 1, 1] {
@@ -54,6 +55,7 @@ kernel.func @read_after_the_loop(%size: !uniform, %out: !buffer) workgroup_size 
   kernel.return
 }
 
+// Each trip reads what the one before wrote, which would be in the other copy.
 // CHECK-LABEL: @carried_round(
 // CHECK: kernel.shared "tile" : <array<64 x i32>
 kernel.func @carried_round(%size: !uniform, %out: !buffer) workgroup_size [64, 1, 1] {

@@ -75,6 +75,7 @@ kernel.func @hand_over_of_buffers(%signal: !signal) workgroup_size [64, 1, 1] {
   kernel.return
 }
 
+// If the size is 0, nothing is written.
 // CHECK-LABEL: @guard_from_data(
 // CHECK: kernel.shared "tile" : <array<64 x i32>
 kernel.func @guard_from_data(%size: !uniform) workgroup_size [64, 1, 1] {
@@ -93,6 +94,7 @@ kernel.func @guard_from_data(%size: !uniform) workgroup_size [64, 1, 1] {
   kernel.return
 }
 
+// The data may leave an element unwritten.
 // CHECK-LABEL: @index_from_data(
 // CHECK: kernel.shared "tile" : <array<64 x i32>
 kernel.func @index_from_data(%in: !input) workgroup_size [64, 1, 1] {
@@ -110,6 +112,7 @@ kernel.func @index_from_data(%in: !input) workgroup_size [64, 1, 1] {
   kernel.return
 }
 
+// The atomic adds to the zero.
 // CHECK-LABEL: @atomic_reads(
 // CHECK: kernel.shared "tile" : <array<64 x i32>
 kernel.func @atomic_reads() workgroup_size [64, 1, 1] {
@@ -120,6 +123,7 @@ kernel.func @atomic_reads() workgroup_size [64, 1, 1] {
   kernel.return
 }
 
+// The path round the branch writes nothing.
 // CHECK-LABEL: @one_arm(
 // CHECK: kernel.shared "tile" : <array<64 x i32>
 kernel.func @one_arm(%size: !uniform) workgroup_size [64, 1, 1] {
@@ -159,6 +163,7 @@ kernel.func @both_arms(%size: !uniform) workgroup_size [64, 1, 1] {
   kernel.return
 }
 
+// A loop of no trips writes nothing.
 // CHECK-LABEL: @no_trips(
 // CHECK: kernel.shared "tile" : <array<64 x i32>
 kernel.func @no_trips(%size: !uniform) workgroup_size [64, 1, 1] {

@@ -125,6 +125,7 @@ kernel.func @waits(%size: !uniform) workgroup_size [64, 1, 1] {
   kernel.return
 }
 
+// The loop only reads, but the fence may be part of a hand-over, so nothing moves.
 // CHECK-LABEL: @hands_over(
 // CHECK: scf.for
 // CHECK-NEXT: kernel.barrier

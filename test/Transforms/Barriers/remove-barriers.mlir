@@ -89,6 +89,7 @@ kernel.func @atomics_commute() workgroup_size [64, 1, 1] {
   kernel.return
 }
 
+// A sum and a maximum do not commute.
 // CHECK-LABEL: @atomics_of_two_kinds(
 // CHECK: kernel.barrier
 kernel.func @atomics_of_two_kinds() workgroup_size [64, 1, 1] {
@@ -101,6 +102,7 @@ kernel.func @atomics_of_two_kinds() workgroup_size [64, 1, 1] {
   kernel.return
 }
 
+// The later exchange decides what is left.
 // CHECK-LABEL: @exchanges(
 // CHECK: kernel.barrier
 kernel.func @exchanges() workgroup_size [64, 1, 1] {
@@ -113,6 +115,7 @@ kernel.func @exchanges() workgroup_size [64, 1, 1] {
   kernel.return
 }
 
+// The sums commute, but the stored result tells how many came before.
 // CHECK-LABEL: @result_is_seen(
 // CHECK: kernel.barrier
 kernel.func @result_is_seen(%out: !buffer) workgroup_size [64, 1, 1] {
@@ -147,6 +150,7 @@ kernel.func @one_signals_for_all(%out: !buffer, %more: !buffer, %signal: !signal
   kernel.return
 }
 
+// The barrier puts everyone's store before the one fence that publishes them.
 // CHECK-LABEL: @one_fences_for_all(
 // CHECK: kernel.barrier
 kernel.func @one_fences_for_all(%out: !buffer, %more: !buffer, %signal: !signal) workgroup_size [64, 1, 1] {

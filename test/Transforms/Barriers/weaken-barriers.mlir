@@ -59,6 +59,7 @@ kernel.func @needless_space(%out: !buffer) workgroup_size [64, 1, 1] {
   kernel.return
 }
 
+// No data passes through a buffer, but a pinned barrier keeps its spaces.
 // CHECK-LABEL: @pinned(
 // CHECK: kernel.barrier workgroup <shared, storage> pinned
 kernel.func @pinned() workgroup_size [64, 1, 1] {

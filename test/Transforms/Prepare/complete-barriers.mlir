@@ -17,6 +17,7 @@ kernel.func @fence_before(%out: !buffer) workgroup_size [64, 1, 1] {
   kernel.return
 }
 
+// This fence cannot reach the barrier.
 // CHECK-LABEL: @fence_after(
 // CHECK-NEXT:    kernel.barrier workgroup <shared>
 kernel.func @fence_after() workgroup_size [64, 1, 1] {

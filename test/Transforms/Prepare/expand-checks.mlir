@@ -89,6 +89,7 @@ kernel.func @run(%in: !input, %out: !buffer) workgroup_size [64, 1, 1] {
   kernel.return
 }
 
+// The load has promised that all of its elements are in range.
 // CHECK-LABEL: @whole_run(
 // CHECK-NOT:     scf.if
 // CHECK:         kernel.wide_load

@@ -31,6 +31,7 @@ kernel.func @votes() workgroup_size [4, 4, 1] {
   kernel.return
 }
 
+// Nothing here depends on how invocations fall into subgroups.
 // CHECK: @no_subgroups{{.*}} workgroup_size [4, 4, 1]
 kernel.func @no_subgroups() workgroup_size [4, 4, 1] {
   kernel.barrier workgroup <shared>

@@ -71,6 +71,7 @@ kernel.func @step_in_a_branch(%size: !uniform, %width: !uniform) workgroup_size 
   kernel.return
 }
 
+// The sum may go far, but no test reads it, so it decides no trips.
 // CHECK-LABEL: @never_compared(
 // CHECK-NOT: arith.xori
 kernel.func @never_compared(%size: !uniform, %width: !uniform) workgroup_size [1, 1, 1] {
@@ -90,6 +91,7 @@ kernel.func @never_compared(%size: !uniform, %width: !uniform) workgroup_size [1
   kernel.return
 }
 
+// The step is large, but the counter stays far below 2^31.
 // CHECK-LABEL: @close_together(
 // CHECK-NOT: arith.xori
 kernel.func @close_together(%size: !uniform, %out: !buffer) workgroup_size [1, 1, 1] {
@@ -110,6 +112,7 @@ kernel.func @close_together(%size: !uniform, %out: !buffer) workgroup_size [1, 1
   kernel.return
 }
 
+// With this step, a loop needs millions of trips to go far.
 // CHECK-LABEL: @small_step(
 // CHECK-NOT: arith.xori
 kernel.func @small_step(%size: !uniform, %width: !uniform, %out: !buffer) workgroup_size [1, 1, 1] {
@@ -170,6 +173,7 @@ kernel.func @rises_above_a_limit(%size: !uniform, %width: !uniform, %out: !buffe
   kernel.return
 }
 
+// It counts down in small steps, toward its limit.
 // CHECK-LABEL: @falls_to_a_limit(
 // CHECK-NOT: arith.xori
 kernel.func @falls_to_a_limit(%size: !uniform, %width: !uniform, %out: !buffer) workgroup_size [1, 1, 1] {

@@ -23,24 +23,28 @@ kernel.func @two() workgroup_size [4, 1, 1] {
   kernel.return
 }
 
+// 32 bytes fit.
 // CHECK-LABEL: @small()
 kernel.func @small() workgroup_size [4, 1, 1] {
   %a = kernel.variable "a" {kernel.overwritten} : !eight
   kernel.return
 }
 
+// It is too large, but the buffer would hold what an earlier invocation left.
 // CHECK-LABEL: @needs_its_zeros()
 kernel.func @needs_its_zeros() workgroup_size [4, 1, 1] {
   %a = kernel.variable "a" : !twelve
   kernel.return
 }
 
+// A merged kernel numbers its workgroups otherwise, so two might share an element.
 // CHECK-LABEL: @merged()
 kernel.func @merged() workgroup_size [4, 1, 1] attributes {grid_constants, merge = array<i32: 2, 1, 1>} {
   %a = kernel.variable "a" {kernel.overwritten} : !twelve
   kernel.return
 }
 
+// A fragment has no workgroup to find its element by.
 // CHECK-LABEL: @shades()
 kernel.func @shades() fragment {
   %a = kernel.variable "a" {kernel.overwritten} : !twelve

@@ -15,6 +15,7 @@ kernel.func @zeroed() workgroup_size [64, 1, 1] {
   kernel.return
 }
 
+// This array asks for no zeros.
 // CHECK-LABEL: @uninitialized(
 // CHECK-NOT:     kernel.store
 kernel.func @uninitialized() workgroup_size [64, 1, 1] {

@@ -16,6 +16,7 @@ kernel.func @assumes_runs(%out: !buffer) workgroup_size [64, 1, 1]
   kernel.return
 }
 
+// Without `kernel.subgroup_size`, any order of the invocations will do.
 // CHECK-LABEL: @assumes_nothing(
 // CHECK-NEXT:    kernel.id local x
 // CHECK-NEXT:    kernel.store %local_x

@@ -31,6 +31,7 @@ kernel.func @regrouped(%a: !cell) workgroup_size [1, 1, 1] {
   kernel.return
 }
 
+// Regrouping means nothing for these.
 // CHECK-LABEL: @left_exact(
 // CHECK-NOT:     fastmath
 kernel.func @left_exact(%a: !cell) workgroup_size [1, 1, 1] {

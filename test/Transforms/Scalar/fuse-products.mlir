@@ -68,6 +68,7 @@ kernel.func @used_twice(%a: !cell, %b: !cell) workgroup_size [1, 1, 1] {
   kernel.return
 }
 
+// The mark says that an earlier run has chosen, and a second must not round otherwise.
 // CHECK-LABEL: @fused_already
 // CHECK-NOT: math.fma
 // CHECK: arith.addf

@@ -22,6 +22,7 @@ kernel.func @widest_span(%out: !buffer) workgroup_size [1, 1, 1] {
   kernel.return
 }
 
+// The limit less the start is 2^31, which no i32 holds.
 // CHECK-LABEL: @span_too_wide(
 // CHECK: scf.while
 kernel.func @span_too_wide(%out: !buffer) workgroup_size [1, 1, 1] {
@@ -41,6 +42,7 @@ kernel.func @span_too_wide(%out: !buffer) workgroup_size [1, 1, 1] {
   kernel.return
 }
 
+// So it is here, once the limit is made exclusive.
 // CHECK-LABEL: @inclusive_span_too_wide(
 // CHECK: scf.while
 kernel.func @inclusive_span_too_wide(%out: !buffer) workgroup_size [1, 1, 1] {
@@ -78,6 +80,7 @@ kernel.func @last_step_fits(%out: !buffer) workgroup_size [1, 1, 1] {
   kernel.return
 }
 
+// The largest value that passes the test wraps if it takes a step.
 // CHECK-LABEL: @last_step_wraps(
 // CHECK: scf.while
 kernel.func @last_step_wraps(%out: !buffer) workgroup_size [1, 1, 1] {
@@ -96,6 +99,7 @@ kernel.func @last_step_wraps(%out: !buffer) workgroup_size [1, 1, 1] {
   kernel.return
 }
 
+// If the limit is the largest i32, every value passes the test.
 // CHECK-LABEL: @inclusive_open_limit(
 // CHECK: scf.while
 kernel.func @inclusive_open_limit(%size: !uniform, %out: !buffer) workgroup_size [1, 1, 1] {
@@ -114,6 +118,7 @@ kernel.func @inclusive_open_limit(%size: !uniform, %out: !buffer) workgroup_size
   kernel.return
 }
 
+// As a signed number, this step is negative.
 // CHECK-LABEL: @step_with_its_top_bit(
 // CHECK: scf.while
 kernel.func @step_with_its_top_bit(%out: !buffer) workgroup_size [1, 1, 1] {
@@ -132,6 +137,7 @@ kernel.func @step_with_its_top_bit(%out: !buffer) workgroup_size [1, 1, 1] {
   kernel.return
 }
 
+// The first store runs once more than the body does.
 // CHECK-LABEL: @effect_before_the_test(
 // CHECK: scf.while
 kernel.func @effect_before_the_test(%out: !buffer) workgroup_size [1, 1, 1] {
@@ -151,6 +157,7 @@ kernel.func @effect_before_the_test(%out: !buffer) workgroup_size [1, 1, 1] {
   kernel.return
 }
 
+// The limit of an `scf.for` is fixed.
 // CHECK-LABEL: @limit_changes(
 // CHECK: scf.while
 kernel.func @limit_changes() workgroup_size [1, 1, 1] {

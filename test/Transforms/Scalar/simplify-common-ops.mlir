@@ -19,6 +19,7 @@ kernel.func @serves_inner_block(%a: !word, %b: !word) workgroup_size [1, 1, 1] {
   kernel.return
 }
 
+// The first product is there only if the branch was taken.
 // CHECK-LABEL: @has_not_run
 // CHECK: scf.if
 // CHECK-NEXT: arith.muli
@@ -91,6 +92,7 @@ kernel.func @whole_loops(%a: !word, %b: !word, %c: !word) workgroup_size [1, 1, 
   kernel.return
 }
 
+// The loops are alike, but the second undoes the store between them.
 // CHECK-LABEL: @loops_with_effects
 // CHECK-COUNT-2: scf.for
 kernel.func @loops_with_effects(%a: !word) workgroup_size [1, 1, 1] {
@@ -118,6 +120,7 @@ kernel.func @variables(%a: !word) workgroup_size [1, 1, 1] {
   kernel.return
 }
 
+// A store, a branch that stores and a barrier each part two loads.
 // CHECK-LABEL: @writes_between
 // CHECK: kernel.load
 // CHECK-NEXT: kernel.store

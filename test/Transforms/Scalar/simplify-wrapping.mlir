@@ -31,6 +31,7 @@ kernel.func @one_trip(%out: !buffer) workgroup_size [1, 1, 1] {
   kernel.return
 }
 
+// The limit less the start wraps to below zero, yet there are 4,000 trips.
 // CHECK-LABEL: @wide_span(
 // CHECK: scf.for
 kernel.func @wide_span(%out: !buffer) workgroup_size [1, 1, 1] {
@@ -44,6 +45,7 @@ kernel.func @wide_span(%out: !buffer) workgroup_size [1, 1, 1] {
   kernel.return
 }
 
+// In an unsigned loop this step is large, not negative, so the body runs.
 // CHECK-LABEL: @step_with_its_top_bit(
 // CHECK: kernel.store
 kernel.func @step_with_its_top_bit(%out: !buffer) workgroup_size [1, 1, 1] {
@@ -56,6 +58,7 @@ kernel.func @step_with_its_top_bit(%out: !buffer) workgroup_size [1, 1, 1] {
   kernel.return
 }
 
+// The first step wraps to below the limit, so one trip is not all.
 // CHECK-LABEL: @last_step_wraps(
 // CHECK: scf.for
 kernel.func @last_step_wraps(%out: !buffer) workgroup_size [1, 1, 1] {
@@ -69,6 +72,7 @@ kernel.func @last_step_wraps(%out: !buffer) workgroup_size [1, 1, 1] {
   kernel.return
 }
 
+// A negative step does not mean no trips: the counter passes its limit by wrapping.
 // CHECK-LABEL: @step_down_until_it_wraps(
 // CHECK: scf.for
 kernel.func @step_down_until_it_wraps(%size: !uniform, %out: !buffer) workgroup_size [1, 1, 1] {
@@ -82,6 +86,7 @@ kernel.func @step_down_until_it_wraps(%size: !uniform, %out: !buffer) workgroup_
   kernel.return
 }
 
+// The test fails for the largest i32.
 // CHECK-LABEL: @sum_may_wrap(
 // CHECK: arith.cmpi
 kernel.func @sum_may_wrap(%size: !uniform, %out: !buffer) workgroup_size [1, 1, 1] {
@@ -96,6 +101,7 @@ kernel.func @sum_may_wrap(%size: !uniform, %out: !buffer) workgroup_size [1, 1, 
   kernel.return
 }
 
+// One conversion to f32 could round otherwise than these two.
 // CHECK-LABEL: @rounded_twice(
 // CHECK: arith.sitofp {{.*}} to f64
 // CHECK-NEXT: arith.truncf

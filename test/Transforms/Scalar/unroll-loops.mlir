@@ -116,6 +116,7 @@ kernel.func @triangle(%out: !buffer) workgroup_size [1, 1, 1] {
   kernel.return
 }
 
+// 999 trips are more than `max-ops` has room for.
 // CHECK-LABEL: @too_long(
 // CHECK:         scf.for
 kernel.func @too_long(%out: !buffer) workgroup_size [1, 1, 1] {

@@ -12,11 +12,10 @@
 kernel.func @guarded(%size: !uniform) workgroup_size [1, 1, 1] {
   %tile = kernel.shared "tile" : !tile
   %c64 = arith.constant 64 : i32
-  %me = kernel.id local x
   %n = kernel.load %size[] : !uniform
   %test = arith.cmpi ult, %n, %c64 : i32
   scf.if %test {
-    kernel.store %me, %tile[%n] : i32, !tile
+    kernel.store %n, %tile[%n] : i32, !tile
   }
   kernel.return
 }
@@ -63,6 +62,7 @@ kernel.func @any_count() workgroup_size [1, 1, 1]
   kernel.return
 }
 
+// The store comes before the test, so it also sees 1024.
 // CHECK-LABEL: @test_runs_once_more(
 // CHECK-NOT: in_bounds
 kernel.func @test_runs_once_more() workgroup_size [1, 1, 1] {

@@ -26,6 +26,7 @@ kernel.func @small_choice(%size: !uniform, %out: !buffer) workgroup_size [64, 1,
   kernel.return
 }
 
+// The load is promised to be in range only where the branch is taken.
 // CHECK-LABEL: @load_may_fail(
 // CHECK: scf.if
 // CHECK-NEXT: kernel.load
@@ -45,6 +46,7 @@ kernel.func @load_may_fail(%size: !uniform, %in: !input, %out: !buffer) workgrou
   kernel.return
 }
 
+// The branch is what keeps the divisor from being zero.
 // CHECK-LABEL: @division_may_fail(
 // CHECK: scf.if
 // CHECK-NEXT: arith.divui
@@ -84,6 +86,7 @@ kernel.func @two_arms(%size: !uniform, %out: !buffer) workgroup_size [64, 1, 1] 
   kernel.return
 }
 
+// The two stores have different indices.
 // CHECK-LABEL: @two_places(
 // CHECK: scf.if
 // CHECK-NEXT: kernel.store
@@ -105,6 +108,7 @@ kernel.func @two_places(%size: !uniform, %out: !buffer) workgroup_size [64, 1, 1
   kernel.return
 }
 
+// The two stores go to different buffers.
 // CHECK-LABEL: @two_memories(
 // CHECK: scf.if
 // CHECK-NEXT: kernel.store
@@ -125,6 +129,7 @@ kernel.func @two_memories(%size: !uniform, %out: !buffer, %more: !buffer) workgr
   kernel.return
 }
 
+// The atomic must see the store, which so cannot move past the branch.
 // CHECK-LABEL: @not_last(
 // CHECK: scf.if
 // CHECK-NEXT: kernel.store
@@ -165,6 +170,7 @@ kernel.func @default(%size: !uniform, %out: !buffer) workgroup_size [64, 1, 1] {
   kernel.return
 }
 
+// The load may see the default.
 // CHECK-LABEL: @default_is_read_before(
 // CHECK: kernel.store
 // CHECK-NEXT: kernel.load
@@ -183,6 +189,7 @@ kernel.func @default_is_read_before(%size: !uniform, %out: !buffer) workgroup_si
   kernel.return
 }
 
+// So may this one, inside the branch.
 // CHECK-LABEL: @default_is_read_within(
 // CHECK: kernel.store
 // CHECK-NEXT: scf.if

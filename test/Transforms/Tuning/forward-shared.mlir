@@ -35,6 +35,7 @@ kernel.func @own_subgroup(%out: !buffer) workgroup_size [64, 1, 1] {
   kernel.return
 }
 
+// No shuffle reaches another subgroup.
 // CHECK-LABEL: @other_subgroup(
 // CHECK: kernel.store %{{.*}}, %tile
 // CHECK: kernel.load %tile
@@ -72,6 +73,7 @@ kernel.func @lanes_are_missing(%out: !buffer) workgroup_size [64, 1, 1] {
   kernel.return
 }
 
+// The first invocation sees another store than the rest.
 // CHECK-LABEL: @two_stores(
 // CHECK: kernel.store %{{.*}}, %tile
 // CHECK: kernel.load %tile
@@ -107,6 +109,7 @@ kernel.func @out_of_range(%out: !buffer) workgroup_size [64, 1, 1] {
   kernel.return
 }
 
+// A loop lies between the store and the block of the load.
 // CHECK-LABEL: @stored_in_a_loop(
 // CHECK: kernel.store %{{.*}}, %tile
 // CHECK: kernel.load %tile
@@ -124,6 +127,7 @@ kernel.func @stored_in_a_loop(%out: !buffer) workgroup_size [64, 1, 1] {
   kernel.return
 }
 
+// The size decides which store the load sees.
 // CHECK-LABEL: @another_may_write(
 // CHECK: kernel.load %tile
 kernel.func @another_may_write(%size: !uniform, %out: !buffer) workgroup_size [64, 1, 1] {
@@ -143,6 +147,7 @@ kernel.func @another_may_write(%size: !uniform, %out: !buffer) workgroup_size [6
   kernel.return
 }
 
+// One arm keeps the first value, and the other overwrites it.
 // CHECK-LABEL: @arms_disagree(
 // CHECK: kernel.load %tile
 kernel.func @arms_disagree(%size: !uniform, %out: !buffer) workgroup_size [64, 1, 1] {
@@ -165,6 +170,7 @@ kernel.func @arms_disagree(%size: !uniform, %out: !buffer) workgroup_size [64, 1
   kernel.return
 }
 
+// From the second trip on, the load sees the loop's own store.
 // CHECK-LABEL: @earlier_trip_writes(
 // CHECK: kernel.load %tile
 kernel.func @earlier_trip_writes(%size: !uniform, %out: !buffer) workgroup_size [64, 1, 1] {

@@ -25,6 +25,7 @@ kernel.func @same_barriers(%size: !uniform, %out: !buffer) workgroup_size [64, 1
   kernel.return
 }
 
+// Of two merged workgroups, only one might reach the barrier.
 // CHECK-LABEL: @different_barriers(
 // CHECK-NOT: merge = 
 // CHECK: kernel.return
@@ -41,6 +42,7 @@ kernel.func @different_barriers(%size: !uniform, %out: !buffer) workgroup_size [
   kernel.return
 }
 
+// It might wait for a workgroup that it was merged with.
 // CHECK-LABEL: @waits(
 // CHECK-NOT: merge = 
 // CHECK: kernel.return
@@ -59,6 +61,7 @@ kernel.func @waits(%out: !buffer, %signal: !signal) workgroup_size [64, 1, 1] {
   kernel.return
 }
 
+// The fence and the signal hand data over between workgroups.
 // CHECK-LABEL: @hands_over(
 // CHECK-NOT: merge = 
 // CHECK: kernel.return

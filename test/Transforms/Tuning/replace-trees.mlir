@@ -31,6 +31,7 @@ kernel.func @total(%in: !input, %out: !buffer) workgroup_size [2, 1, 1] {
   kernel.return
 }
 
+// A sum of floats depends on its order, so it takes `fast-math`.
 // CHECK-LABEL: @floats(
 // CHECK-NOT: kernel.combine
 // FAST-LABEL: @floats(
@@ -52,6 +53,7 @@ kernel.func @floats(%in: !input, %sums: !sums) workgroup_size [2, 1, 1] {
   kernel.return
 }
 
+// Three invocations do not make whole subgroups of two.
 // CHECK-LABEL: @ragged_workgroup(
 // CHECK-NOT: kernel.combine
 // FAST-LABEL: @ragged_workgroup(
@@ -74,6 +76,7 @@ kernel.func @ragged_workgroup(%in: !input, %out: !buffer) workgroup_size [3, 1, 
   kernel.return
 }
 
+// A subgroup of two cannot hold the totals of three.
 // CHECK-LABEL: @too_many_subgroups(
 // CHECK-NOT: kernel.combine
 kernel.func @too_many_subgroups(%in: !input, %out: !buffer) workgroup_size [6, 1, 1] {
@@ -170,6 +173,7 @@ kernel.func @hand_over(%in: !input, %out: !buffer) workgroup_size [2, 1, 1] {
   kernel.return
 }
 
+// The size decides whether the inputs are still there.
 // CHECK-LABEL: @changed_in_a_loop(
 // CHECK-NOT: kernel.combine
 kernel.func @changed_in_a_loop(%size: !uniform, %in: !input, %out: !buffer) workgroup_size [2, 1, 1] {
@@ -193,6 +197,7 @@ kernel.func @changed_in_a_loop(%size: !uniform, %in: !input, %out: !buffer) work
   kernel.return
 }
 
+// The atomic makes the elements more than the inputs.
 // CHECK-LABEL: @changed_by_an_atomic(
 // CHECK-NOT: kernel.combine
 kernel.func @changed_by_an_atomic(%in: !input, %out: !buffer) workgroup_size [2, 1, 1] {
@@ -213,6 +218,7 @@ kernel.func @changed_by_an_atomic(%in: !input, %out: !buffer) workgroup_size [2,
   kernel.return
 }
 
+// The size decides which elements are summed.
 // CHECK-LABEL: @index_from_data(
 // CHECK-NOT: kernel.combine
 kernel.func @index_from_data(%size: !uniform, %in: !input, %out: !buffer) workgroup_size [2, 1, 1] {
@@ -233,6 +239,7 @@ kernel.func @index_from_data(%size: !uniform, %in: !input, %out: !buffer) workgr
   kernel.return
 }
 
+// The size decides whether the last load sees the sum or an input.
 // CHECK-LABEL: @guard_from_data(
 // CHECK-NOT: kernel.combine
 kernel.func @guard_from_data(%size: !uniform, %in: !input, %out: !buffer) workgroup_size [2, 1, 1] {
@@ -286,6 +293,7 @@ kernel.func @one_element(%size: !uniform, %in: !input, %out: !buffer) workgroup_
   kernel.return
 }
 
+// The struct also holds a float, which is no part of the sum.
 // CHECK-LABEL: @member_of_another_type(
 // CHECK-NOT: kernel.combine
 kernel.func @member_of_another_type(%in: !input, %out: !buffer, %sums: !sums) workgroup_size [2, 1, 1] {
@@ -310,6 +318,7 @@ kernel.func @member_of_another_type(%in: !input, %out: !buffer, %sums: !sums) wo
   kernel.return
 }
 
+// The first input is in the sum twice.
 // CHECK-LABEL: @counted_twice(
 // CHECK-NOT: kernel.combine
 kernel.func @counted_twice(%in: !input, %out: !buffer) workgroup_size [2, 1, 1] {
@@ -348,6 +357,7 @@ kernel.func @maximum_twice(%in: !input, %out: !buffer) workgroup_size [2, 1, 1] 
   kernel.return
 }
 
+// The third element is still zero, which is not neutral in a minimum.
 // CHECK-LABEL: @zero_in_a_minimum(
 // CHECK-NOT: kernel.combine
 kernel.func @zero_in_a_minimum(%in: !input, %out: !buffer) workgroup_size [2, 1, 1] {
@@ -369,6 +379,7 @@ kernel.func @zero_in_a_minimum(%in: !input, %out: !buffer) workgroup_size [2, 1,
   kernel.return
 }
 
+// One input leaves the array by itself, beside the sum.
 // CHECK-LABEL: @part_leaves(
 // CHECK-NOT: kernel.combine
 kernel.func @part_leaves(%in: !input, %out: !buffer, %more: !buffer) workgroup_size [2, 1, 1] {

@@ -27,6 +27,7 @@ kernel.func @unchanged(%size: !uniform, %out: !buffer) workgroup_size [64, 1, 1]
   kernel.return
 }
 
+// The indices differ.
 // CHECK-LABEL: @other_place(
 // CHECK: kernel.load %tile
 // CHECK: kernel.load %tile
@@ -41,6 +42,7 @@ kernel.func @other_place(%out: !buffer) workgroup_size [64, 1, 1] {
   kernel.return
 }
 
+// The store may be to the same element.
 // CHECK-LABEL: @own_write(
 // CHECK: kernel.load %tile
 // CHECK: kernel.load %tile
@@ -60,6 +62,7 @@ kernel.func @own_write(%size: !uniform, %out: !buffer) workgroup_size [64, 1, 1]
   kernel.return
 }
 
+// Past a barrier, another invocation's store may show.
 // CHECK-LABEL: @barrier(
 // CHECK: kernel.load %tile
 // CHECK: kernel.load %tile
@@ -73,6 +76,7 @@ kernel.func @barrier(%out: !buffer) workgroup_size [64, 1, 1] {
   kernel.return
 }
 
+// So it may past a fence.
 // CHECK-LABEL: @fence(
 // CHECK: kernel.load %tile
 // CHECK: kernel.load %tile
@@ -95,6 +99,7 @@ kernel.func @fence(%out: !buffer) workgroup_size [64, 1, 1] {
   kernel.return
 }
 
+// The store follows the load, but precedes that of the next trip.
 // CHECK-LABEL: @later_in_the_loop(
 // CHECK: kernel.load %tile
 // CHECK: kernel.load %tile
@@ -134,6 +139,7 @@ kernel.func @both_arms(%size: !uniform, %out: !buffer, %more: !buffer) workgroup
   kernel.return
 }
 
+// Hoisted, the load would also be made where the branch is not taken.
 // CHECK-LABEL: @one_arm(
 // CHECK: scf.if
 // CHECK-NEXT: kernel.load %tile
@@ -153,6 +159,7 @@ kernel.func @one_arm(%size: !uniform, %out: !buffer, %more: !buffer) workgroup_s
   kernel.return
 }
 
+// The second arm stores to the element first.
 // CHECK-LABEL: @after_an_effect(
 // CHECK: scf.if
 // CHECK-NEXT: kernel.load %tile

@@ -41,6 +41,7 @@ kernel.func @grows_to_whole_rows(%out: !buffer) workgroup_size [32, 1, 1] {
   kernel.return
 }
 
+// An index past the end must give zero, and might land in the padded array.
 // CHECK-LABEL: @may_be_out_of_range(
 // CHECK: kernel.shared "grid" : <array<1024 x i32>
 kernel.func @may_be_out_of_range(%size: !uniform, %out: !buffer) workgroup_size [32, 1, 1] {

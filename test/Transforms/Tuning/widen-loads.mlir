@@ -39,6 +39,7 @@ kernel.func @in_range(%in: !input, %out: !buffer) workgroup_size [64, 1, 1] {
   kernel.return
 }
 
+// The buffer may change between the two loads.
 // CHECK-LABEL: @writable(
 // CHECK-NOT: kernel.wide_load
 kernel.func @writable(%out: !buffer, %more: !buffer) workgroup_size [64, 1, 1] {
@@ -55,6 +56,7 @@ kernel.func @writable(%out: !buffer, %more: !buffer) workgroup_size [64, 1, 1] {
   kernel.return
 }
 
+// The first index is odd for every other invocation.
 // CHECK-LABEL: @odd_stride(
 // CHECK-NOT: kernel.wide_load
 kernel.func @odd_stride(%in: !input, %out: !buffer) workgroup_size [64, 1, 1] {
@@ -71,6 +73,7 @@ kernel.func @odd_stride(%in: !input, %out: !buffer) workgroup_size [64, 1, 1] {
   kernel.return
 }
 
+// The first index is always odd.
 // CHECK-LABEL: @odd_start(
 // CHECK-NOT: kernel.wide_load
 kernel.func @odd_start(%in: !input, %out: !buffer) workgroup_size [64, 1, 1] {
@@ -86,6 +89,7 @@ kernel.func @odd_start(%in: !input, %out: !buffer) workgroup_size [64, 1, 1] {
   kernel.return
 }
 
+// The second load is not always made.
 // CHECK-LABEL: @two_blocks(
 // CHECK-NOT: kernel.wide_load
 kernel.func @two_blocks(%size: !uniform, %in: !input, %out: !buffer) workgroup_size [64, 1, 1] {
