@@ -4,6 +4,8 @@ find_file(KERNEL_VOLK_SOURCE volk.c
   HINTS $ENV{VULKAN_SDK}/include PATH_SUFFIXES volk Volk REQUIRED)
 cmake_path(GET KERNEL_VOLK_SOURCE PARENT_PATH volk_include_dir)
 
+find_package(nlohmann_json 3.11 REQUIRED)
+
 add_library(KernelVolk INTERFACE)
 target_include_directories(KernelVolk SYSTEM INTERFACE
   ${KERNEL_VULKAN_INCLUDE_DIR} ${volk_include_dir})
@@ -25,7 +27,6 @@ add_library(KernelRuntime STATIC
   lib/Launcher/Scalars.cpp
   lib/Support/Bundle.cpp
   lib/Support/Copy.cpp
-  lib/Support/Json.cpp
   lib/Support/Layout.cpp
   lib/Support/Numbers.cpp
   lib/Support/Status.cpp
@@ -42,8 +43,10 @@ add_library(KernelRuntime STATIC
   ${KERNEL_VOLK_SOURCE})
 target_include_directories(KernelRuntime PUBLIC include PRIVATE lib)
 target_compile_options(KernelRuntime PRIVATE $<$<CONFIG:Release>:-O2>)
-target_link_libraries(KernelRuntime
-  PRIVATE $<BUILD_INTERFACE:KernelVolk> ${CMAKE_DL_LIBS})
+target_link_libraries(KernelRuntime PRIVATE
+  $<BUILD_INTERFACE:KernelVolk>
+  $<BUILD_INTERFACE:nlohmann_json::nlohmann_json>
+  ${CMAKE_DL_LIBS})
 
 add_c_library(KernelRuntimeShared kernel-runtime KernelRuntime
   kernelBuffer* kernelBundle* kernelDevice* kernelImage* kernelLaunch* kernelListDevices

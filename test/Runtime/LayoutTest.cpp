@@ -37,8 +37,98 @@ TEST(Layout, FaultsAreNamed) {
   EXPECT_TRUE(fails(
       parseLayout(R"({"format": "kernelc-layout", "version": 2})", layout),
       KERNEL_STATUS_USAGE, "version 2"));
-  EXPECT_TRUE(fails(parseLayout(std::string(100000, '['), layout),
-                    KERNEL_STATUS_USAGE, "nesting"));
+}
+
+static testing::AssertionResult isRefused(std::string_view json,
+                                          std::string_view words) {
+  Layout layout;
+  return fails(parseLayout(json, layout), KERNEL_STATUS_USAGE, words);
+}
+
+/// A layout that has something of every kind.
+static const std::string everything = R"({
+  "format": "kernelc-layout", "version": 1, "kernels": [{
+    "name": "k", "stage": "compute", "workgroup_size": [1, 1, 1],
+    "uniform_blocks": [{"set": 0, "binding": 0, "size": 16}],
+    "parameters": [
+      {"name": "u", "kind": "uniform", "set": 0, "binding": 0, "offset": 0,
+       "type": {"kind": "struct", "members": [{"offset": 0, "type": {
+         "kind": "array", "length": 2, "stride": 4,
+         "element": {"kind": "f32"}}}]}},
+      {"name": "i", "kind": "storage_image", "set": 0, "binding": 1,
+       "access": "read", "format": "r32f"}],
+    "variants": [{
+      "name": "v", "module": 0, "entry_point": "main", "shared_bytes": 0,
+      "features": ["shaderInt64"], "wants": ["full_subgroups"],
+      "assumes": {"vendor_id": 1, "capped_loops": true,
+                  "scratch": {"set": 1, "bytes": 4}},
+      "dispatch": {"merge": [1, 1, 1], "grid_offset": 0}}]}]})";
+
+/// `everything`, with `key` given twice, first with `value`, which counts.
+static std::string replaceValue(std::string_view key, std::string_view value) {
+  std::string json = everything, quoted = concat('"', key, "\":");
+  return json.insert(json.find(quoted) + quoted.size(),
+                     concat(value, ", ", quoted));
+}
+
+TEST(Layout, MalformedJsonIsRefused) {
+  for (size_t size = 0; size < everything.size(); ++size)
+    ASSERT_TRUE(isRefused(everything.substr(0, size), "of the JSON")) << size;
+  EXPECT_TRUE(isRefused("[1,]", "at byte 4 of the JSON: unexpected ']'"));
+  EXPECT_TRUE(isRefused(everything + "x", "of the JSON"));
+  EXPECT_TRUE(isRefused(everything + '\0', "zero byte"));
+  EXPECT_TRUE(isRefused("\xEF\xBB\xBF" + everything, "byte-order mark"));
+  EXPECT_TRUE(isRefused(replaceValue("name", "\"\xFF\""), "ill-formed UTF-8"));
+  EXPECT_TRUE(isRefused(replaceValue("name", R"("\ud800")"), "surrogate"));
+}
+
+TEST(Layout, AnErrorDoesNotQuoteMalformedJson) {
+  std::string digits(100000, '9');
+  for (const std::string &json : {digits, '"' + digits, "[1 " + digits}) {
+    Layout layout;
+    EXPECT_LT(parseLayout(json, layout).message().size(), 200U);
+  }
+}
+
+TEST(Layout, NumbersMustFit) {
+  for (const char *number :
+       {"4294967296", "18446744073709551616", "-1", "1.5", "1e3"})
+    EXPECT_TRUE(isRefused(replaceValue("size", number),
+                          "size: expected a whole number of 32 bits"));
+  EXPECT_TRUE(isRefused(replaceValue("length", "18446744073709551615"),
+                        "the type is too large"));
+  EXPECT_TRUE(isRefused(replaceValue("size", "1e999"), "number is too large"));
+}
+
+TEST(Layout, ValuesOfTheWrongTypeAreRefused) {
+  Layout layout;
+  ASSERT_OK(parseLayout(replaceValue("name", R"("other")"), layout));
+  EXPECT_EQ(layout.kernels[0].name, "other");
+  for (const char *key :
+       {"format",         "version",      "kernels",        "name",
+        "workgroup_size", "parameters",   "uniform_blocks", "type",
+        "members",        "element",      "length",         "access",
+        "variants",       "features",     "wants",          "assumes",
+        "vendor_id",      "capped_loops", "scratch",        "merge",
+        "grid_offset"})
+    for (const char *value : {"null", "0.5", "[null]", "[[], {}, 1]"})
+      EXPECT_TRUE(isRefused(replaceValue(key, value), "")) << key << value;
+  for (const char *document : {"null", "1", "\"format\"", "[]", "{}"})
+    EXPECT_TRUE(isRefused(document, "the key \"format\" is missing"));
+}
+
+TEST(Layout, NestingIsBounded) {
+  auto nestArrays = [](unsigned depth) {
+    std::string type;
+    for (unsigned level = 0; level < depth; ++level)
+      type += R"({"kind": "array", "length": 1, "stride": 4, "element": )";
+    return replaceValue(
+        "element", concat(type, R"({"kind": "f32"})", std::string(depth, '}')));
+  };
+  Layout layout;
+  ASSERT_OK(parseLayout(nestArrays(1000), layout));
+  EXPECT_TRUE(isRefused(nestArrays(100000), "1024 levels of nesting"));
+  EXPECT_TRUE(isRefused(std::string(100000, '['), "1024 levels of nesting"));
 }
 
 TEST(Numbers, EveryHalfReadsBack) {

@@ -12,6 +12,7 @@
 
 #include <algorithm>
 #include <set>
+#include <utility>
 
 using namespace kernel;
 using namespace kernel::runtime;
@@ -93,27 +94,34 @@ static Status read(const Json &json, Variant &variant);
 static Status read(const Json &json, KernelLayout &kernel);
 
 static Status read(const Json &json, std::string &text) {
-  if (json.kind != Json::Kind::String)
+  if (!json.is_string())
     return usageError("expected a string");
-  text = json.text;
+  text = json.get<std::string>();
+  return {};
+}
+
+static Status read(const Json &json, bool &truth) {
+  if (!json.is_boolean())
+    return usageError("expected true or false");
+  truth = json.get<bool>();
   return {};
 }
 
 template <std::unsigned_integral Integer>
 static Status read(const Json &json, Integer &number) {
-  std::optional<Integer> parsed = parseInteger<Integer>(json.text);
-  if (json.kind != Json::Kind::Word || !parsed)
+  if (!json.is_number_unsigned() ||
+      !std::in_range<Integer>(json.get<uint64_t>()))
     return usageError("expected a whole number of ", 8 * sizeof(Integer),
                       " bits");
-  number = *parsed;
+  number = json.get<Integer>();
   return {};
 }
 
 static Status read(const Json &json, Extent &extent) {
-  if (json.kind != Json::Kind::Array || json.children.size() != extent.size())
+  if (!json.is_array() || json.size() != extent.size())
     return usageError("expected three numbers");
   for (size_t axis = 0; axis < extent.size(); ++axis)
-    KERNEL_TRY(read(json.children[axis], extent[axis]));
+    KERNEL_TRY(read(json[axis], extent[axis]));
   return {};
 }
 
@@ -124,22 +132,22 @@ static Status read(const Json &json, std::optional<T> &value) {
 
 template <typename T>
 static Status read(const Json &json, std::vector<T> &values) {
-  if (json.kind != Json::Kind::Array)
+  if (!json.is_array())
     return usageError("expected an array");
-  for (const Json &child : json.children)
+  for (const Json &child : json)
     KERNEL_TRY(read(child, values.emplace_back()));
   return {};
 }
 
 template <typename T>
 static Status readOptional(const Json &object, std::string_view key, T &value) {
-  const Json *member = object.find(key);
+  const Json *member = findMember(object, key);
   return member ? read(*member, value).within(key) : Status();
 }
 
 template <typename T>
 static Status readKey(const Json &object, std::string_view key, T &value) {
-  if (!object.find(key))
+  if (!findMember(object, key))
     return usageError("the key \"", key, "\" is missing");
   return readOptional(object, key, value);
 }
@@ -184,10 +192,10 @@ static Status readSequence(const Json &json, DataType &type) {
 
 static Status readStruct(const Json &json, DataType &type) {
   type.kind = DataType::Kind::Struct;
-  const Json *members = json.find("members");
-  if (!members || members->children.empty())
+  const Json *members = findMember(json, "members");
+  if (!members || !members->is_array() || members->empty())
     return usageError("a struct must have members");
-  for (const Json &child : members->children) {
+  for (const Json &child : *members) {
     DataType &member = type.children.emplace_back();
     KERNEL_TRY(readKey(child, "type", member));
     KERNEL_TRY(readKey(child, "offset", member.offset));
@@ -253,24 +261,26 @@ static Status readRequirements(const Json &json, Variant &variant) {
     else
       variant.unknownRequirement = feature;
   }
-  const Json *assumptions = json.find("assumes");
+  const Json *assumptions = findMember(json, "assumes");
   if (!assumptions)
     return {};
-  for (const Json &assumption : assumptions->children) {
-    if (assumption.key == "vendor_id")
+  if (!assumptions->is_object())
+    return usageError("assumes: expected an object");
+  for (const auto &[key, assumption] : assumptions->items()) {
+    if (key == "vendor_id")
       KERNEL_TRY(read(assumption, variant.vendorId));
-    else if (assumption.key == "capped_loops")
-      variant.isForCappedLoops = assumption.text == "true";
-    else if (assumption.key == "subgroup_size")
+    else if (key == "capped_loops")
+      KERNEL_TRY(read(assumption, variant.isForCappedLoops));
+    else if (key == "subgroup_size")
       KERNEL_TRY(read(assumption, variant.subgroupSize));
-    else if (assumption.key == "scratch")
+    else if (key == "scratch")
       KERNEL_TRY(read(assumption, variant.scratch));
-    else if (assumption.key == "min_workgroup_total")
+    else if (key == "min_workgroup_total")
       KERNEL_TRY(read(assumption, variant.minWorkgroupTotal));
-    else if (assumption.key == "min_workgroups")
+    else if (key == "min_workgroups")
       KERNEL_TRY(read(assumption, variant.minWorkgroups));
     else
-      variant.unknownRequirement = assumption.key;
+      variant.unknownRequirement = key;
   }
   return {};
 }
@@ -291,7 +301,7 @@ static Status read(const Json &json, Variant &variant) {
   KERNEL_TRY(readKey(json, "entry_point", variant.entryPoint));
   KERNEL_TRY(readOptional(json, "workgroup_size", variant.workgroupSize));
   KERNEL_TRY(readOptional(json, "shared_bytes", variant.sharedBytes));
-  if (const Json *dispatch = json.find("dispatch")) {
+  if (const Json *dispatch = findMember(json, "dispatch")) {
     KERNEL_TRY(readOptional(*dispatch, "merge", variant.merge));
     KERNEL_TRY(readOptional(*dispatch, "grid_offset", variant.gridOffset));
     KERNEL_TRY(
