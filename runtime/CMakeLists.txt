@@ -42,6 +42,12 @@ add_library(KernelRuntime STATIC
   lib/Vulkan/VulkanDevice.cpp
   ${KERNEL_VOLK_SOURCE})
 target_include_directories(KernelRuntime PUBLIC include PRIVATE lib)
+# Parsing the standard library is half of a compile here.
+target_precompile_headers(KernelRuntime PRIVATE
+  <algorithm> <chrono> <cmath> <functional> <map> <memory> <mutex> <optional>
+  <span> <string> <unordered_map> <vector>)
+set_source_files_properties(${KERNEL_VOLK_SOURCE} PROPERTIES
+  SKIP_PRECOMPILE_HEADERS ON)
 target_compile_options(KernelRuntime PRIVATE $<$<CONFIG:Release>:-O2>)
 target_link_libraries(KernelRuntime PRIVATE
   $<BUILD_INTERFACE:KernelVolk>
