@@ -5,7 +5,6 @@
 #include "kernel/Driver/Compilation.h"
 #include "kernel/Driver/DiagnosticRecorder.h"
 #include "kernel/Driver/Explanation.h"
-#include "llvm/Support/ConvertUTF.h"
 
 using namespace mlir;
 using namespace mlir::kernel;
@@ -24,7 +23,7 @@ static int countUnits(char byte) {
 size_t Document::getOffset(unsigned line, unsigned column) const {
   StringRef rest = text;
   for (; line > 1 && !rest.empty(); --line)
-    rest = rest.drop_until([](char c) { return c == '\n'; }).substr(1);
+    rest = rest.split('\n').second;
   return std::min(text.size() - rest.size() + std::max(column, 1U) - 1,
                   text.size());
 }
