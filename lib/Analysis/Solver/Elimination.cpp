@@ -5,6 +5,12 @@
 // to the integers. MLIR's `findIntegerSample` would be complete, but its basis
 // reduction takes no budget, and runs for seconds once a factor is 2^32.
 //
+// The idea is to remove one variable at a time until only constants are left.
+// From x <= y and y + 1 <= x, removing y leaves x + 1 <= x, that is 1 <= 0.
+// What remains after a step is the shadow of the solutions, and may have
+// integer points that no solution casts. So a system can pass and have no
+// solution, which costs a proof but never gives a wrong one.
+//
 // Each step keeps every integer solution, so a contradiction is a proof:
 //
 //  1. Numbers have as many digits as they need.
@@ -23,7 +29,12 @@ using namespace mlir::kernel;
 
 constexpr size_t maxInequalities = 300;
 
-/// Gives false if `value` cannot be kept from being negative.
+/// Narrows the bounds by `value >= 0`, and gives false if that cannot hold.
+///
+/// The slack is the value with each variable at its best end. No variable can
+/// move from that end by more than the slack pays for: in 7 - 2x >= 0 with x
+/// from 0 to 9 the slack is 7 and a step costs 2, so x is at most 3. The best
+/// ends stay, so one slack serves all variables.
 static bool tighten(const Linear &value, MutableArrayRef<Interval> bounds,
                     bool &changed) {
   Integer slack = getBounds(value, bounds).most;
@@ -73,7 +84,9 @@ static Integer divideFactors(Linear &value) {
 }
 
 namespace {
-/// Each step gives false on finding a contradiction.
+/// Works on a copy of a system, in which the bounds are constraints like any
+/// other. If the system has a solution, the copy has one after every step. Each
+/// step gives false on finding a contradiction.
 class Eliminator {
 public:
   explicit Eliminator(const System &system);
@@ -116,6 +129,11 @@ void Eliminator::substitute(unsigned variable, const Linear &change) {
 }
 
 /// Solves the last equality for a variable, or else makes its factors smaller.
+///
+/// 2x + 4y = 1 has no solution, since its left side is even. If a factor is 1
+/// or -1, that variable is replaced everywhere, which leaves 0 = 0 here. If
+/// none is, a step of Euclid's algorithm brings one nearer: in 3x + 7y = 1,
+/// writing x - 2y for x gives 3x + y = 1. Neither loses or adds a solution.
 bool Eliminator::eliminateEquality() {
   Linear &last = equalities.back();
   Integer divisor = divideFactors(last);
@@ -146,6 +164,10 @@ bool Eliminator::eliminateEquality() {
 
 /// Keeps the tightest of parallel inequalities, and finds opposite ones that
 /// meet.
+///
+/// This is where being integers counts. 2x >= 1 rounds to x >= 1, and 2x <= 1
+/// to x <= 0, so together they fail though x = 1/2 would do. And x >= 1 with
+/// x <= 1 becomes an equality, whose elimination is exact.
 bool Eliminator::normalize() {
   std::map<SmallVector<Integer>, Integer> tightest;
   for (Linear &value : inequalities) {
@@ -173,7 +195,9 @@ bool Eliminator::normalize() {
   return true;
 }
 
-/// The one that makes the fewest inequalities, among those that lose nothing.
+/// The one that makes the fewest inequalities, among those that lose nothing,
+/// if there are such. Nothing is lost if all of its lower bounds, or all of its
+/// upper ones, have a factor of 1. Any choice is sound.
 std::optional<unsigned> Eliminator::chooseVariable() const {
   std::optional<unsigned> best;
   std::pair<bool, size_t> bestCost;
@@ -194,6 +218,9 @@ std::optional<unsigned> Eliminator::chooseVariable() const {
   return best;
 }
 
+/// There is room for x only if each lower bound is below each upper one: from
+/// l <= ax and bx <= u follows bl <= au. The room may hold no integer, and then
+/// a contradiction goes unseen.
 void Eliminator::eliminateVariable(unsigned variable) {
   std::vector<Linear> lower, upper;
   for (Linear &value : std::exchange(inequalities, {})) {
@@ -210,6 +237,7 @@ void Eliminator::eliminateVariable(unsigned variable) {
                                high * low.factors[variable]);
 }
 
+/// Equalities go first, since they are exact and make no new constraints.
 bool Eliminator::refute(Budget &budget) {
   while (budget.spend(4 * (equalities.size() + inequalities.size() + 1) *
                       (size + 8))) {

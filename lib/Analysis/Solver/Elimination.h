@@ -7,14 +7,17 @@
 
 namespace mlir::kernel {
 
+/// Constraints that must all hold, over integer variables with bounds.
 struct System {
   /// Narrows the bounds by the constraints. Gives false if that leaves none.
   bool tightenBounds();
-  /// Whether it is proven that there is no integer solution.
+  /// Whether it is proven that there is no integer solution. False means only
+  /// that no proof was found.
   bool isInfeasible(Budget &budget) const;
 
+  /// By variable.
   SmallVector<Interval> bounds;
-  /// Each is zero, and each is not negative.
+  /// Each of the first is zero, and none of the second is negative.
   std::vector<Linear> equalities, inequalities;
 };
 

@@ -1,7 +1,9 @@
 //===- Formula.cpp - Linear constraints with alternatives -----------------===//
 //
 // The search tries to refute what must hold, and splits an alternative only
-// when that fails. No solution is lost:
+// when that fails. Given x = y and (x < y or y < x), the equality alone has
+// solutions, so there are two cases, and elimination refutes each. No solution
+// is lost:
 //
 //  1. An alternative, or a variable's values, is refuted only if every case is.
 //  2. A part of an alternative is dropped only if no values within the bounds
@@ -53,7 +55,8 @@ Interval kernel::getBounds(const Linear &value, ArrayRef<Interval> bounds) {
   return sum;
 }
 
-/// Whether `formula` is `wanted` for all values within `bounds`.
+/// Whether `formula` is `wanted` for all values within `bounds`. Each
+/// constraint is judged alone, so this errs toward false.
 static bool isAlways(bool wanted, const Formula *formula,
                      ArrayRef<Interval> bounds) {
   auto partIs = [&](const Formula *part) {
@@ -71,6 +74,8 @@ static bool isAlways(bool wanted, const Formula *formula,
 }
 
 namespace {
+/// One branch of the search. Its solutions satisfy `system`, and some part of
+/// each of the `alternatives`.
 struct Case {
   void add(const Formula *formula);
   /// Settles the alternatives that the bounds decide. False on a contradiction.
@@ -80,6 +85,7 @@ struct Case {
   SmallVector<const Formula *> alternatives;
 };
 
+/// Depth first, and over at the first case that it cannot refute.
 class Search {
 public:
   explicit Search(Budget &budget) : budget(budget) {}
@@ -107,6 +113,9 @@ void Case::add(const Formula *formula) {
   }
 }
 
+/// An alternative with one part left is no choice, so that part joins the
+/// system. That may narrow the bounds and settle another: with x >= 5, the
+/// alternative (x < 3 or y = 0) gives y = 0. The solutions stay the same.
 bool Case::propagate() {
   for (bool settled = true; std::exchange(settled, false);) {
     if (!system.tightenBounds())
@@ -128,7 +137,8 @@ bool Case::propagate() {
 }
 
 /// For a variable with a large factor, such as the one that counts wraps: the
-/// elimination is not exact there.
+/// elimination is not exact there. This is the last resort. It takes the first
+/// such variable that has few values, and fixes it at each in turn.
 bool Search::refuteEachValue(const Case &current) {
   const System &system = current.system;
   for (auto [variable, interval] : llvm::enumerate(system.bounds)) {

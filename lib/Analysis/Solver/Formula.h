@@ -8,6 +8,7 @@
 
 namespace mlir::kernel {
 
+/// Never overflows. Small values cost little more than an `int64_t`.
 using Integer = llvm::DynamicAPInt;
 
 /// A constant plus multiples of variables.
@@ -27,6 +28,9 @@ struct Linear {
   Integer constant;
 };
 
+/// A constraint on `value`, or a combination of `parts`. With no parts, `All`
+/// is true and `Any` is false. There is no negation: whoever builds a formula
+/// pushes that down to the constraints.
 struct Formula {
   enum class Kind { NotNegative, Zero, All, Any };
   Kind kind;
@@ -34,14 +38,17 @@ struct Formula {
   SmallVector<const Formula *, 2> parts;
 };
 
+/// Both ends are included.
 struct Interval {
   Integer least, most;
 };
 
+/// The least and the most that `value` can be, with each variable anywhere
+/// within its `bounds`.
 Interval getBounds(const Linear &value, ArrayRef<Interval> bounds);
 
 /// Whether it is proven that no integers within `bounds` satisfy all
-/// `formulas`.
+/// `formulas`. False means only that no proof was found.
 bool isUnsatisfiable(ArrayRef<Interval> bounds,
                      ArrayRef<const Formula *> formulas, Budget &budget);
 

@@ -1,7 +1,18 @@
 //===- Solver.cpp - Linear reasoning about terms --------------------------===//
 //
-// A refutation is a proof because each run of the kernel gives the variables
-// values that satisfy every constraint:
+// Terms wrap, and linear constraints do not. This file translates the one into
+// the other, and Formula.cpp searches for a contradiction. Can two invocations
+// meet if one writes a[2 * id] and the other reads a[2 * id + 1]? With x and y
+// for their ids, and k for the wraps, that needs
+//
+//     2x - (2y + 1) = k * 2^32,
+//
+// whose left side is odd. Where the ranges leave k one value, it is a constant.
+//
+// The constraints may allow more than the kernel can do, and never less. So a
+// refutation is a proof, and the lack of one says nothing. It is so because
+// each run of the kernel gives the variables values that satisfy every
+// constraint:
 //
 //  1. A sum is only congruent to its term. To be compared, it is brought into
 //     the term's range, signed or not, by a variable multiple of the modulus.
@@ -34,6 +45,7 @@ static Integer toInteger(const APInt &value, bool isSigned) {
   return Integer(value.sext(128) - APInt::getHighBitsSet(128, 64));
 }
 
+/// Two to the power of the width, in halves since 64 bits cannot hold it.
 static Integer getModulus(TermRef term) {
   Integer half(int64_t{1} << (term->getWidth() / 2));
   return half * half * (1 + term->getWidth() % 2);
@@ -48,13 +60,20 @@ static Interval getInterval(TermRef term, bool isSigned) {
 }
 
 namespace {
+/// Gives terms linear values, and tests formulas. A `side` says which of the
+/// two invocations computes a term. What defines a new variable is required at
+/// once, even for a term in one arm of an alternative: every operator is total,
+/// so a definition rules out no run.
+///
 /// Copying one is how a failed addition is undone.
 class Translator {
 public:
   Translator(Terms &terms, Variance shared, std::deque<Formula> &storage)
       : terms(&terms), shared(shared), storage(&storage) {}
 
+  /// A formula that is true whenever `test` has the value `holds`.
   const Formula *translate(TermRef test, unsigned side, bool holds = true);
+  /// The same, for the test that two terms are equal.
   const Formula *equate(SidedTerm lhs, SidedTerm rhs, bool holds = true);
   const Formula *any(ArrayRef<const Formula *> parts) {
     return make(
@@ -88,6 +107,7 @@ private:
   const Formula *same(const Linear &lhs, const Linear &rhs) {
     return make({Formula::Kind::Zero, rhs - lhs});
   }
+  /// Terms with one key have one value, and so share their variables.
   std::pair<TermRef, unsigned> getKey(TermRef term, unsigned side) const {
     return {term, term->variance > shared ? side : 0};
   }
@@ -96,7 +116,9 @@ private:
 
   /// Equals `term` modulo two to the power of its width.
   Linear getCongruent(TermRef term, unsigned side);
+  /// Equals `term`, read as signed or not. It may cost a variable.
   Linear getExact(TermRef term, unsigned side, bool isSigned);
+  /// As `getCongruent`, for a term that is no sum.
   Linear definePart(TermRef term, unsigned side);
   Linear defineDivision(TermRef term, unsigned side);
   Linear defineChoice(TermRef term, unsigned side);
@@ -108,6 +130,7 @@ private:
   size_t formulaCount = 0;
   SmallVector<Interval> bounds;
   SmallVector<const Formula *> required;
+  /// What `definePart` gave, and `getExact` for unsigned and for signed.
   DenseMap<std::pair<TermRef, unsigned>, Linear> parts, exact[2];
   SmallVector<Product, 0> products;
 };
@@ -121,6 +144,9 @@ Linear Translator::addVariable(Interval interval) {
 }
 
 /// `value` less as many times `modulus` as can bring it into `interval`.
+///
+/// At four bits, x + 12 with x from 0 to 7 becomes x + 12 - 16k, with k either
+/// 0 or 1. The caller requires that the result does lie in the interval.
 Linear Translator::fit(const Linear &value, Interval interval,
                        const Integer &modulus) {
   Interval own = getBounds(value, bounds);
@@ -129,6 +155,8 @@ Linear Translator::fit(const Linear &value, Interval interval,
   return value - addVariable({fewest, std::max(fewest, most)}) * modulus;
 }
 
+/// Factors are read as signed, so that x - 1 is not x + 4294967295, which would
+/// need a wrap for nearly every x.
 Linear Translator::getCongruent(TermRef term, unsigned side) {
   Sum sum = terms->getSum(term);
   unsigned width = term->getWidth();
@@ -159,6 +187,8 @@ Linear Translator::getExact(TermRef term, unsigned side, bool isSigned) {
   return exact[isSigned][getKey(term, side)] = value;
 }
 
+/// For a positive constant divisor. x / 4 is a variable q with
+/// 0 <= x - 4q <= 3, and x % 4 is that difference. This is exact.
 Linear Translator::defineDivision(TermRef term, unsigned side) {
   bool isSigned = term->is(DivS) || term->is(RemS);
   TermRef dividend = term->operands[0];
@@ -186,6 +216,8 @@ Linear Translator::defineDivision(TermRef term, unsigned side) {
   return quotient;
 }
 
+/// A select, a minimum or a maximum is a variable that equals one operand if
+/// the test holds, and the other if not.
 Linear Translator::defineChoice(TermRef term, unsigned side) {
   ArrayRef<TermRef> choices = ArrayRef(term->operands).take_back(2);
   bool isSigned = term->is(MinS) || term->is(MaxS);
@@ -205,6 +237,8 @@ Linear Translator::defineChoice(TermRef term, unsigned side) {
 
 /// A product is a variable. Of two with a common factor w it is known that they
 /// are equal or at least w apart, which proves `row * w + column` one to one.
+/// Little else is known, so the variable may take values that the product
+/// cannot.
 Linear Translator::defineProduct(TermRef term, unsigned side) {
   Product product;
   for (unsigned position : {0, 1}) {
@@ -252,6 +286,7 @@ Linear Translator::definePart(TermRef term, unsigned side) {
     if (term->is(ExtendU) || term->is(ExtendS))
       return getExact(last, side, term->is(ExtendS));
   }
+  // Only its range is known, and of a comparison also when it is 1.
   // Taken as signed where that is the shorter interval.
   Linear value = addVariable(getInterval(term, term->range.isWrappedSet()));
   if (term->kind == Term::Kind::Applied && isComparison(term->which) &&
@@ -261,6 +296,8 @@ Linear Translator::definePart(TermRef term, unsigned side) {
   return value;
 }
 
+/// To be equal, congruent values will do, with one variable for the wraps of
+/// both. To be unequal, one exact value is below the other.
 const Formula *Translator::equate(SidedTerm lhs, SidedTerm rhs, bool holds) {
   if (holds) {
     Linear first = getCongruent(lhs.term, lhs.side);
@@ -275,6 +312,8 @@ const Formula *Translator::equate(SidedTerm lhs, SidedTerm rhs, bool holds) {
   return any({atMost(first + 1, second), atMost(second + 1, first)});
 }
 
+/// A negation goes down to the comparisons by De Morgan's laws. Past the size
+/// limit a test becomes true, whichever value is asked of it.
 const Formula *Translator::translate(TermRef test, unsigned side, bool holds) {
   if (test->isConstant() || isTooLarge())
     return test->isConstant() && test->value != holds ? any({}) : all({});
@@ -298,6 +337,8 @@ const Formula *Translator::translate(TermRef test, unsigned side, bool holds) {
   return holds ? atMost(lhs + isStrict, rhs) : atMost(rhs + !isStrict, lhs);
 }
 
+/// Adds the facts one by one, and leaves out each that would make the question
+/// too large. If some of the facts cannot hold together, nor can all.
 bool kernel::refute(const Question &question, Terms &terms, Budget &budget) {
   if (!budget.spend(2000))
     return false;
