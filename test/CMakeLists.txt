@@ -1,8 +1,6 @@
 find_program(KERNEL_LIT NAMES lit llvm-lit HINTS ${LLVM_TOOLS_BINARY_DIR} REQUIRED)
 configure_file(lit.site.cfg.py.in lit.site.cfg.py @ONLY)
 add_test(NAME lit COMMAND ${KERNEL_LIT} -sv ${CMAKE_CURRENT_BINARY_DIR})
-add_subdirectory(Analysis)
 add_subdirectory(CAPI)
 add_subdirectory(Fuzz)
 add_subdirectory(Release)
-add_subdirectory(Runtime)

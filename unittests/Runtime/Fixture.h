@@ -1,7 +1,7 @@
 //===- Fixture.h - A kernel and a device for the runtime's tests ----------===//
 
-#ifndef KERNEL_TEST_RUNTIME_FIXTURE_H
-#define KERNEL_TEST_RUNTIME_FIXTURE_H
+#ifndef KERNEL_UNITTESTS_RUNTIME_FIXTURE_H
+#define KERNEL_UNITTESTS_RUNTIME_FIXTURE_H
 
 #include "Interposer.h"
 #include "kernel-runtime/Layout.h"
@@ -38,4 +38,4 @@ protected:
 
 #define ASSERT_OK(call) ASSERT_TRUE(::kernel::runtime::test::succeeds(call))
 
-#endif // KERNEL_TEST_RUNTIME_FIXTURE_H
+#endif // KERNEL_UNITTESTS_RUNTIME_FIXTURE_H

@@ -5,8 +5,8 @@
 //
 //===----------------------------------------------------------------------===//
 
-#ifndef KERNEL_TEST_RUNTIME_INTERPOSER_H
-#define KERNEL_TEST_RUNTIME_INTERPOSER_H
+#ifndef KERNEL_UNITTESTS_RUNTIME_INTERPOSER_H
+#define KERNEL_UNITTESTS_RUNTIME_INTERPOSER_H
 
 #include <chrono>
 #include <cstdint>
@@ -51,4 +51,4 @@ struct Interposer {
 
 } // namespace kernel::runtime::test
 
-#endif // KERNEL_TEST_RUNTIME_INTERPOSER_H
+#endif // KERNEL_UNITTESTS_RUNTIME_INTERPOSER_H

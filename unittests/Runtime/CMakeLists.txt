@@ -1,5 +1,3 @@
-find_package(GTest REQUIRED)
-
 add_executable(kernel-runtime-tests
   DeviceTest.cpp
   Fixture.cpp
