@@ -20,6 +20,7 @@ AFFECT_EVERYTHING = (
     "CMakePresets.json",
     "*.cmake",
     "*.td",
+    ".ci/run",
     "tools/affected.py",
     "tools/dev",
 )
@@ -44,6 +45,9 @@ def find_changes(base: str) -> set[str]:
     names = read_output("git", "diff", "--name-only", "--no-renames", "-z", commit, "--")
     names += read_output("git", "ls-files", "--others", "--exclude-standard", "-z")
     changes = set(names.split("\0")) - {""}
+    if not changes:
+        # More likely a wrong base than a wish to check nothing.
+        raise Unknown(f"nothing differs from {base}")
     for name in sorted(changes):
         if any(PurePath(name).match(pattern) for pattern in AFFECT_EVERYTHING):
             raise Unknown(f"{name} has changed")

@@ -76,10 +76,10 @@ class AffectedTest(unittest.TestCase):
     def test_commits_since_the_base_count(self) -> None:
         self.append("alone.c")
         self.commit()
-        self.assertEqual(self.select("HEAD"), [])
         self.assertEqual(self.select("HEAD~"), ["alone.c"])
 
     def test_a_source_that_was_not_built_is_affected(self) -> None:
+        self.append("README.md")
         self.assertEqual(self.select("HEAD", "unbuilt.c"), ["unbuilt.c"])
 
     def test_configuration_affects_everything(self) -> None:
@@ -89,7 +89,11 @@ class AffectedTest(unittest.TestCase):
                 self.assertEqual(self.select(), SOURCES)
                 self.commit()
 
+    def test_everything_is_affected_when_nothing_differs(self) -> None:
+        self.assertEqual(self.select("HEAD"), SOURCES)
+
     def test_everything_is_affected_when_the_change_is_unknown(self) -> None:
+        self.append("README.md")
         self.assertEqual(self.select(""), SOURCES)
         self.assertEqual(self.select("absent"), SOURCES)
         self.assertEqual(self.select("HEAD", "--build", "absent"), SOURCES)
