@@ -1,7 +1,17 @@
 find_package(GTest REQUIRED)
 
-add_kernel_tool(kernel-solver-tests Analysis/Solver/SolverTest.cpp
+# One program for the compiler, so that MLIR is linked once.
+add_kernel_tool(kernel-solver-tests
+  Analysis/Solver/EnumeratorTest.cpp
+  Analysis/Solver/FormulaTest.cpp
+  Analysis/Solver/SolverTest.cpp
+  Analysis/Symbolic/TermTest.cpp
+  Dialect/Kernel/IR/OperatorTest.cpp
+  Support/Reference.cpp
+  Support/Sampler.cpp
   LINK KernelSolver GTest::gtest_main)
+target_include_directories(kernel-solver-tests-main PRIVATE
+  . ${PROJECT_SOURCE_DIR}/lib/Analysis/Solver)
 add_test(NAME solver COMMAND kernel-solver-tests --gtest_brief=1)
 
 add_subdirectory(Runtime)
