@@ -17,14 +17,20 @@ include_directories(${PROJECT_SOURCE_DIR}/include)
 include_directories(SYSTEM
   ${PROJECT_BINARY_DIR}/include ${LLVM_INCLUDE_DIRS} ${MLIR_INCLUDE_DIRS})
 
-# Parsing MLIR's headers is nine tenths of a compile. Only upstream headers are
-# precompiled, so no edit to the project invalidates them.
+# Parsing MLIR's headers is nine tenths of a compile. Of our own headers only
+# the dialect's is precompiled: it is a fifth of what remains, and an edit to it
+# rebuilds nearly every file in any case.
 file(CONFIGURE OUTPUT ${PROJECT_BINARY_DIR}/Precompiled.cpp CONTENT "")
 add_library(KernelPrecompiled OBJECT ${PROJECT_BINARY_DIR}/Precompiled.cpp)
 target_precompile_headers(KernelPrecompiled PRIVATE
+  <deque>
+  <kernel/Dialect/Kernel/IR/KernelOps.h>
+  <llvm/ADT/Statistic.h>
   <llvm/ADT/TypeSwitch.h>
+  <llvm/IR/ConstantRange.h>
   <llvm/Support/FormatVariadic.h>
   <llvm/Support/JSON.h>
+  <llvm/Support/SaveAndRestore.h>
   <llvm/Support/SourceMgr.h>
   <mlir/Dialect/Arith/IR/Arith.h>
   <mlir/Dialect/Func/IR/FuncOps.h>
@@ -35,6 +41,7 @@ target_precompile_headers(KernelPrecompiled PRIVATE
   <mlir/Dialect/SPIRV/IR/SPIRVOps.h>
   <mlir/Dialect/Vector/IR/VectorOps.h>
   <mlir/IR/DialectImplementation.h>
+  <mlir/IR/Matchers.h>
   <mlir/Pass/PassManager.h>
   <mlir/Pass/Pass.h>
   <mlir/Transforms/DialectConversion.h>)
@@ -46,6 +53,7 @@ endif()
 
 # Every tablegen target is a dependency of this one.
 add_custom_target(KernelGenerated)
+add_dependencies(KernelPrecompiled KernelGenerated)
 
 # kernel_tablegen(FILE.td OUTPUT "FLAGS" [OUTPUT "FLAGS"]...)
 function(kernel_tablegen source)
