@@ -62,6 +62,29 @@ TEST(Solver, RefutesMuchThatCannotHoldAndNothingElse) {
   EXPECT_GT(refuted, impossible * 2 / 5);
 }
 
+/// Random questions seldom turn on one value of one operator, such as the least
+/// remainder of a negative number.
+TEST(Solver, AllowsEachValueOfEachOperator) {
+  constexpr unsigned width = 4;
+  Terms terms;
+  TermRef x = terms.createSymbol(15, width, Variance::Invocation);
+  auto equals = [&](TermRef term, const APInt &value) {
+    return SidedTerm{terms.apply(Equal, term, value.getZExtValue()), 0};
+  };
+  for (Operator which : getOperators(Add, MaxS))
+    for (const APInt &lhs : getEdgeValues(width))
+      for (const APInt &rhs : getEdgeValues(width)) {
+        Question question;
+        question.tests = {equals(x, lhs),
+                          equals(terms.apply(which, x, rhs.getZExtValue()),
+                                 applyReference(which, {lhs, rhs}, width))};
+        Budget budget(1'000'000);
+        ASSERT_FALSE(refute(question, terms, budget))
+            << "operator " << int(which) << " on " << lhs.getZExtValue()
+            << " and " << rhs.getZExtValue();
+      }
+}
+
 /// Whether `row * size + column` is proven to differ between invocations.
 static bool isOneToOne(Operator columnToSize) {
   Terms terms;
