@@ -4,6 +4,8 @@ find_file(KERNEL_VOLK_SOURCE volk.c
   HINTS $ENV{VULKAN_SDK}/include PATH_SUFFIXES volk Volk REQUIRED)
 cmake_path(GET KERNEL_VOLK_SOURCE PARENT_PATH volk_include_dir)
 
+find_package(nlohmann_json 3.11 REQUIRED)
+
 add_library(KernelVolk INTERFACE)
 target_include_directories(KernelVolk SYSTEM INTERFACE
   ${KERNEL_VULKAN_INCLUDE_DIR} ${volk_include_dir})
@@ -25,7 +27,6 @@ add_library(KernelRuntime STATIC
   lib/Launcher/Scalars.cpp
   lib/Support/Bundle.cpp
   lib/Support/Copy.cpp
-  lib/Support/Json.cpp
   lib/Support/Layout.cpp
   lib/Support/Numbers.cpp
   lib/Support/Status.cpp
@@ -41,9 +42,17 @@ add_library(KernelRuntime STATIC
   lib/Vulkan/VulkanDevice.cpp
   ${KERNEL_VOLK_SOURCE})
 target_include_directories(KernelRuntime PUBLIC include PRIVATE lib)
+# Parsing the standard library is half of a compile here.
+target_precompile_headers(KernelRuntime PRIVATE
+  <algorithm> <chrono> <cmath> <functional> <map> <memory> <mutex> <optional>
+  <span> <string> <unordered_map> <vector>)
+set_source_files_properties(${KERNEL_VOLK_SOURCE} PROPERTIES
+  SKIP_PRECOMPILE_HEADERS ON)
 target_compile_options(KernelRuntime PRIVATE $<$<CONFIG:Release>:-O2>)
-target_link_libraries(KernelRuntime
-  PRIVATE $<BUILD_INTERFACE:KernelVolk> ${CMAKE_DL_LIBS})
+target_link_libraries(KernelRuntime PRIVATE
+  $<BUILD_INTERFACE:KernelVolk>
+  $<BUILD_INTERFACE:nlohmann_json::nlohmann_json>
+  ${CMAKE_DL_LIBS})
 
 add_c_library(KernelRuntimeShared kernel-runtime KernelRuntime
   kernelBuffer* kernelBundle* kernelDevice* kernelImage* kernelLaunch* kernelListDevices
