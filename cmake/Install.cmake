@@ -18,7 +18,7 @@ install(DIRECTORY include/ runtime/include/ ${PROJECT_BINARY_DIR}/include/
 install(DIRECTORY runtime/lisp/ DESTINATION share/common-lisp/source/kernelc
   PATTERN CMakeLists.txt EXCLUDE)
 install(DIRECTORY docs examples DESTINATION share/doc/kernelc
-  REGEX "docs/CMakeLists.txt" EXCLUDE)
+  REGEX "docs/(CMakeLists.txt|pass_examples.py)" EXCLUDE)
 
 install(EXPORT kernelc NAMESPACE kernelc:: FILE kernelcTargets.cmake
   DESTINATION lib/cmake/kernelc)

@@ -39,6 +39,26 @@ TEST(Layout, FaultsAreNamed) {
       KERNEL_STATUS_USAGE, "version 2"));
 }
 
+TEST(Layout, PushConstantsFitBesideTheGrid) {
+  auto parse = [](uint32_t offset, uint32_t gridOffset) {
+    Layout layout;
+    return parseLayout(concat(R"({"format": "kernelc-layout", "version": 1,
+      "kernels": [{"name": "k", "stage": "compute", "parameters": [
+        {"name": "p", "kind": "push_constant", "type": {"kind": "f64"},
+         "offset": )",
+                              offset, R"(}],
+        "variants": [{"name": "v", "module": 0, "entry_point": "k",
+          "dispatch": {"grid_offset": )",
+                              gridOffset, "}}]}]}"),
+                       layout);
+  };
+  ASSERT_OK(parse(8, 16));
+  EXPECT_TRUE(fails(parse(8, 12), KERNEL_STATUS_USAGE,
+                    "the grid cannot be at offset 12"));
+  EXPECT_TRUE(fails(parse(124, 0), KERNEL_STATUS_USAGE,
+                    "'p' does not fit in 128 bytes"));
+}
+
 static testing::AssertionResult isRefused(std::string_view json,
                                           std::string_view words) {
   Layout layout;

@@ -47,6 +47,7 @@ static Likeness getShape(Terms &terms, const Step &access) {
   return likeness;
 }
 
+/// `base + 1`, `base + 4` and `base + 7` give `base + 1 + 3t`, with t up to 2.
 static TermRef spanIndex(Terms &terms, ArrayRef<const Step *> members,
                          size_t position) {
   Sum sum = terms.getSum(members.front()->indices[position]);

@@ -40,6 +40,7 @@ PathScan::PathScan(HazardAnalysis &analysis, Goal goal, Parties parties,
   findRuns(analysis.trace.body);
 }
 
+/// Without these, n accesses in a row would cost n^2 questions.
 void PathScan::findRuns(const Sequence &sequence) {
   for (ArrayRef<Step *> rest = sequence.steps; !rest.empty();) {
     ArrayRef<const Step *> steps = rest.take_while([&](const Step *step) {
@@ -85,6 +86,8 @@ bool PathScan::isImplied(const BitVector &set) {
   return false;
 }
 
+/// Keeps the sets an antichain, and drops one that a known hazard already
+/// covers.
 void PathScan::add(Ways &ways, BitVector set) {
   if (isImplied(set) || llvm::any_of(ways.sets, [&](const BitVector &other) {
         return hasAll(set, other);
@@ -130,6 +133,8 @@ bool PathScan::releases(const Step &fence) const {
            })));
 }
 
+/// A written barrier is a point if the goal is to choose among those. Otherwise
+/// it is there to stay, so it ends the ways that it orders.
 void PathScan::passBarrier(BarrierOp barrier, Ways &ways) {
   bool orders = bitEnumContainsAll(barrier.getSpaces(), spaces);
   if (goal == Goal::Written) {
@@ -210,6 +215,8 @@ bool PathScan::isCurious(const Ways &ways) const {
                                 barePairCounts.lookup(first->memory) < limit);
 }
 
+/// A way that has become a hazard ends: whatever cuts it there also cuts it
+/// further on.
 void PathScan::meet(const Step &second, Ways &ways) {
   bool asksBare = ways.hasBare && goal != Goal::Written &&
                   !barePairs.contains({first->op, second.op, first->memory});
@@ -360,6 +367,7 @@ PathScan::Ways PathScan::goRound(const Step &loop, unsigned part, Ways ways) {
   return leaving;
 }
 
+/// Goes on from `from` to the end of its sequence, and then outward.
 void PathScan::leave(const Step &from, Ways ways) {
   const Sequence &sequence = *from.parent;
   ways = scan(ArrayRef(sequence.steps).drop_front(from.position + 1),

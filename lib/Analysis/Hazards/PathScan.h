@@ -1,4 +1,19 @@
 //===- PathScan.h - Follow the ways on from each access ---------*- C++ -*-===//
+//
+// A *way* is one route through the trace from a first access to a later step,
+// and all that matters of it is the set of points that it has passed:
+//
+//   write  <A>  if (c) { <B> }  read      two ways to the read: {A} and {A, B}
+//
+// Barriers that cut {A} cut {A, B} too, so only the least sets are kept. At an
+// access that conflicts with the first, each set becomes a hazard.
+//
+// Throughout a scan, every real way from the first access to the step in hand
+// has passed all of some set that is kept, or of some hazard already recorded.
+// When the scan must approximate, it shrinks a set, which asks for more
+// barriers and never for fewer.
+//
+//===----------------------------------------------------------------------===//
 
 #ifndef KERNEL_LIB_ANALYSIS_HAZARDS_PATHSCAN_H
 #define KERNEL_LIB_ANALYSIS_HAZARDS_PATHSCAN_H

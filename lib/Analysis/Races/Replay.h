@@ -1,4 +1,20 @@
 //===- Replay.h - Run workgroups, all invocations in step -------*- C++ -*-===//
+//
+// A small interpreter that runs each op for all invocations of a workgroup
+// before the next, and remembers who last touched each scalar. Two touches that
+// no barrier parts are a race, whichever came first in this one schedule.
+//
+// Every value has a *trust*, the worst of those that it came from:
+//
+//   Certain   the same in every launch: ids, constants
+//   Chosen    follows from the inputs that this run was given
+//   Unknown   what the run cannot tell, such as an atomic's result
+//
+// An access whose place is unknown is left out, and a branch whose test is
+// unknown is taken to hold any barrier that it might. So it errs by missing
+// races, and one that it reports is real.
+//
+//===----------------------------------------------------------------------===//
 
 #ifndef KERNEL_LIB_ANALYSIS_RACES_REPLAY_H
 #define KERNEL_LIB_ANALYSIS_RACES_REPLAY_H

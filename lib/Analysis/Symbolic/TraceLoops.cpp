@@ -58,6 +58,8 @@ static Operator getForTest(scf::ForOp loop) {
   return loop.getUnsignedCmp() ? LessU : LessS;
 }
 
+/// Evaluates one trip with a fresh symbol for each carried value. For
+/// `i += 4`, the placeholder `p` gives the next value `p + 4`.
 TraceBuilder::Recurrence TraceBuilder::findRecurrence(const LoopView &loop) {
   Recurrence recurrence;
   recurrence.firstSymbol = terms.getSymbolCount();
@@ -273,6 +275,8 @@ void TraceBuilder::unroll(const LoopView &loop, uint64_t trips) {
     bind(result, isDecided ? values[last] : createUnknown(result));
 }
 
+/// Traces the body once, for a trip that a new symbol counts. A carried value
+/// is a formula of that symbol if it has a closed form, and else unknown.
 void TraceBuilder::summarize(const LoopView &loop, const Recurrence &recurrence,
                              std::optional<TripBound> bound) {
   Step *step =

@@ -174,6 +174,8 @@ void UniformityGraphBuilder::visit(Block &block) {
         .Default([&](Operation *op) { visitPlain(op); });
 }
 
+/// Breadth first, so that each node's cause lies on a shortest way from a
+/// source.
 void UniformityGraphBuilder::propagate() {
   SmallVector<unsigned> queue = sources;
   for (unsigned source : sources)

@@ -17,6 +17,9 @@ namespace kernel::runtime {
 
 using Extent = std::array<uint32_t, 3>;
 
+/// What every device has room for.
+constexpr uint32_t maxPushConstantBytes = 128;
+
 /// `U8` occurs only as a channel of an image.
 enum class ScalarKind { Bool, I32, U32, I64, U64, F16, F32, F64, U8 };
 
@@ -63,6 +66,8 @@ struct Parameter {
   /// Of a uniform or a buffer.
   DataType type;
   KernelImageFormat format = KERNEL_IMAGE_RGBA32F;
+  /// Such a uniform has an offset among the push constants, and no block.
+  bool isPushConstant = false;
 };
 
 struct UniformBlock {
@@ -108,6 +113,9 @@ struct Variant {
 };
 
 struct KernelLayout {
+  /// Of its own push constants, in whole words.
+  uint32_t getPushConstantBytes() const;
+
   std::string name;
   std::string stage;
   Extent workgroupSize = {1, 1, 1};

@@ -222,8 +222,23 @@ static Status read(const Json &json, DataType &type) {
   return {};
 }
 
+static Status readPushConstant(const Json &json, Parameter &parameter) {
+  parameter.isPushConstant = true;
+  KERNEL_TRY(readKey(json, "offset", parameter.offset));
+  KERNEL_TRY(readKey(json, "type", parameter.type));
+  if (parameter.type.isRuntimeSized() ||
+      parameter.offset + parameter.type.extent > maxPushConstantBytes)
+    return usageError("'", parameter.name, "' does not fit in ",
+                      maxPushConstantBytes, " bytes of push constants");
+  return {};
+}
+
 static Status read(const Json &json, Parameter &parameter) {
   KERNEL_TRY(readKey(json, "name", parameter.name));
+  std::string kind;
+  KERNEL_TRY(readKey(json, "kind", kind));
+  if (kind == "push_constant")
+    return readPushConstant(json, parameter);
   KERNEL_TRY(readChoice(json, "kind", parameterKinds, parameter.kind));
   KERNEL_TRY(readKey(json, "set", parameter.set));
   KERNEL_TRY(readKey(json, "binding", parameter.binding));
@@ -309,9 +324,9 @@ static Status read(const Json &json, Variant &variant) {
   }
   if (std::ranges::count(variant.merge, 0U))
     return usageError("\"merge\" may not hold 0");
-  // Every device has 128 bytes of push constants.
   uint32_t gridOffset = variant.gridOffset.value_or(0);
-  if (gridOffset % 4 != 0 || gridOffset > 128 - 2 * sizeof(Extent))
+  if (gridOffset % 4 != 0 ||
+      gridOffset > maxPushConstantBytes - 2 * sizeof(Extent))
     return usageError("the grid cannot be at offset ", gridOffset);
   KERNEL_TRY(readWants(json, variant));
   KERNEL_TRY(readRequirements(json, variant));
@@ -327,6 +342,14 @@ std::vector<uint32_t> Variant::getHiddenSets() const {
   if (loopStatusSet)
     sets.push_back(*loopStatusSet);
   return sets;
+}
+
+uint32_t KernelLayout::getPushConstantBytes() const {
+  uint64_t end = 0;
+  for (const Parameter &parameter : parameters)
+    if (parameter.isPushConstant)
+      end = std::max(end, parameter.offset + parameter.type.extent);
+  return (end + 3) / 4 * 4;
 }
 
 static bool liesInBlock(const Parameter &uniform, const UniformBlock &block) {
@@ -350,10 +373,14 @@ static Status checkBindings(const KernelLayout &kernel) {
     };
     if (parameter.kind != Parameter::Kind::Uniform)
       KERNEL_TRY(take(parameter.set, parameter.binding));
-    else if (std::ranges::none_of(kernel.uniformBlocks, holdsIt))
+    else if (!parameter.isPushConstant &&
+             std::ranges::none_of(kernel.uniformBlocks, holdsIt))
       return usageError("'", parameter.name, "' lies in no uniform block");
   }
   for (const Variant &variant : kernel.variants) {
+    if (variant.gridOffset &&
+        *variant.gridOffset < kernel.getPushConstantBytes())
+      return usageError("the grid cannot be at offset ", *variant.gridOffset);
     std::vector<uint32_t> sets = variant.getHiddenSets();
     for (uint32_t set : sets)
       KERNEL_TRY(take(set, 1));

@@ -96,15 +96,15 @@ Status VulkanPipeline::createLayout(const Variant &variant) {
 
   std::vector<VkDescriptorSetLayout> sets(handles->setLayouts.begin(),
                                           handles->setLayouts.end());
-  VkPushConstantRange grid = {VK_SHADER_STAGE_COMPUTE_BIT,
-                              variant.gridOffset.value_or(0),
-                              2 * sizeof(Extent)};
+  pushedBytes = variant.gridOffset ? *variant.gridOffset + 2 * sizeof(Extent)
+                                   : kernel.getPushConstantBytes();
+  VkPushConstantRange pushed = {VK_SHADER_STAGE_COMPUTE_BIT, 0, pushedBytes};
   VkPipelineLayoutCreateInfo info = {
       .sType = VK_STRUCTURE_TYPE_PIPELINE_LAYOUT_CREATE_INFO,
       .setLayoutCount = static_cast<uint32_t>(sets.size()),
       .pSetLayouts = sets.data(),
-      .pushConstantRangeCount = variant.gridOffset ? 1U : 0U,
-      .pPushConstantRanges = &grid};
+      .pushConstantRangeCount = pushedBytes != 0 ? 1U : 0U,
+      .pPushConstantRanges = &pushed};
   return KERNEL_VK_CREATE(context, PipelineLayout, info, handles->layout);
 }
 
@@ -177,11 +177,28 @@ void VulkanPipeline::writeUniforms(Batch &batch,
     char *bytes = batch.uniforms.block.mapped + blockOffsets.back();
     for (size_t index = 0; index < arguments.size(); ++index) {
       const Parameter &parameter = kernel.parameters[index];
-      if (parameter.set == block.set && parameter.binding == block.binding)
+      if (!parameter.isPushConstant && parameter.set == block.set &&
+          parameter.binding == block.binding)
         std::memcpy(bytes + parameter.offset, arguments[index].value.data,
                     parameter.type.extent);
     }
   }
+}
+
+void VulkanPipeline::pushConstants(Batch &batch, const Dispatch &dispatch) {
+  std::array<char, maxPushConstantBytes> bytes = {};
+  for (size_t index = 0; index < dispatch.arguments.size(); ++index)
+    if (const Parameter &parameter = kernel.parameters[index];
+        parameter.isPushConstant)
+      std::memcpy(bytes.data() + parameter.offset,
+                  dispatch.arguments[index].value.data, parameter.type.extent);
+  if (std::optional<uint32_t> offset = dispatch.variant.gridOffset) {
+    Extent grid[] = {dispatch.first, dispatch.launchCount};
+    std::memcpy(bytes.data() + *offset, grid, sizeof(grid));
+  }
+  context.vkCmdPushConstants(batch.commands, handles->layout,
+                             VK_SHADER_STAGE_COMPUTE_BIT, 0, pushedBytes,
+                             bytes.data());
 }
 
 static VkDescriptorBufferInfo describe(const Context &context,
@@ -279,12 +296,8 @@ Status VulkanPipeline::dispatch(const Dispatch &dispatch) {
   }
   if (!handles->setLayouts.empty())
     KERNEL_TRY(bindSets(*batch, dispatch));
-  if (dispatch.variant.gridOffset) {
-    Extent grid[] = {dispatch.first, dispatch.launchCount};
-    context.vkCmdPushConstants(
-        batch->commands, handles->layout, VK_SHADER_STAGE_COMPUTE_BIT,
-        *dispatch.variant.gridOffset, sizeof(grid), grid);
-  }
+  if (pushedBytes != 0)
+    pushConstants(*batch, dispatch);
   context.vkCmdDispatch(batch->commands, dispatch.count[0], dispatch.count[1],
                         dispatch.count[2]);
   return {};

@@ -37,6 +37,7 @@ private:
   Status createLayout(const Variant &variant);
   void describeResources(const Dispatch &dispatch);
   void writeUniforms(Batch &batch, std::span<const KernelArgument> arguments);
+  void pushConstants(Batch &batch, const Dispatch &dispatch);
   Status createSets(Batch &batch, const Dispatch &dispatch,
                     std::vector<VkDescriptorSet> &sets);
   Status bindSets(Batch &batch, const Dispatch &dispatch);
@@ -48,6 +49,8 @@ private:
   Usage usage;
   Needs needs;
   std::optional<uint32_t> loopStatusSet;
+  /// The kernel's own push constants, and then the grid's.
+  uint32_t pushedBytes = 0;
   /// By set and binding, which is the order of dynamic offsets.
   std::vector<UniformBlock> blocks;
 

@@ -66,7 +66,7 @@ kernel.func @k(%p: !kernel.ref<array<? x i32>, storage> {kernel.push_constant}) 
 // -----
 
 // expected-error @+1 {{'kernel.coherent' belongs on a buffer or an image}}
-kernel.func @k(%p: !kernel.ref<i32, uniform> {kernel.coherent}) workgroup_size [1, 1, 1] {
+kernel.func @k(%p: !kernel.ref<i32, uniform, read> {kernel.coherent}) workgroup_size [1, 1, 1] {
   kernel.return
 }
 
@@ -209,7 +209,7 @@ kernel.func @k() workgroup_size [1, 1, 1] attributes {host.name} {
 // -----
 
 // expected-error @+1 {{has no parameter "q", which a launch names}}
-kernel.func @k(%p: !kernel.ref<i32, uniform>) workgroup_size [1, 1, 1] attributes {launches = [#kernel.launch<[1, 1, 1], {q = 1}>]} {
+kernel.func @k(%p: !kernel.ref<i32, uniform, read>) workgroup_size [1, 1, 1] attributes {launches = [#kernel.launch<[1, 1, 1], {q = 1}>]} {
   kernel.return
 }
 

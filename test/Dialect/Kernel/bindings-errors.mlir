@@ -10,7 +10,7 @@ kernel.func @k(%p: !kernel.ref<array<? x i32>, storage> {kernel.binding = 3}, %q
 // -----
 
 // expected-error @+1 {{uses set 0, binding 0 twice}}
-kernel.func @k(%u: !kernel.ref<i32, uniform>, %p: !kernel.ref<array<? x i32>, storage> {kernel.binding = 0}) workgroup_size [1, 1, 1] {
+kernel.func @k(%u: !kernel.ref<i32, uniform, read>, %p: !kernel.ref<array<? x i32>, storage> {kernel.binding = 0}) workgroup_size [1, 1, 1] {
   kernel.return
 }
 
@@ -24,14 +24,14 @@ kernel.func @k(%p: !kernel.ref<array<? x i32>, storage> {kernel.binding = 0}, %q
 // -----
 
 // expected-error @+1 {{parameter 1 has an offset of 0, within data that ends at 4}}
-kernel.func @k(%u: !kernel.ref<i32, uniform>, %p: !kernel.ref<i32, uniform> {kernel.offset = 0}) workgroup_size [1, 1, 1] {
+kernel.func @k(%u: !kernel.ref<i32, uniform, read>, %p: !kernel.ref<i32, uniform, read> {kernel.offset = 0}) workgroup_size [1, 1, 1] {
   kernel.return
 }
 
 // -----
 
 // expected-error @+1 {{parameter 0 has an offset of 2, but 'i32' needs a multiple of 4}}
-kernel.func @k(%p: !kernel.ref<i32, uniform> {kernel.offset = 2}) workgroup_size [1, 1, 1] {
+kernel.func @k(%p: !kernel.ref<i32, uniform, read> {kernel.offset = 2}) workgroup_size [1, 1, 1] {
   kernel.return
 }
 
@@ -52,14 +52,14 @@ kernel.func @k(%p: !kernel.ref<array<? x i32, stride 6>, storage>) workgroup_siz
 // -----
 
 // expected-error @+1 {{parameter 0 has a stride of 4, but}}
-kernel.func @k(%p: !kernel.ref<array<4 x i32, stride 4>, uniform>) workgroup_size [1, 1, 1] {
+kernel.func @k(%p: !kernel.ref<array<4 x i32, stride 4>, uniform, read>) workgroup_size [1, 1, 1] {
   kernel.return
 }
 
 // -----
 
 // A push constant keeps a buffer's alignments.
-kernel.func @k(%p: !kernel.ref<array<4 x i32, stride 4>, uniform> {kernel.push_constant}) workgroup_size [1, 1, 1] {
+kernel.func @k(%p: !kernel.ref<array<4 x i32, stride 4>, uniform, read> {kernel.push_constant}) workgroup_size [1, 1, 1] {
   kernel.return
 }
 
@@ -87,35 +87,35 @@ kernel.func @k(%p: !kernel.ref<struct<"s", "a": i32 at 0, "b": i32>, storage>) w
 // -----
 
 // expected-error @+1 {{parameter 0 is a push constant, which has no set or binding}}
-kernel.func @k(%p: !kernel.ref<i32, uniform> {kernel.push_constant, kernel.set = 1}) workgroup_size [1, 1, 1] {
+kernel.func @k(%p: !kernel.ref<i32, uniform, read> {kernel.push_constant, kernel.set = 1}) workgroup_size [1, 1, 1] {
   kernel.return
 }
 
 // -----
 
 // expected-error @+1 {{parameter 0 is a push constant, which cannot hold f16}}
-kernel.func @k(%p: !kernel.ref<vector<2xf16>, uniform> {kernel.push_constant}) workgroup_size [1, 1, 1] {
+kernel.func @k(%p: !kernel.ref<vector<2xf16>, uniform, read> {kernel.push_constant}) workgroup_size [1, 1, 1] {
   kernel.return
 }
 
 // -----
 
 // expected-error @+1 {{needs more than 128 bytes of push constants}}
-kernel.func @k(%p: !kernel.ref<i32, uniform> {kernel.push_constant, kernel.offset = 128}) workgroup_size [1, 1, 1] {
+kernel.func @k(%p: !kernel.ref<i32, uniform, read> {kernel.push_constant, kernel.offset = 128}) workgroup_size [1, 1, 1] {
   kernel.return
 }
 
 // -----
 
 // The last word that fits.
-kernel.func @k(%p: !kernel.ref<i32, uniform> {kernel.push_constant, kernel.offset = 124}) workgroup_size [1, 1, 1] {
+kernel.func @k(%p: !kernel.ref<i32, uniform, read> {kernel.push_constant, kernel.offset = 124}) workgroup_size [1, 1, 1] {
   kernel.return
 }
 
 // -----
 
 // expected-error @+1 {{needs more than 128 bytes of push constants, with those of the grid}}
-kernel.func @k(%p: !kernel.ref<i32, uniform> {kernel.push_constant, kernel.offset = 104}) workgroup_size [1, 1, 1] attributes {grid_constants} {
+kernel.func @k(%p: !kernel.ref<i32, uniform, read> {kernel.push_constant, kernel.offset = 104}) workgroup_size [1, 1, 1] attributes {grid_constants} {
   kernel.return
 }
 

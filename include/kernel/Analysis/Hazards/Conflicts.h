@@ -1,7 +1,12 @@
 //===- Conflicts.h - Can two invocations touch one place? -------*- C++ -*-===//
 //
-// Asks the cheapest question first: ranges, then enumeration, then the solver.
-// What none of them can refute may happen.
+// Asks the cheapest question first, and stops at the first answer:
+//
+//   a[me] and a[me + 64]          their ranges do not overlap
+//   a[me] and a[me ^ 1]           enumeration runs both for each local id
+//   a[base + me], two workgroups  the solver takes `base` as an unknown
+//
+// What none of them can refute may happen. Barriers play no part here.
 //
 //===----------------------------------------------------------------------===//
 

@@ -1,4 +1,10 @@
 //===- Cover.h - The cheapest points that cut all hazards -------*- C++ -*-===//
+//
+// Each hazard is a set of points, and a right choice of barriers has one of
+// each set: a weighted hitting set. For {A}, {A, B} and {B, C} it is A and the
+// cheaper of B and C. A poor choice costs time, and is never wrong.
+//
+//===----------------------------------------------------------------------===//
 
 #ifndef KERNEL_ANALYSIS_HAZARDS_COVER_H
 #define KERNEL_ANALYSIS_HAZARDS_COVER_H

@@ -1,4 +1,11 @@
 //===- Races.h - The verdict on a kernel ------------------------*- C++ -*-===//
+//
+// Two analyses that err in opposite ways make a verdict. The hazards may list a
+// conflict that cannot happen, so an empty list proves the kernel race-free. A
+// replay may miss a race, so one that it meets is real. Between the two lies
+// "unknown".
+//
+//===----------------------------------------------------------------------===//
 
 #ifndef KERNEL_ANALYSIS_RACES_RACES_H
 #define KERNEL_ANALYSIS_RACES_RACES_H

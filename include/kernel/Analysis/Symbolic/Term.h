@@ -1,7 +1,14 @@
 //===- Term.h - Values as formulas of ids and unknowns ----------*- C++ -*-===//
 //
+// A term says what a value is, for an invocation whose ids and inputs are left
+// as symbols. `tile[(me + 1) % 64]` has the index `(local.x + 1) % 64`.
+//
 // Terms are interned, so two that are built alike are one pointer. Each knows
-// its range, and building one folds whatever the ranges decide.
+// its range, and building one folds whatever the ranges decide. Both err one
+// way: a range may hold values that the term never takes, and two terms that
+// are not one pointer may still be equal.
+//
+// docs/analysis.md defines the words of the analyses, on an example.
 //
 //===----------------------------------------------------------------------===//
 

@@ -3,7 +3,15 @@
 // A trace is a kernel evaluated for an invocation whose ids are symbols. Small
 // loops of constant length are unrolled, and every other has a symbol for its
 // trip. Control flow stays only around barriers. Elsewhere invocations need not
-// keep step, so both arms of a branch follow each other, each under its guard.
+// keep step, so both arms of a branch follow each other, each under its guard:
+//
+//   if (me < 8) a[me] = 1            write a[local.x], if local.x < 8
+//   else        b[me] = 2            write b[local.x], if 8 <= local.x
+//   for (i < n) { read; barrier }    loop { read; barrier }
+//
+// Whatever a real invocation does is a step, for some values of the symbols.
+// The converse fails: a step may have values, or a reach, that no run gives it.
+// So what no step can do cannot happen, and what one can do only might.
 //
 //===----------------------------------------------------------------------===//
 
@@ -39,12 +47,15 @@ struct TraceOptions {
 
 struct Step;
 
+/// Steps that follow each other with no choice between.
 struct Sequence {
   std::vector<Step *> steps;
   /// The branch or loop that this is part of, if any.
   Step *owner = nullptr;
 };
 
+/// One thing that an invocation does. An op in an unrolled loop has a step for
+/// each trip. A *place* is where a barrier could be put.
 struct Step {
   enum class Kind { Access, Barrier, Fence, Place, Branch, Loop };
 

@@ -1,4 +1,10 @@
 //===- Dependencies.h - What may have a say in a value ----------*- C++ -*-===//
+//
+// A backward closure: each value that is added brings in what it was computed
+// from, until nothing is new. It tells whether an id can reach an access, or an
+// atomic's result the end of a loop. Too large a set only costs precision.
+//
+//===----------------------------------------------------------------------===//
 
 #ifndef KERNEL_ANALYSIS_UNIFORMITY_DEPENDENCIES_H
 #define KERNEL_ANALYSIS_UNIFORMITY_DEPENDENCIES_H
