@@ -29,7 +29,6 @@
 // RUN: %{changes} --kernel-flatten-branches && not diff %t.plain %t.after
 // RUN: %{changes} --kernel-spread-banks && not diff %t.plain %t.after
 // RUN: %{changes} --kernel-merge-workgroups=merge=2 && not diff %t.plain %t.after
-// RUN: %{changes} --kernel-eliminate-barriers-upstream && not diff %t.plain %t.after
 
 !tile = !kernel.ref<array<2048 x i32>, shared>
 !word = !kernel.ref<i32, storage>

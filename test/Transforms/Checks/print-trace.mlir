@@ -5,10 +5,10 @@
 // EXAMPLE
 // A loop with a barrier keeps its shape, and a branch without one is a guard.
 // CHECK:      terms of with_barrier
-// CHECK:        line [[#@LINE+9]]: local.x, from 0 to 63
+// CHECK:        line [[#@LINE+8]]: local.x, from 0 to 63
 // CHECK:      steps of with_barrier
 // CHECK-NEXT:   loop at line {{[0-9]+}}, whose trips w[[#TRIP:]] counts
-// CHECK-NEXT:     write tile[local.x] at line {{[0-9]+}}, if local.x <u {{.*}}w[[#TRIP]]{{.*}}
+// CHECK-NEXT:     write tile[local.x] at line {{[0-9]+}}, if local.x < (w[[#TRIP]] + 1)
 // CHECK-NEXT:     barrier at line {{[0-9]+}}
 kernel.func @with_barrier() workgroup_size [64, 1, 1] {
   %tile = kernel.shared "tile" : !tile
