@@ -5,7 +5,8 @@ project(kernelc
   LANGUAGES C CXX)
 
 option(KERNEL_WERROR "Treat compiler warnings as errors" OFF)
-option(KERNEL_SANITIZE "Build with ASan and UBSan, and the fuzzers (clang)" OFF)
+option(KERNEL_SANITIZE "Build with ASan and UBSan (clang)" OFF)
+option(KERNEL_FUZZERS "With KERNEL_SANITIZE, build the libFuzzer targets" OFF)
 option(KERNEL_BUILD_TESTS "Build the test suite" ON)
 
 set(CMAKE_C_STANDARD 11)
@@ -26,8 +27,9 @@ add_compile_options(-Wall -Wextra -Wno-unused-parameter
 
 add_library(KernelSanitizerSettings OBJECT cmake/Sanitizers.cpp)
 if(KERNEL_SANITIZE)
-  add_compile_options(-fsanitize=address,undefined,fuzzer-no-link
-    -fno-sanitize=vptr -fno-sanitize-recover=all -gline-tables-only)
+  add_compile_options(-fsanitize=address,undefined
+    -fno-sanitize=vptr -fno-sanitize-recover=all -gline-tables-only
+    $<$<BOOL:${KERNEL_FUZZERS}>:-fsanitize=fuzzer-no-link>)
   add_link_options(-fsanitize=address,undefined -fsanitize-link-c++-runtime)
   link_libraries($<BUILD_INTERFACE:$<TARGET_OBJECTS:KernelSanitizerSettings>>)
 endif()

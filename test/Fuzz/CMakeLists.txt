@@ -1,8 +1,8 @@
-# Every build compiles the targets, so that they stay whole. Only one with
-# sanitizers has libFuzzer to link them with.
+# Every build compiles the targets, so that they stay whole. Only one that
+# is instrumented for libFuzzer links them.
 function(add_fuzzer name source)
   add_kernel_library(${name}-main ${source} LINK ${ARGN})
-  if(KERNEL_SANITIZE)
+  if(KERNEL_FUZZERS)
     add_executable(${name} $<TARGET_OBJECTS:${name}-main>)
     target_link_libraries(${name} PRIVATE ${ARGN} KernelStaticMLIR)
     target_link_options(${name} PRIVATE -fsanitize=fuzzer)
