@@ -302,6 +302,9 @@ Sample IRGenerator::generate() {
   if (chance(60))
     sample.body.push_back(makeAccess());
   llvm::append_range(sample.body, makeBlock(/*depth=*/1));
+  // The last two leave no room for the grid's push constants.
+  if (chance(30))
+    sample.statedOffset = pick({0U, 4U, 100U, 104U, 124U});
   return sample;
 }
 

@@ -187,10 +187,22 @@ gpu fn sample(n u32, input [u32; {1}], out out [u32; {2}], scratch out [u32; {2}
          (sample.isLaunched ? getMiriHost(sample) : "");
 }
 
+/// The attributes of `n`, `in` and `out`, which must not change any result.
+static std::array<std::string, 3> stateBindings(const Sample &sample) {
+  if (!sample.statedOffset)
+    return {};
+  return {
+      formatv(" {{kernel.push_constant, kernel.offset = {0}}",
+              *sample.statedOffset),
+      " {kernel.binding = 0}",
+      R"( {kernel.set = 1, kernel.binding = 5, kernel.overlap_group = "g"})"};
+}
+
 static std::string getIRSource(const Sample &sample) {
+  auto [ofCount, ofInput, ofOutput] = stateBindings(sample);
   std::string text = formatv(R"(// {0}
-kernel.func @sample(%n: !kernel.ref<ui32, uniform, read>, %in: !kernel.ref<array<? x ui32>, storage, read>,
-                    %edges: !kernel.ref<array<16 x f32>, storage, read>, %out: !kernel.ref<array<? x ui32>, storage>)
+kernel.func @sample(%n: !kernel.ref<ui32, uniform, read>{2}, %in: !kernel.ref<array<? x ui32>, storage, read>{3},
+                    %edges: !kernel.ref<array<16 x f32>, storage, read>, %out: !kernel.ref<array<? x ui32>, storage>{4})
     workgroup_size [{1}, 1, 1] {{
   %tile = kernel.shared "tile" : <array<{1} x i32>, shared>
   %v = kernel.variable "v" : <i32, private>
@@ -209,7 +221,8 @@ kernel.func @sample(%n: !kernel.ref<ui32, uniform, read>, %in: !kernel.ref<array
   kernel.store %square, %wide[] : i64, <i64, private>
   %odd = arith.trunci %first : i32 to i1
   kernel.store %odd, %bit[] : i1, <i1, private>)",
-                             getCommand(sample), sample.getWidth());
+                             getCommand(sample), sample.getWidth(), ofCount,
+                             ofInput, ofOutput);
   print(sample.body, /*indent=*/2, /*step=*/2, text);
   return text + R"(
   %last.v = kernel.load %v[] : <i32, private>

@@ -71,6 +71,8 @@ struct Sample {
   std::array<bool, 3> isKnownAtRunTime = {};
   /// It computes with the floats `f` and `g`, and stores them in `reals`.
   bool hasFloats = false;
+  /// The IR states its bindings, and `n` is a push constant at this offset.
+  std::optional<uint32_t> statedOffset;
   /// Vulkan promises that it ends, and what it computes.
   bool suitsDevices = true;
   /// The value of the uniform `n`.

@@ -449,7 +449,8 @@ void TraceBuilder::visit(Block &block) {
   for (Operation &op : block) {
     ++visitedOps;
     Contents inside = op.getNumRegions() ? contents.lookup(&op) : Contents();
-    bool touchesMemory = inside.hasAccess || hasTracedTouch(&op);
+    bool touchesMemory =
+        options.places && (inside.hasAccess || hasTracedTouch(&op));
     bool isEnd = &op == &block.back() && !isa<ReturnOp>(op);
     if (isa<BarrierOp>(op) || inside.hasBarrier || isEnd)
       placesInRow = 0;
