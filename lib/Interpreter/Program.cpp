@@ -302,8 +302,8 @@ static bool isLegalType(Type type) {
 
 LogicalResult Compiler::compile(Operation *op) {
   auto refuse = [&] {
-    return op->emitOpError(
-        "is not of the legal form, which the interpreter runs");
+    return op->emitOpError("cannot be interpreted: it is not of the legal "
+                           "form, or has no meaning in the interpreter");
   };
   if (!llvm::all_of(op->getResultTypes(), isLegalType))
     return refuse();

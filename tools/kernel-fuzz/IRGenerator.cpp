@@ -98,7 +98,7 @@ std::string IRGenerator::emitResize(StringRef value, unsigned from,
               from > to ? "trunci" : pick({"extsi", "extui"}), value, from, to);
 }
 
-/// Division and shifts, whose second operand is kept where they are defined.
+/// Division and shifts, whose second operand is often kept in range.
 std::string IRGenerator::emitPartial(unsigned width, unsigned depth) {
   struct Rule {
     std::initializer_list<const char *> ops;
@@ -113,8 +113,11 @@ std::string IRGenerator::emitPartial(unsigned width, unsigned depth) {
   const Rule &rule = rules[below(width == 1 ? 2 : std::size(rules))];
   std::string lhs = emitValue(width, depth), rhs = emitValue(width, depth);
   std::string bound = emitConstant(APInt(64, rule.bound).trunc(width));
-  rhs = emit("arith.{0} {1}, {2} : i{3}", rule.clamp, rhs, bound, width);
-  return emit("arith.{0} {1}, {2} : i{3}", pick(rule.ops), lhs, rhs, width);
+  StringRef op = pick(rule.ops);
+  // We define the edge cases of all but the divisions that round otherwise.
+  if (op.starts_with("ceil") || op.starts_with("floor") || chance(50))
+    rhs = emit("arith.{0} {1}, {2} : i{3}", rule.clamp, rhs, bound, width);
+  return emit("arith.{0} {1}, {2} : i{3}", op, lhs, rhs, width);
 }
 
 /// Takes NaN and its kin only if the kernel stays on the interpreter.

@@ -60,6 +60,16 @@ findConflicts(FuncOp kernel, const TraceOptions &options,
   return conflicts;
 }
 
+/// An opaque op may have memory of its own, which no root stands for.
+static void doubtOpaqueOps(FuncOp kernel, Verdict &verdict) {
+  kernel.getBody().walk([&](Operation *op) {
+    if (!isOpaque(op))
+      return WalkResult::advance();
+    verdict = {Verdict::Kind::Unknown, {Conflict{.ops = {op, op}}}};
+    return WalkResult::interrupt();
+  });
+}
+
 Verdict kernel::judgeRaces(FuncOp kernel) {
   return hasOpenSize(kernel) ? Verdict{Verdict::Kind::Unknown}
                              : judgeRacesAsSized(kernel);
@@ -80,6 +90,8 @@ Verdict kernel::judgeRacesAsSized(FuncOp kernel) {
     if (verdict.witness)
       break;
   }
+  if (verdict.kind == Verdict::Kind::RaceFree)
+    doubtOpaqueOps(kernel, verdict);
   return verdict;
 }
 

@@ -291,8 +291,6 @@ TermRef TraceBuilder::computeLoad(LoadOp load, Lookup get) {
                    load.getIndices(), get);
 }
 
-static bool isNumber(Type type) { return type.isIntOrFloat(); }
-
 /// Two ops of one name are one function only if this is equal.
 static Attribute describeFunction(Operation *op) {
   if (isa<arith::AddFOp, arith::SubFOp>(op))
@@ -399,7 +397,7 @@ void TraceBuilder::visitPlain(Operation *op) {
   if (TermRef term = compute(op, [&](Value value) { return values[value]; }))
     return bind(op->getResult(0), term);
   for (Value result : op->getResults())
-    if (result.getType().isIntOrFloat())
+    if (isNumber(result.getType()))
       bind(result, createUnknown(result));
 }
 
@@ -460,12 +458,12 @@ void TraceBuilder::visit(Block &block) {
                                    placesInRow <= options.maxPlacesInRow);
     if (options.places && here.takesPlaces && (touchesMemory || isEnd))
       addStep(Step::Kind::Place, &op);
-    if (auto branch = dyn_cast<scf::IfOp>(op))
-      visitIf(branch);
-    else if (isa<scf::ForOp, scf::WhileOp>(op))
-      visitLoop(LoopView(&op));
-    else
+    if (op.getNumRegions() == 0 || isOpaque(&op))
       visitPlain(&op);
+    else if (auto branch = dyn_cast<scf::IfOp>(op))
+      visitIf(branch);
+    else
+      visitLoop(LoopView(&op));
   }
 }
 

@@ -222,6 +222,12 @@ static void writeVariant(OStream &json, StringRef entryPoint,
   });
 }
 
+/// Only a variant that is given as a source has such a parameter.
+static bool isBoundByRuntime(FuncOp kernel, unsigned index) {
+  return kernel.getArgAttr(index, scratchAttrName) ||
+         kernel.getArgAttr(index, loopStatusAttrName);
+}
+
 static void writeKernel(OStream &json, const KernelLayout &kernel) {
   FuncOp source = kernel.source;
   Bindings bindings(source);
@@ -237,9 +243,10 @@ static void writeKernel(OStream &json, const KernelLayout &kernel) {
   });
   json.attributeArray("parameters", [&] {
     for (unsigned index : llvm::seq(source.getNumArguments()))
-      json.object([&] {
-        writeParameter(json, source, index, bindings.parameters[index]);
-      });
+      if (!isBoundByRuntime(source, index))
+        json.object([&] {
+          writeParameter(json, source, index, bindings.parameters[index]);
+        });
   });
   json.attributeArray("variants", [&] {
     for (const VariantLayout &variant : kernel.variants)

@@ -17,7 +17,8 @@ using namespace mlir::kernel;
 static void printMemory(raw_ostream &out, Value root, const Verdict &verdict) {
   auto conflicts =
       llvm::filter_to_vector(verdict.conflicts, [&](const Conflict &conflict) {
-        return getMemory(conflict.roots[0]) == getMemory(root);
+        return conflict.roots[0] &&
+               getMemory(conflict.roots[0]) == getMemory(root);
       });
   bool isProven =
       conflicts.empty() &&

@@ -104,6 +104,17 @@ static LogicalResult checkCopies(FuncOp kernel) {
   return failure(result.wasInterrupted());
 }
 
+static LogicalResult checkIndex(arith::ConstantOp constant) {
+  if (!constant.getType().isIndex())
+    return success();
+  int64_t value = cast<IntegerAttr>(constant.getValue()).getInt();
+  if (llvm::isInt<32>(value) || llvm::isUInt<32>(value))
+    return success();
+  return emitError(constant.getLoc(),
+                   "in a kernel an index has 32 bits, which cannot hold ")
+         << value;
+}
+
 /// Makes every `index` an i32, which is what devices index with.
 static void narrowIndices(FuncOp kernel) {
   IRRewriter rewriter(kernel.getContext());
@@ -135,6 +146,11 @@ namespace {
 struct CheckOpsPass : kernel::impl::CheckOpsPassBase<CheckOpsPass> {
   void runOnOperation() override {
     FuncOp kernel = getOperation();
+    if (kernel
+            .walk(
+                [](arith::ConstantOp op) { return WalkResult(checkIndex(op)); })
+            .wasInterrupted())
+      return signalPassFailure();
     narrowIndices(kernel);
     WalkResult result =
         kernel.walk([](Operation *op) { return WalkResult(checkOp(op)); });

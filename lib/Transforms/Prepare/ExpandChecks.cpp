@@ -4,6 +4,9 @@
 // robust buffer access covers neither shared memory nor inner indices. So every
 // such case is decided here, by ordinary arithmetic and branches.
 //
+// The divisions and shifts of `arith` get the results of ours as well. Upstream
+// leaves those cases open, but proofs and the interpreter have taken them so.
+//
 //===----------------------------------------------------------------------===//
 
 #include "kernel/Transforms/Passes.h"
@@ -137,7 +140,7 @@ Value Expander::expandDivision() {
   Value dividend = op->getOperand(0), divisor = op->getOperand(1);
   Value zero = constant(APInt::getZero(getWidth()));
   Value isZero = compare(Predicate::eq, divisor, zero);
-  Value isMinusOne = isa<DivSIOp, RemSIOp>(op)
+  Value isMinusOne = llvm::is_one_of<Plain, arith::DivSIOp, arith::RemSIOp>()
                          ? compare(Predicate::eq, divisor,
                                    constant(APInt::getAllOnes(getWidth())))
                          : constant(APInt(1, 0));
@@ -146,7 +149,7 @@ Value Expander::expandDivision() {
       select(builder.createOrFold<arith::OrIOp>(isZero, isMinusOne),
              constant(APInt(getWidth(), 1)), divisor));
   // The remainder of a division by 1 is 0 already.
-  if (isa<RemSIOp, RemUIOp>(op))
+  if (llvm::is_one_of<Plain, arith::RemSIOp, arith::RemUIOp>())
     return result;
   return select(isZero, zero,
                 select(isMinusOne,
@@ -159,7 +162,7 @@ Value Expander::expandShift() {
   Value fits = compare(Predicate::ule, op->getOperand(1), last);
   Value result = Plain::create(builder, op->getOperand(0),
                                select(fits, op->getOperand(1), last));
-  if (isa<ShRSIOp>(op))
+  if (std::is_same_v<Plain, arith::ShRSIOp>)
     return result;
   return select(fits, result, constant(APInt::getZero(getWidth())));
 }
@@ -193,16 +196,81 @@ Value Expander::expandConversion() {
                 result);
 }
 
+static std::optional<APInt> getConstant(Value value) {
+  APInt constant;
+  return matchPattern(value, m_ConstantInt(&constant)) ? std::optional(constant)
+                                                       : std::nullopt;
+}
+
+/// Whether `test` holds whenever `value` is `bad`.
+static bool catches(Value test, Value value, const APInt &bad) {
+  if (auto either = test.getDefiningOp<arith::OrIOp>())
+    return catches(either.getLhs(), value, bad) ||
+           catches(either.getRhs(), value, bad);
+  auto equal = test.getDefiningOp<arith::CmpIOp>();
+  return equal && equal.getPredicate() == Predicate::eq &&
+         equal.getLhs() == value && getConstant(equal.getRhs()) == bad;
+}
+
+/// Whether `divisor` is a constant, or a choice of `expandDivision`, that
+/// cannot be `bad`.
+static bool avoids(Value divisor, const APInt &bad) {
+  if (auto choice = divisor.getDefiningOp<arith::SelectOp>())
+    return getConstant(choice.getTrueValue()).value_or(bad) != bad &&
+           catches(choice.getCondition(), choice.getFalseValue(), bad);
+  return getConstant(divisor).value_or(bad) != bad;
+}
+
+/// Whether `count` is a constant, or a choice of `expandShift`, below `width`.
+static bool isBelow(Value count, unsigned width) {
+  if (auto choice = count.getDefiningOp<arith::SelectOp>()) {
+    auto fits = choice.getCondition().getDefiningOp<arith::CmpIOp>();
+    return fits && fits.getPredicate() == Predicate::ule &&
+           fits.getLhs() == choice.getTrueValue() &&
+           fits.getRhs() == choice.getFalseValue() &&
+           isBelow(fits.getRhs(), width);
+  }
+  std::optional<APInt> constant = getConstant(count);
+  return constant && constant->ult(width);
+}
+
+/// Whether `op` is a division or a shift of `arith` that needs no more checks,
+/// so that to run this pass twice adds none.
+static bool isCheckedAlready(Operation *op) {
+  bool isShift = isa<arith::ShLIOp, arith::ShRSIOp, arith::ShRUIOp>(op);
+  bool isSigned = isa<arith::DivSIOp, arith::RemSIOp>(op);
+  if (!isShift && !isSigned && !isa<arith::DivUIOp, arith::RemUIOp>(op))
+    return false;
+  Value operand = op->getOperand(1);
+  // Legalising leaves no other type.
+  if (!operand.getType().isInteger())
+    return true;
+  unsigned width = operand.getType().getIntOrFloatBitWidth();
+  if (isShift)
+    return isBelow(operand, width);
+  return avoids(operand, APInt::getZero(width)) &&
+         (!isSigned || avoids(operand, APInt::getAllOnes(width)));
+}
+
 static Value expandArithmetic(Operation *op) {
+  if (isCheckedAlready(op))
+    return {};
   Expander expander(op);
   return TypeSwitch<Operation *, Value>(op)
-      .Case([&](DivSIOp) { return expander.expandDivision<arith::DivSIOp>(); })
-      .Case([&](DivUIOp) { return expander.expandDivision<arith::DivUIOp>(); })
-      .Case([&](RemSIOp) { return expander.expandDivision<arith::RemSIOp>(); })
-      .Case([&](RemUIOp) { return expander.expandDivision<arith::RemUIOp>(); })
-      .Case([&](ShLIOp) { return expander.expandShift<arith::ShLIOp>(); })
-      .Case([&](ShRSIOp) { return expander.expandShift<arith::ShRSIOp>(); })
-      .Case([&](ShRUIOp) { return expander.expandShift<arith::ShRUIOp>(); })
+      .Case<DivSIOp, arith::DivSIOp>(
+          [&](auto) { return expander.expandDivision<arith::DivSIOp>(); })
+      .Case<DivUIOp, arith::DivUIOp>(
+          [&](auto) { return expander.expandDivision<arith::DivUIOp>(); })
+      .Case<RemSIOp, arith::RemSIOp>(
+          [&](auto) { return expander.expandDivision<arith::RemSIOp>(); })
+      .Case<RemUIOp, arith::RemUIOp>(
+          [&](auto) { return expander.expandDivision<arith::RemUIOp>(); })
+      .Case<ShLIOp, arith::ShLIOp>(
+          [&](auto) { return expander.expandShift<arith::ShLIOp>(); })
+      .Case<ShRSIOp, arith::ShRSIOp>(
+          [&](auto) { return expander.expandShift<arith::ShRSIOp>(); })
+      .Case<ShRUIOp, arith::ShRUIOp>(
+          [&](auto) { return expander.expandShift<arith::ShRUIOp>(); })
       .Case([&](FPToSIOp) {
         return expander.expandConversion<arith::FPToSIOp>();
       })

@@ -261,6 +261,12 @@ static void addLoopProbe(FuncOp kernel, unsigned set) {
   StoreOp::create(builder, one, status, one, /*in_bounds=*/true);
 }
 
+static bool hasLoopProbe(FuncOp kernel) {
+  return llvm::any_of(llvm::seq(kernel.getNumArguments()), [&](unsigned index) {
+    return kernel.getArgAttr(index, loopStatusAttrName) != nullptr;
+  });
+}
+
 namespace {
 struct SuitLavapipePass : kernel::impl::SuitLavapipePassBase<SuitLavapipePass> {
   using Base::Base;
@@ -281,7 +287,8 @@ struct SuitLavapipePass : kernel::impl::SuitLavapipePassBase<SuitLavapipePass> {
     unrollPrivateFills(kernel);
     if (boundTrips(kernel.getBody()) < tripCap)
       return;
-    if (std::optional<unsigned> set = getFreeSet(kernel); set && probe)
+    if (std::optional<unsigned> set = getFreeSet(kernel);
+        set && probe && !hasLoopProbe(kernel))
       addLoopProbe(kernel, *set);
     if (kernel.getWorkgroupSize()[0] % lanes != 0)
       maskIdleLanes(kernel);

@@ -14,7 +14,7 @@ constexpr StringLiteral nvidiaText =
 static Profile readProfile(TargetAttr target) {
   PricesAttr prices = target.getPrices();
   return {.name = target.getName(),
-          .vendorId = target.getVendorId().value_or(0),
+          .vendorId = target.getVendorId(),
           .subgroupSize = target.getSubgroupSize(),
           .banks = target.getBanks(),
           .busyInvocations = target.getBusyInvocations(),

@@ -23,15 +23,17 @@ kernel.func @given_memory() workgroup_size [64, 1, 1] {
   kernel.return
 }
 
-// What is only `read` stays so.
-// CHECK-LABEL: given_input: race-free
-kernel.func @given_input(%in: !input) workgroup_size [64, 1, 1] {
+// It may have memory of its own, so the kernel as a whole is never proven.
+// CHECK-LABEL: given_input: unknown
+// CHECK-NEXT:    storage 'apart': race-free
+kernel.func @given_input(%in: !input, %apart: !buffer) workgroup_size [64, 1, 1] {
   "test.fill"(%in) : (!input) -> ()
   kernel.return
 }
 
 // One invocation runs it, and a barrier orders it like any write.
-// CHECK-LABEL: ordered: race-free
+// CHECK-LABEL: ordered: unknown
+// CHECK-NEXT:    shared 'tile': race-free
 kernel.func @ordered() workgroup_size [64, 1, 1] {
   %tile = kernel.shared "tile" : !tile
   %c0 = arith.constant 0 : i32
@@ -68,6 +70,7 @@ kernel.func @across_workgroups(%data: !buffer) workgroup_size [1, 1, 1] {
 
 // A pure op makes a pointer, and another op writes through it.
 // CHECK-LABEL: escapes: unknown
+// CHECK-NEXT:    shared 'tile': unknown
 kernel.func @escapes() workgroup_size [64, 1, 1] {
   %tile = kernel.shared "tile" : !tile
   %address = builtin.unrealized_conversion_cast %tile : !tile to i64
@@ -77,6 +80,7 @@ kernel.func @escapes() workgroup_size [64, 1, 1] {
 
 // The view may be shifted, so each invocation's own index proves nothing.
 // CHECK-LABEL: second_name: unknown
+// CHECK-NEXT:    shared 'tile': unknown
 kernel.func @second_name() workgroup_size [64, 1, 1] {
   %tile = kernel.shared "tile" : !tile
   %view = builtin.unrealized_conversion_cast %tile : !tile to !tile
@@ -85,8 +89,20 @@ kernel.func @second_name() workgroup_size [64, 1, 1] {
   kernel.return
 }
 
+// A wide load has no effect only because its root is `read`.
+// CHECK-LABEL: wide_view: unknown
+// CHECK-NEXT:    storage 'data': unknown
+kernel.func @wide_view(%data: !buffer) workgroup_size [64, 1, 1] {
+  %view = builtin.unrealized_conversion_cast %data : !buffer to !input
+  %i = kernel.id global x
+  kernel.store %i, %data[%i] : i32, !buffer
+  %pair:2 = kernel.wide_load %view[%i] : !input -> i32, i32
+  kernel.return
+}
+
 // It may run its region twice, with no barrier between.
 // CHECK-LABEL: holds_accesses: unknown
+// CHECK-NEXT:    shared 'tile': unknown
 kernel.func @holds_accesses() workgroup_size [64, 1, 1] {
   %tile = kernel.shared "tile" : !tile
   "test.repeat"() ({
@@ -122,6 +138,7 @@ kernel.func @function() workgroup_size [64, 1, 1] {
 
 // It might read the y of the workgroup, so there may be several rows.
 // CHECK-LABEL: any_axis: unknown
+// CHECK-NEXT:    storage 'data': unknown
 kernel.func @any_axis(%data: !buffer) workgroup_size [64, 1, 1] {
   %value = "test.row"() : () -> i32
   %i = kernel.id global x

@@ -77,3 +77,12 @@ kernel.func @buffers(
     %more: !kernel.ref<array<65537 x array<65536 x f32>>, storage>) workgroup_size [1, 1, 1] {
   kernel.return
 }
+
+// -----
+kernel.func @wide_index() workgroup_size [1, 1, 1] {
+  %most = arith.constant 4294967295 : index
+  %least = arith.constant -2147483648 : index
+  // expected-error @+1 {{an index has 32 bits, which cannot hold 4294967296}}
+  %more = arith.constant 4294967296 : index
+  kernel.return
+}

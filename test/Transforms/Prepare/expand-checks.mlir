@@ -1,4 +1,5 @@
 // RUN: kernel-opt %s --kernel-expand-checks | FileCheck %s
+// RUN: kernel-opt %s --kernel-expand-checks -o %t && kernel-opt %t --kernel-expand-checks | diff - %t
 
 !buffer = !kernel.ref<array<? x i32>, storage>
 !input = !kernel.ref<array<? x i32>, storage, read>
@@ -203,5 +204,38 @@ kernel.func @half_to_unsigned(%in: !kernel.ref<f16, storage>, %out: !word) workg
   %x = kernel.load %in[] : <f16, storage>
   %whole = kernel.fptoui %x : f16 to i32
   kernel.store %whole, %out[] : i32, !word
+  kernel.return
+}
+
+// Proofs give the ops of `arith` our edge cases, so a device must too.
+// CHECK-LABEL: @arith_unchecked(
+// CHECK:         %[[COUNT:.*]] = arith.select
+// CHECK-NEXT:    arith.shrui %{{.*}}, %[[COUNT]]
+// CHECK:         arith.ori
+// CHECK:         %[[DIVISOR:.*]] = arith.select
+// CHECK-NEXT:    arith.remsi %{{.*}}, %[[DIVISOR]]
+kernel.func @arith_unchecked(%out: !word) workgroup_size [1, 1, 1] {
+  %x = kernel.load %out[] : !word
+  %shifted = arith.shrui %x, %x : i32
+  %rest = arith.remsi %x, %shifted : i32
+  kernel.store %rest, %out[] : i32, !word
+  kernel.return
+}
+
+// A choice that keeps only zero away is enough for an unsigned divisor alone.
+// CHECK-LABEL: @arith_checked(
+// CHECK:         %[[SAFE:.*]] = arith.select
+// CHECK-NEXT:    arith.divui %{{.*}}, %[[SAFE]]
+// CHECK:         %[[SAFER:.*]] = arith.select %{{.*}}, %{{.*}}, %[[SAFE]]
+// CHECK-NEXT:    arith.divsi %{{.*}}, %[[SAFER]]
+kernel.func @arith_checked(%out: !word) workgroup_size [1, 1, 1] {
+  %x = kernel.load %out[] : !word
+  %c0 = arith.constant 0 : i32
+  %c1 = arith.constant 1 : i32
+  %is_zero = arith.cmpi eq, %x, %c0 : i32
+  %safe = arith.select %is_zero, %c1, %x : i32
+  %unsigned = arith.divui %x, %safe : i32
+  %signed = arith.divsi %unsigned, %safe : i32
+  kernel.store %signed, %out[] : i32, !word
   kernel.return
 }

@@ -39,7 +39,8 @@ struct Conflict {
   AccessOpInterface first, second;
   bool isBetweenWorkgroups = false;
   std::array<Operation *, 2> ops;
-  /// They differ only for parameters that may overlap.
+  /// They differ only for parameters that may overlap, and are null for what an
+  /// opaque op has of its own.
   std::array<Value, 2> roots;
 };
 

@@ -84,6 +84,10 @@ def CompleteBarriersPass : KernelPass<"kernel-complete-barriers"> {
 
 def ExpandChecksPass : KernelPass<"kernel-expand-checks"> {
   let summary = "Spell out bounds checks and the edge cases of arithmetic";
+  let description = [{
+    A division or a shift of `arith` gets the results of ours too, unless its
+    operand is a constant in range or has been checked so already.
+  }];
 }
 
 #endif // KERNEL_TRANSFORMS_PREPARE_PREPAREPASSES_TD

@@ -18,7 +18,9 @@ bool kernel::isUniformIn(Operation *op, Scope scope) {
 }
 
 static bool isUnknown(Operation *op) {
-  if (isOpaque(op))
+  if (isOpaque(op) || !llvm::all_of(op->getResultTypes(), [](Type type) {
+        return isNumber(type) || isa<RefType>(type);
+      }))
     return true;
   return op->getNumResults() != 0 && op->getNumRegions() == 0 &&
          !isUniformIn(op, Scope::Device) &&

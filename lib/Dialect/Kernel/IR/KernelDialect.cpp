@@ -69,12 +69,13 @@ LogicalResult LaunchAttr::verify(function_ref<InFlightDiagnostic()> emitError,
   return success();
 }
 
-LogicalResult
-TargetAttr::verify(function_ref<InFlightDiagnostic()> emitError, StringRef name,
-                   std::optional<uint32_t> /*vendorId*/, uint32_t subgroupSize,
-                   uint32_t banks, uint32_t busyInvocations, uint32_t registers,
-                   uint32_t maxLiveValues, uint32_t maxSharedBytes,
-                   uint32_t /*freeSharedBytes*/, PricesAttr) {
+LogicalResult TargetAttr::verify(function_ref<InFlightDiagnostic()> emitError,
+                                 StringRef name, uint32_t /*vendorId*/,
+                                 uint32_t subgroupSize, uint32_t banks,
+                                 uint32_t busyInvocations, uint32_t registers,
+                                 uint32_t maxLiveValues,
+                                 uint32_t maxSharedBytes,
+                                 uint32_t /*freeSharedBytes*/, PricesAttr) {
   if (name.empty())
     return emitError() << "a target needs a name";
   for (auto [key, size] :

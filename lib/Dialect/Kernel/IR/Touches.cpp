@@ -32,9 +32,19 @@ Value kernel::getMemory(Value root) {
                         [&](Value other) { return getGroup(other) == group; });
 }
 
+bool kernel::isNumber(Type type) {
+  return type.isIntOrFloat() && type.getIntOrFloatBitWidth() != 0 &&
+         type.getIntOrFloatBitWidth() <= 64;
+}
+
 bool kernel::isOpaque(Operation *op) {
+  if (isa<scf::IfOp, scf::ForOp, scf::WhileOp>(op))
+    return !llvm::all_of(op->getOperandTypes(), isNumber) ||
+           !llvm::all_of(op->getResultTypes(), isNumber);
   if (op->getNumRegions() != 0)
-    return !isa<scf::IfOp, scf::ForOp, scf::WhileOp, FuncOp>(op);
+    return !isa<FuncOp>(op);
+  if (auto load = dyn_cast<WideLoadOp>(op))
+    return !isRoot(load.getRoot());
   if (auto access = dyn_cast<AccessOpInterface>(op))
     return !isRoot(access.getRoot());
   return !isMemoryEffectFree(op) &&

@@ -12,8 +12,8 @@ namespace mlir::kernel {
 /// so.
 bool isUniformIn(Operation *op, Scope scope);
 
-/// Whether some op of `kernel` is opaque, or gives what neither its operands
-/// nor memory decide. Such an op might read any id.
+/// Whether some op of `kernel` is opaque, or gives what is no number, or what
+/// neither its operands nor memory decide. Such an op might read any id.
 bool hasUnknownOp(FuncOp kernel);
 
 } // namespace mlir::kernel

@@ -157,7 +157,7 @@ def Kernel_TargetAttr : AttrDef<Kernel_Dialect, "Target"> {
     [Tuning](tuning.md#describing-a-device) for the keys.
   }];
   let parameters = (ins StringRefParameter<>:$name,
-    OptionalParameter<"std::optional<uint32_t>">:$vendor_id,
+    DefaultValuedParameter<"uint32_t", "0">:$vendor_id,
     "uint32_t":$subgroup_size, "uint32_t":$banks, "uint32_t":$busy_invocations,
     "uint32_t":$registers, "uint32_t":$max_live_values,
     "uint32_t":$max_shared_bytes, "uint32_t":$free_shared_bytes,

@@ -24,8 +24,12 @@ bool isRoot(Value reference);
 /// Two roots may overlap exactly if this is the same for both.
 Value getMemory(Value root);
 
+/// Whether `type` is an integer or a float of the widths that analyses follow.
+bool isNumber(Type type);
+
 /// Whether `op` has effects or regions that no interface of ours describes, or
-/// is an access through a reference that is not a root.
+/// is an access through a reference that is not a root. A branch or a loop that
+/// passes on more than numbers is not of the legal form, and is opaque too.
 bool isOpaque(Operation *op);
 bool hasOpaqueOp(FuncOp kernel);
 /// The outermost opaque op that is or holds `op`; or null.
