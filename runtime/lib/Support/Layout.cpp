@@ -7,15 +7,18 @@
 
 #include "kernel-runtime/Layout.h"
 
-#include "Support/Json.h"
 #include "Support/Text.h"
 
 #include <algorithm>
+#include <nlohmann/json.hpp>
 #include <set>
 #include <utility>
 
 using namespace kernel;
 using namespace kernel::runtime;
+// With no exceptions it aborts where it would throw, so each value is asked for
+// its type before it is taken.
+using Json = nlohmann::json;
 
 namespace {
 struct Named {
@@ -83,6 +86,12 @@ std::string runtime::getFeatureNames(uint32_t features) {
     if (features >> bit & 1)
       names += concat(names.empty() ? "" : ", ", featureNames[bit].name);
   return names;
+}
+
+/// Null unless `object` is an object with such a member.
+static const Json *findMember(const Json &object, std::string_view key) {
+  auto member = object.find(key);
+  return member == object.end() ? nullptr : &*member;
 }
 
 // One overload of `read` for each thing that a layout holds.
@@ -400,9 +409,21 @@ static Status read(const Json &json, KernelLayout &kernel) {
   return checkBindings(kernel);
 }
 
+static bool nestsDeeperThan(const Json &json, unsigned levels) {
+  return json.is_structured() &&
+         (levels == 0 || std::ranges::any_of(json, [&](const Json &child) {
+            return nestsDeeperThan(child, levels - 1);
+          }));
+}
+
 static Status readDocument(std::string_view text, Layout &layout) {
-  Json json;
-  KERNEL_TRY(parseJson(text, json));
+  // Types are read by recursion.
+  constexpr unsigned maxDepth = 1024;
+  Json json = Json::parse(text, /*cb=*/nullptr, /*allow_exceptions=*/false);
+  if (json.is_discarded())
+    return usageError("it is not valid JSON");
+  if (nestsDeeperThan(json, maxDepth))
+    return usageError("it has more than ", maxDepth, " levels of nesting");
   std::string format;
   KERNEL_TRY(readKey(json, "format", format));
   if (format != "kernelc-layout")
