@@ -1,3 +1,5 @@
+find_package(nlohmann_json 3.11 REQUIRED)
+
 add_executable(kernel-runtime-tests
   DeviceTest.cpp
   Fixture.cpp
@@ -5,5 +7,6 @@ add_executable(kernel-runtime-tests
   LauncherTest.cpp
   LayoutTest.cpp)
 target_link_libraries(kernel-runtime-tests
-  PRIVATE KernelRuntime KernelVolk SPIRV-Tools-static GTest::gtest_main)
+  PRIVATE KernelRuntime KernelVolk SPIRV-Tools-static GTest::gtest_main
+          nlohmann_json::nlohmann_json)
 add_test(NAME runtime COMMAND kernel-runtime-tests --gtest_brief=1)

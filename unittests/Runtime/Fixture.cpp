@@ -3,6 +3,7 @@
 #include "Fixture.h"
 
 #include <cstdlib>
+#include <nlohmann/json.hpp>
 #include <spirv-tools/libspirv.hpp>
 
 using namespace kernel::runtime;
@@ -66,8 +67,11 @@ static constexpr const char *addKernel = R"(
 )";
 
 std::string test::makeVariant(std::string_view keys) {
-  return concat("{", keys, R"("name": "general", "module": 0,
-      "entry_point": "add", "dispatch": {"grid_offset": 0}})");
+  nlohmann::json variant = {{"name", "general"},
+                            {"entry_point", "add"},
+                            {"dispatch", {{"grid_offset", 0}}}};
+  variant.update(nlohmann::json::parse(concat("{", keys, R"("module": 0})")));
+  return variant.dump();
 }
 
 std::string test::makeBundle(std::string_view variants, std::string_view extra,

@@ -17,7 +17,8 @@ namespace kernel::runtime::test {
 std::string makeBundle(std::string_view variants, std::string_view extra = "",
                        uint32_t invocations = 1);
 
-/// The JSON of a variant that takes the grid, with `keys` added to it.
+/// The JSON of a variant that takes the grid. `keys`, each followed by a comma,
+/// add to its own or replace them.
 std::string makeVariant(std::string_view keys = "");
 
 ::testing::AssertionResult succeeds(Status status);
