@@ -38,6 +38,8 @@ list(APPEND CMAKE_MODULE_PATH ${PROJECT_SOURCE_DIR}/cmake)
 
 include(AddCLibrary)
 
+find_package(nlohmann_json 3.11 REQUIRED)
+
 # The runtime comes first, so that LLVM's headers are not on its include path.
 add_subdirectory(runtime)
 

@@ -4,8 +4,6 @@ find_file(KERNEL_VOLK_SOURCE volk.c
   HINTS $ENV{VULKAN_SDK}/include PATH_SUFFIXES volk Volk REQUIRED)
 cmake_path(GET KERNEL_VOLK_SOURCE PARENT_PATH volk_include_dir)
 
-find_package(nlohmann_json 3.11 REQUIRED)
-
 add_library(KernelVolk INTERFACE)
 target_include_directories(KernelVolk SYSTEM INTERFACE
   ${KERNEL_VULKAN_INCLUDE_DIR} ${volk_include_dir})

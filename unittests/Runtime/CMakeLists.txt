@@ -1,5 +1,3 @@
-find_package(nlohmann_json 3.11 REQUIRED)
-
 add_executable(kernel-runtime-tests
   DeviceTest.cpp
   Fixture.cpp

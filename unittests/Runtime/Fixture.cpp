@@ -70,6 +70,7 @@ std::string test::makeVariant(std::string_view keys) {
   nlohmann::json variant = {{"name", "general"},
                             {"entry_point", "add"},
                             {"dispatch", {{"grid_offset", 0}}}};
+  // "module" is here so that a key follows the last comma of `keys`.
   variant.update(nlohmann::json::parse(concat("{", keys, R"("module": 0})")));
   return variant.dump();
 }
