@@ -1,4 +1,5 @@
 add_kernel_library(KernelRaces
+  Proof.cpp
   Races.cpp
   Replay.cpp
   ReplayMemory.cpp
