@@ -90,6 +90,12 @@ void Workgroup::ballot(const Lanes &lanes) {
     llvm::copy(words, lane->registers + instruction.result);
 }
 
+void Workgroup::elect(const Lanes &lanes) {
+  const Instruction &instruction = program.code[lanes.front()->address];
+  for (Invocation *lane : lanes)
+    lane->registers[instruction.result] = lane == lanes.front();
+}
+
 LogicalResult Workgroup::meetInSubgroup(uint32_t subgroup) {
   MutableArrayRef<Invocation> members =
       MutableArrayRef(invocations)
@@ -121,6 +127,8 @@ LogicalResult Workgroup::meetInSubgroup(uint32_t subgroup) {
     combine(combineOp, lanes);
   } else if (auto shuffleOp = dyn_cast<ShuffleOp>(op)) {
     shuffle(shuffleOp, lanes);
+  } else if (isa<ElectOp>(op)) {
+    elect(lanes);
   } else {
     ballot(lanes);
   }

@@ -48,6 +48,8 @@ Bits Workgroup::getId(const Invocation &invocation, IdKind kind,
     return invocation.local / grid.subgroupSize;
   case IdKind::SubgroupSize:
     return grid.subgroupSize;
+  case IdKind::SubgroupCount:
+    return grid.getSubgroupCount();
   case IdKind::Vertex:
     break;
   }

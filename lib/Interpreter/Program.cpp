@@ -321,7 +321,7 @@ LogicalResult Compiler::compile(Operation *op) {
              operands[1], operands[2], function});
   } else if (auto access = dyn_cast<AccessOpInterface>(op)) {
     compileAccess(access);
-  } else if (isa<BarrierOp, CombineOp, ShuffleOp, BallotOp>(op)) {
+  } else if (isa<BarrierOp, CombineOp, ShuffleOp, BallotOp, ElectOp>(op)) {
     compileMeeting(op);
   } else if (auto id = dyn_cast<IdOp>(op)) {
     add(op, {Opcode::Id, 1, getRegister(id), llvm::to_underlying(id.getKind()),

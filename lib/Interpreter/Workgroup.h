@@ -80,6 +80,7 @@ private:
   void combine(CombineOp op, const Lanes &lanes);
   void shuffle(ShuffleOp op, const Lanes &lanes);
   void ballot(const Lanes &lanes);
+  void elect(const Lanes &lanes);
   /// Each fails on a divergent barrier.
   LogicalResult meetInSubgroup(uint32_t subgroup);
   LogicalResult meetInWorkgroup();

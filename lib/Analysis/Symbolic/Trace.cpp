@@ -227,6 +227,8 @@ TermRef TraceBuilder::getId(IdOp id) {
     return subgroupSize;
   case IdKind::Vertex:
     return vertex;
+  case IdKind::SubgroupCount:
+    return createUnknown(id);
   }
   llvm_unreachable("every kind is handled");
 }

@@ -34,6 +34,7 @@ public:
   Results lower(CombineOp op);
   Results lower(ShuffleOp op);
   Results lower(BallotOp op);
+  Results lower(ElectOp op);
 
 private:
   Value constant(int64_t value) {
@@ -118,6 +119,8 @@ Value KernelOpLowering::createId(IdKind kind, unsigned axis) {
     return loadOfSubgroup(BuiltIn::SubgroupId);
   case IdKind::SubgroupSize:
     return loadOfSubgroup(BuiltIn::SubgroupSize);
+  case IdKind::SubgroupCount:
+    return loadOfSubgroup(BuiltIn::NumSubgroups);
   case IdKind::Vertex:
     return globals.loadBuiltIn(builder, BuiltIn::VertexIndex, word);
   }
@@ -341,6 +344,12 @@ Results KernelOpLowering::lower(BallotOp op) {
       op.getVote()));
 }
 
+Results KernelOpLowering::lower(ElectOp op) {
+  globals.require(Capability::GroupNonUniform);
+  return {spirv::GroupNonUniformElectOp::create(builder, op.getType(),
+                                                spirv::Scope::Subgroup)};
+}
+
 void kernel::lowerKernelOps(spirv::FuncOp function, Operation *source,
                             Globals &globals) {
   SmallVector<Operation *> allocations;
@@ -356,7 +365,7 @@ void kernel::lowerKernelOps(spirv::FuncOp function, Operation *source,
         })
         .Case<IdOp, FragCoordOp, LengthOp, LoadOp, WideLoadOp, StoreOp,
               AtomicOp, ImageLoadOp, ImageStoreOp, BarrierOp, FenceOp,
-              CombineOp, ShuffleOp, BallotOp>([&](auto typed) {
+              CombineOp, ShuffleOp, BallotOp, ElectOp>([&](auto typed) {
           op->replaceAllUsesWith(
               KernelOpLowering(source, globals, op).lower(typed));
           op->erase();

@@ -11,8 +11,9 @@ namespace mlir::kernel {
 /// `gpu.func`. Lowering settles an open size, so that is not among them.
 inline void carryAttributes(Operation *from, Operation *to) {
   for (StringRef name :
-       {fusedAttrName, subgroupSizeAttrName, vendorIdAttrName,
-        cappedLoopsAttrName, minWorkgroupsAttrName, minWorkgroupTotalAttrName})
+       {fusedAttrName, preconditionsAttrName, subgroupSizeAttrName,
+        vendorIdAttrName, cappedLoopsAttrName, minWorkgroupsAttrName,
+        minWorkgroupTotalAttrName})
     if (Attribute value = from->getAttr(name))
       to->setAttr(name, value);
 }

@@ -175,9 +175,12 @@ LogicalResult Emitter::emitAll(const std::deque<Routine> &shaders) {
   SmallVector<FuncOp> kernels;
   for (const Routine &shader : shaders) {
     owner = shader.name->name;
+    Location location =
+        withOrigin(withNotation(locate(*shader.name), Notation::Lisp),
+                   phrase(*shader.name), owner);
     kernels.push_back(FuncOp::create(
-        builder, describe(*shader.name), getLowerName(*shader.name),
-        shader.workgroupSize, shader.stage.value_or(Stage::Compute)));
+        builder, location, getLowerName(*shader.name), shader.workgroupSize,
+        shader.stage.value_or(Stage::Compute)));
     symbols.insert(kernels.back());
   }
   for (auto [shader, kernel] : llvm::zip_equal(shaders, kernels))

@@ -16,12 +16,16 @@ static std::string claimName(llvm::StringSet<> &taken,
   return name;
 }
 
-Location ModuleEmitter::locate(StringRef text) const {
+/// The start of `text`, as a message shows it.
+static std::string quote(StringRef text) {
   constexpr size_t maxLength = 60;
   StringRef form = text.take_front(maxLength).take_until(
       [](char c) { return c == '\n' || c == '\r' || !llvm::isASCII(c); });
-  return withOrigin(reporter.locate(text),
-                    phrase(form == text ? "'{}'" : "'{}...'", form));
+  return phrase(form == text ? "'{}'" : "'{}...'", form);
+}
+
+Location ModuleEmitter::locate(StringRef text) const {
+  return withOrigin(reporter.locate(text), quote(text));
 }
 
 LogicalResult ModuleEmitter::emit(std::optional<Shape> threads) {
@@ -108,7 +112,10 @@ FuncOp ModuleEmitter::getKernel(const Function &function, Shape shape) {
   std::string name = function.name.str();
   if (!launched.insert(&function).second)
     name = claimName(deviceNames, name);
-  kernel = createNamedKernel(name, locate(function.name), shape);
+  Location position =
+      withNotation(reporter.locate(function.name), Notation::Infix);
+  kernel = createNamedKernel(name, withOrigin(position, quote(function.name)),
+                             shape);
   DeviceEmitter(*this).emitKernel(function, kernel);
   return kernel;
 }

@@ -1,6 +1,7 @@
 //===- Annotations.cpp - Verify our attributes on any op ------------------===//
 
 #include "kernel/Dialect/Kernel/IR/DataLayout.h"
+#include "kernel/Dialect/Kernel/IR/Preconditions.h"
 #include "mlir/Dialect/GPU/IR/GPUDialect.h"
 #include "mlir/Dialect/SPIRV/IR/SPIRVOps.h"
 
@@ -68,6 +69,11 @@ constexpr Holds laneCount = {
     }};
 constexpr Holds counts = {"an array of three i32 from 0", isThreeFrom<0>};
 constexpr Holds factors = {"an array of three i32 from 1", isThreeFrom<1>};
+constexpr Holds preconditions = {
+    "an array of '#kernel.precondition'", [](Attribute value) {
+      auto array = dyn_cast<ArrayAttr>(value);
+      return array && llvm::all_of(array, llvm::IsaPred<PreconditionAttr>);
+    }};
 
 //===----------------------------------------------------------------------===//
 // Where they stand
@@ -87,6 +93,7 @@ constexpr Annotation<Operation *> ofOps[] = {
      on<ModuleOp>("a module")},
     {fusedAttrName, nothing, onKernel},
     {openSizeAttrName, nothing, onKernel},
+    {preconditionsAttrName, preconditions, onKernel},
     {subgroupSizeAttrName, laneCount, onKernel},
     {vendorIdAttrName, word, onKernel},
     {cappedLoopsAttrName, nothing, onKernel},
@@ -183,7 +190,11 @@ static LogicalResult verifyAnnotation(Operation *op, NamedAttribute attribute,
 LogicalResult
 KernelDialect::verifyOperationAttribute(Operation *op,
                                         NamedAttribute attribute) {
-  return verifyAnnotation<Operation *>(op, attribute, op, ofOps);
+  if (failed(verifyAnnotation<Operation *>(op, attribute, op, ofOps)))
+    return failure();
+  if (attribute.getName() == preconditionsAttrName)
+    return verifyPreconditions(cast<FunctionOpInterface>(op));
+  return success();
 }
 
 LogicalResult

@@ -2,6 +2,9 @@ add_kernel_library(KernelDialect
   Agreement.cpp
   Annotations.cpp
   Bindings.cpp
+  ClaimAttributes.cpp
+  ClaimBuilder.cpp
+  ClaimSpelling.cpp
   DataLayout.cpp
   KernelDialect.cpp
   KernelOps.cpp
@@ -9,6 +12,7 @@ add_kernel_library(KernelDialect
   MemoryOps.cpp
   Operator.cpp
   Origin.cpp
+  Preconditions.cpp
   StructureOps.cpp
   Subgroups.cpp
   SyncOps.cpp

@@ -63,9 +63,9 @@ LogicalResult LaunchAttr::verify(function_ref<InFlightDiagnostic()> emitError,
       *llvm::max_element(groups) > UINT32_MAX)
     return emitError() << "a workgroup count is from 0 to 2^32 - 1, or -1";
   for (NamedAttribute value : values)
-    if (!isa<IntegerAttr>(value.getValue()))
+    if (!isa<IntegerAttr, DenseI64ArrayAttr>(value.getValue()))
       return emitError() << "the value of " << value.getName()
-                         << " must be an integer";
+                         << " must be an integer or an array of i64";
   return success();
 }
 

@@ -137,6 +137,42 @@ uint64_t kernel::getScalarCount(Type type) {
   return count;
 }
 
+SmallVector<int64_t> kernel::getScalarPath(Type type, uint64_t position) {
+  SmallVector<int64_t> path;
+  for (; isComposite(type); type = getPartType(type, path.back())) {
+    int64_t part = 0;
+    if (isa<StructType>(type)) {
+      while (position >= getScalarCount(getPartType(type, part)))
+        position -= getScalarCount(getPartType(type, part++));
+    } else {
+      uint64_t each = getScalarCount(getPartType(type));
+      part = static_cast<int64_t>(position / each);
+      position %= each;
+    }
+    path.push_back(part);
+  }
+  return path;
+}
+
+uint64_t kernel::getScalarPosition(Type type, ArrayRef<int64_t> path) {
+  uint64_t position = 0;
+  for (int64_t part : path) {
+    if (isa<StructType>(type))
+      for (int64_t earlier : llvm::seq(part))
+        position += getScalarCount(getPartType(type, earlier));
+    else
+      position += part * getScalarCount(getPartType(type));
+    type = getPartType(type, part);
+  }
+  return position;
+}
+
+Type kernel::getScalarType(Type type, uint64_t position) {
+  for (int64_t part : getScalarPath(type, position))
+    type = getPartType(type, part);
+  return type;
+}
+
 Spaces kernel::getSpaces(Space space) {
   switch (space) {
   case Space::Shared:

@@ -54,6 +54,23 @@ bool kernel::isExitTest(Location location) {
   return named && named.getName() == exitTestName;
 }
 
+static StringRef getName(Notation notation) {
+  return notation == Notation::Lisp ? "lisp notation" : "infix notation";
+}
+
+Location kernel::withNotation(Location position, Notation notation) {
+  return NameLoc::get(StringAttr::get(position.getContext(), getName(notation)),
+                      position);
+}
+
+std::optional<Notation> kernel::getNotation(Location location) {
+  auto named = location->findInstanceOf<NameLoc>();
+  for (Notation notation : {Notation::Lisp, Notation::Infix})
+    if (named && named.getName() == getName(notation))
+      return notation;
+  return std::nullopt;
+}
+
 std::string kernel::describe(Operation *op) {
   if (OriginAttr origin = getOrigin(op->getLoc()))
     return origin.getForm().str();

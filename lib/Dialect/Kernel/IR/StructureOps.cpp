@@ -132,6 +132,25 @@ void FuncOp::print(OpAsmPrinter &printer) {
   printer.printRegion(getBody(), /*printEntryBlockArgs=*/false);
 }
 
+static LogicalResult verifyLaunchFact(FuncOp kernel, NamedAttribute fact) {
+  auto indices = llvm::seq(kernel.getNumArguments());
+  auto index = llvm::find_if(indices, [&](unsigned each) {
+    return kernel.getParameterName(each) == fact.getName();
+  });
+  if (index == indices.end())
+    return kernel.emitOpError("has no parameter ")
+           << fact.getName() << ", which a launch names";
+  auto scalars = dyn_cast<DenseI64ArrayAttr>(fact.getValue());
+  auto type = cast<RefType>(kernel.getArgumentTypes()[*index]);
+  if (scalars &&
+      (type.getSpace() != Space::Uniform ||
+       getScalarCount(type.getElement()) != scalars.asArrayRef().size()))
+    return kernel.emitOpError("has a launch that gives ")
+           << fact.getName() << " " << scalars.size()
+           << " scalars, but it is not a uniform of so many";
+  return success();
+}
+
 LogicalResult FuncOp::verify() {
   // Well above any device's limits, and low enough not to overflow.
   constexpr int32_t maxInvocations = 65536;
@@ -158,9 +177,8 @@ LogicalResult FuncOp::verify() {
   for (Attribute launch :
        getLaunches().value_or(ArrayAttr::get(getContext(), {})))
     for (NamedAttribute fact : cast<LaunchAttr>(launch).getValues())
-      if (!names.contains(fact.getName()))
-        return emitOpError("has no parameter ")
-               << fact.getName() << ", which a launch names";
+      if (failed(verifyLaunchFact(*this, fact)))
+        return failure();
   return success();
 }
 
@@ -219,6 +237,7 @@ bool IdOp::isUniformIn(Scope scope) {
   case IdKind::SubgroupSize:
     return true;
   case IdKind::Workgroup:
+  case IdKind::SubgroupCount:
     return scope <= Scope::Workgroup;
   case IdKind::Subgroup:
     return scope == Scope::Subgroup;

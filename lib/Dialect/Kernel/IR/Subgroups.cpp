@@ -7,8 +7,9 @@ using namespace mlir::kernel;
 
 static bool isSubgroupOp(Operation *op) {
   if (auto id = dyn_cast<IdOp>(op))
-    return llvm::is_contained(
-        {IdKind::Lane, IdKind::Subgroup, IdKind::SubgroupSize}, id.getKind());
+    return llvm::is_contained({IdKind::Lane, IdKind::Subgroup,
+                               IdKind::SubgroupSize, IdKind::SubgroupCount},
+                              id.getKind());
   auto sync = dyn_cast<SyncOpInterface>(op);
   return sync && sync.getScope() == Scope::Subgroup;
 }

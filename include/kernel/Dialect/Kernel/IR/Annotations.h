@@ -23,6 +23,8 @@ constexpr llvm::StringLiteral targetAttrName = "kernel.target";
 constexpr llvm::StringLiteral fusedAttrName = "kernel.fused";
 /// Its workgroup size is only a default; see OpenSize.h.
 constexpr llvm::StringLiteral openSizeAttrName = "kernel.open_size";
+/// What every launch must satisfy; see Preconditions.h.
+constexpr llvm::StringLiteral preconditionsAttrName = "kernel.preconditions";
 
 // On a kernel: what it assumes as a variant, and the runtime checks.
 

@@ -66,7 +66,8 @@ def Kernel_IdKind : Kernel_Enum<"IdKind", "kind of id", [
   ["Local", "local"], ["Global", "global"], ["Workgroup", "workgroup"],
   ["WorkgroupSize", "workgroup_size"], ["WorkgroupCount", "workgroup_count"],
   ["LocalIndex", "local_index"], ["Lane", "lane"], ["Subgroup", "subgroup"],
-  ["SubgroupSize", "subgroup_size"], ["Vertex", "vertex"]]>;
+  ["SubgroupSize", "subgroup_size"], ["Vertex", "vertex"],
+  ["SubgroupCount", "subgroup_count"]]>;
 
 def Kernel_AtomicKind : Kernel_Enum<"AtomicKind", "atomic operation", [
   ["Add", "add"], ["Sub", "sub"], ["MinS", "mins"], ["MinU", "minu"],
@@ -84,6 +85,17 @@ def Kernel_LaneRange : Kernel_Enum<"LaneRange", "lanes combined", [
 
 def Kernel_ShuffleKind : Kernel_Enum<"ShuffleKind", "shuffle", [
   ["Index", "index"], ["Down", "down"], ["Up", "up"], ["Xor", "xor"]]>;
+
+// The leaves, then what gives an integer, then what gives a truth value.
+def Kernel_ClaimKind : Kernel_Enum<"ClaimKind", "part of a claim", [
+  ["Constant", "constant"], ["Scalar", "scalar"], ["Length", "length"],
+  ["WorkgroupCount", "workgroup_count"], ["SubgroupSize", "subgroup_size"],
+  ["Add", "add"], ["Sub", "sub"], ["Mul", "mul"], ["FloorDiv", "floor_div"],
+  ["FloorMod", "floor_mod"], ["Div", "div"], ["Rem", "rem"], ["Min", "min"],
+  ["Max", "max"], ["Shift", "shift"], ["Select", "select"],
+  ["Less", "less"], ["AtMost", "at_most"], ["Equal", "equal"],
+  ["PowerOfTwo", "power_of_two"], ["And", "and"], ["Or", "or"],
+  ["Not", "not"]]>;
 
 def Kernel_Spaces : I32BitEnumAttr<"Spaces", "memory spaces that are ordered", [
   I32BitEnumAttrCaseNone<"None", "none">,
@@ -123,15 +135,75 @@ def Kernel_LaunchAttr : AttrDef<Kernel_Dialect, "Launch"> {
     `groups` has the workgroup count of each of the three axes, or -1 where it
     is not known. `values` maps a parameter's name to an integer attribute: the
     value of a uniform scalar, or the length of a buffer that has none in its
-    type. Race verdicts rest on these facts; optimisations never do.
+    type. For a composite uniform, it holds an array of all its scalars. Race
+    verdicts rest on these facts; optimisations never do.
 
     ```mlir
-    #kernel.launch<[4, -1, 1], {count = 200 : i32}>
+    #kernel.launch<[4, -1, 1], {count = 200 : i32, size = array<i64: 64, 48>}>
     ```
   }];
   let parameters = (ins ArrayRefParameter<"int64_t">:$groups,
                         "DictionaryAttr":$values);
   let assemblyFormat = "`<` `[` $groups `]` `,` $values `>`";
+  let genVerifyDecl = 1;
+}
+
+def Kernel_ClaimAttr : AttrDef<Kernel_Dialect, "Claim"> {
+  let mnemonic = "claim";
+  let summary = "An expression in what one launch is given";
+  let description = [{
+    Its integers are unbounded, so nothing in it wraps. It is an integer
+    literal, or one of these:
+
+    | claim | gives |
+    | --- | --- |
+    | `scalar(NAME)`, `scalar(NAME, P)` | the first scalar of a uniform, or that at position P among them all. It is signed unless its type is `ui32` or `ui64`; a bool is 0 or 1 |
+    | `length(NAME)`, `length(NAME, 1)` | the length of a buffer whose type has none, or an image's width; an image's height |
+    | `workgroup_count(AXIS)` | what `kernel.id` gives, for the axis 0, 1 or 2 |
+    | `subgroup_size` | what `kernel.id` gives |
+    | `add`, `sub`, `mul`, `min`, `max` | of two integers |
+    | `floor_div`, `floor_mod`, `div`, `rem` | the quotient rounded down, or towards zero, and what it leaves. Each is 0 for a divisor of 0 |
+    | `shift(A, N)` | A times 2^N, rounded down, with N held between -128 and 128 |
+    | `select(T, A, B)` | the integer A if T holds, and else B |
+    | `less`, `at_most`, `equal` | a truth value, of two integers |
+    | `power_of_two(A)` | whether A is one of 1, 2, 4, ... |
+    | `and`, `or`, `not` | of two truth values, or one |
+
+    ```mlir
+    #kernel.claim<at_most(mul(scalar(width), scalar(height)), length(cells))>
+    ```
+  }];
+  let parameters = (ins "ClaimKind":$kind,
+                        ArrayRefParameter<"ClaimAttr">:$operands,
+                        // Of a leaf: its value, position or axis.
+                        "int64_t":$number,
+                        // Of a scalar or a length; else null.
+                        "StringAttr":$parameterName);
+  let hasCustomAssemblyFormat = 1;
+  let genVerifyDecl = 1;
+  let extraClassDeclaration = [{
+    bool isLeaf() const { return getKind() <= ClaimKind::SubgroupSize; }
+    /// Whether it gives a truth value, and not an integer.
+    bool isTest() const { return getKind() >= ClaimKind::Less; }
+    ClaimAttr getOperand(unsigned index) const { return getOperands()[index]; }
+  }];
+}
+
+def Kernel_PreconditionAttr : AttrDef<Kernel_Dialect, "Precondition"> {
+  let mnemonic = "precondition";
+  let summary = "What every launch of a kernel must satisfy";
+  let description = [{
+    A kernel lists these as `kernel.preconditions`. The runtime refuses a launch
+    for which `claim` does not hold, so verdicts and optimisations rest on it.
+    `text` is how the user wrote the test, for that message.
+
+    ```mlir
+    #kernel.precondition<less(0, scalar(count)), "(plusp count)">
+    #kernel.precondition<power_of_two(workgroup_count(0))>
+    ```
+  }];
+  let parameters = (ins "ClaimAttr":$claim, StringRefParameter<>:$text);
+  let hasCustomAssemblyFormat = 1;
   let genVerifyDecl = 1;
 }
 

@@ -86,7 +86,8 @@ def Kernel_IdOp : Kernel_Op<"id", [
     `local`, `global`, `workgroup`, `workgroup_size` and `workgroup_count` take
     an axis; `global` is `workgroup * workgroup_size + local`. `local_index`
     counts a workgroup's invocations, x fastest. Nothing ties `lane` and
-    `subgroup` to it. `vertex` is for vertex shaders, the rest for compute.
+    `subgroup` to it. `subgroup_count` is how many subgroups the workgroup has.
+    `vertex` is for vertex shaders, the rest for compute.
 
     ```mlir
     %column = kernel.id global x

@@ -103,3 +103,17 @@ def Kernel_BallotOp : Kernel_SubgroupOp<"ballot"> {
   let results = (outs I32:$x, I32:$y, I32:$z, I32:$w);
   let assemblyFormat = "$vote attr-dict";
 }
+
+def Kernel_ElectOp : Kernel_SubgroupOp<"elect"> {
+  let summary = "Pick one lane";
+  let description = [{
+    True in the lowest of the lanes that reach the op together, and false in the
+    others.
+
+    ```mlir
+    %leads = kernel.elect
+    ```
+  }];
+  let results = (outs I1:$result);
+  let assemblyFormat = "attr-dict";
+}

@@ -40,6 +40,14 @@ Type getPartType(Type composite, int64_t position = 0);
 /// How many scalars data of `type` holds; saturates.
 uint64_t getScalarCount(Type type);
 
+/// The parts that lead from `type` to its scalar at `position`, and the other
+/// way round. Scalars count in the order of their paths.
+SmallVector<int64_t> getScalarPath(Type type, uint64_t position);
+uint64_t getScalarPosition(Type type, ArrayRef<int64_t> path);
+
+/// The type of the scalar at `position`, which keeps its signedness.
+Type getScalarType(Type type, uint64_t position);
+
 /// `space` as a barrier names it; none for memory that needs no ordering.
 Spaces getSpaces(Space space);
 

@@ -27,6 +27,13 @@ SmallVector<Location> getCallSites(Location location);
 Location markAsExitTest(Location location);
 bool isExitTest(Location location);
 
+/// How the source of a kernel states a precondition.
+enum class Notation { Lisp, Infix };
+
+/// `position`, for a kernel whose source has a place for preconditions.
+Location withNotation(Location position, Notation notation);
+std::optional<Notation> getNotation(Location location);
+
 /// What the user wrote for `op`; in hand-written IR, its name.
 std::string describe(Operation *op);
 
