@@ -12,7 +12,7 @@ Proof::Proof(FuncOp kernel, LaunchAttr launch, const VerdictOptions &)
         analysis.findConflictsBetweenWorkgroups(maxDoubts)}) {
     tooLarge |= !conflicts;
     for (const Conflict &conflict : conflicts.value_or(SmallVector<Conflict>()))
-      doubts.push_back({conflict, Reason::Unmodelled});
+      doubts.push_back({conflict, DoubtReason::Unmodelled});
   }
 }
 

@@ -9,14 +9,14 @@
 namespace mlir::kernel {
 
 struct VerdictOptions {
-  /// Excuse the pairs that are `Reason::MayWrap`.
+  /// Excuse the pairs that are `DoubtReason::MayWrap`.
   bool assumesNoWrap = false;
   /// The one size to judge for, in place of all.
   std::optional<unsigned> subgroupSize;
 };
 
 /// Why a pair was not told apart; docs/races.md describes each.
-enum class Reason : uint8_t {
+enum class DoubtReason : uint8_t {
   MayWrap,
   NonLinear,
   FromData,
@@ -28,7 +28,7 @@ enum class Reason : uint8_t {
 
 struct Doubt {
   Conflict conflict;
-  Reason reason;
+  DoubtReason reason;
 };
 
 /// An attempt to prove one launch of a kernel race-free. `launch` may be null.
