@@ -1,17 +1,40 @@
 //===- Races.cpp - The verdict on a kernel --------------------------------===//
 
 #include "kernel/Analysis/Races/Races.h"
+#include "Choices.h"
+#include "WitnessSearch.h"
 #include "kernel/Dialect/Kernel/IR/OpenSize.h"
-#include "kernel/Dialect/Kernel/IR/Origin.h"
 #include "kernel/Dialect/Kernel/IR/Touches.h"
 
 using namespace mlir;
 using namespace mlir::kernel;
 
-StringRef Verdict::getName() const {
-  return kind == Kind::RaceFree ? "race-free"
-         : kind == Kind::Race   ? "race"
-                                : "unknown";
+StringRef kernel::getName(Verdict::Kind kind) {
+  return kind == Verdict::Kind::RaceFree ? "race-free"
+         : kind == Verdict::Kind::Race   ? "race"
+                                         : "unknown";
+}
+
+StringRef Verdict::getName() const { return kernel::getName(kind); }
+
+StringRef kernel::getName(DoubtReason reason) {
+  // In the order of the reasons.
+  constexpr StringLiteral names[] = {"may-wrap",  "non-linear", "from-data",
+                                     "hand-over", "divergence", "unmodelled",
+                                     "budget"};
+  return names[llvm::to_underlying(reason)];
+}
+
+StringRef Verdict::Memory::getName() const { return getMemoryName(root); }
+
+Space Verdict::Memory::getSpace() const {
+  return cast<RefType>(root.getType()).getSpace();
+}
+
+std::optional<std::string> Verdict::Memory::findRemedy() const {
+  if (kind == Kind::RaceFree || !proof || (witness && witness->isCertain))
+    return std::nullopt;
+  return proof->findRemedy(getMemory(root));
 }
 
 /// One launch that stands for all of `launches`, and beside it those with more
@@ -60,39 +83,123 @@ findConflicts(FuncOp kernel, const TraceOptions &options,
   return conflicts;
 }
 
+/// Takes each memory for proven.
+static Verdict listMemories(FuncOp kernel) {
+  Verdict verdict;
+  for (SharedOp shared : kernel.getOps<SharedOp>())
+    verdict.memories.push_back({shared});
+  for (Value parameter : kernel.getArguments())
+    if (getSpaces(cast<RefType>(parameter.getType()).getSpace()) !=
+        Spaces::None)
+      verdict.memories.push_back({parameter});
+  return verdict;
+}
+
+/// A memory is `MayWrap` only if it has no other doubt.
+static void addReason(Verdict::Memory &memory, DoubtReason reason) {
+  memory.kind = std::max(memory.kind, Verdict::Kind::Unknown);
+  if (memory.reason.value_or(DoubtReason::MayWrap) == DoubtReason::MayWrap)
+    memory.reason = reason;
+}
+
+/// For a kernel of which nothing could be proven.
+static void doubtAll(Verdict &verdict, DoubtReason reason) {
+  verdict.kind = std::max(verdict.kind, Verdict::Kind::Unknown);
+  for (Verdict::Memory &memory : verdict.memories)
+    if (!cast<RefType>(memory.root.getType()).getReadOnly() &&
+        !memory.root.use_empty() && !memory.witness)
+      addReason(memory, reason);
+}
+
+static void addDoubt(Verdict &verdict, const Doubt &doubt,
+                     const std::shared_ptr<Proof> &proof) {
+  auto isSame = [&](const Conflict &other) {
+    return other.ops == doubt.conflict.ops &&
+           other.roots == doubt.conflict.roots &&
+           other.isBetweenWorkgroups == doubt.conflict.isBetweenWorkgroups;
+  };
+  bool isNew = llvm::none_of(verdict.conflicts, isSame);
+  if (isNew)
+    verdict.conflicts.push_back(doubt.conflict);
+  verdict.kind = std::max(verdict.kind, Verdict::Kind::Unknown);
+  for (Verdict::Memory &memory : verdict.memories) {
+    if (!concerns(doubt, memory.root))
+      continue;
+    if (isNew)
+      memory.doubts.push_back(doubt);
+    if (!memory.proof)
+      memory.proof = proof;
+    if (!memory.witness)
+      addReason(memory, doubt.reason);
+  }
+}
+
+static void addWitnesses(Verdict &verdict, FuncOp kernel, LaunchAttr launch,
+                         const std::shared_ptr<Proof> &proof,
+                         const VerdictOptions &options) {
+  SmallVector<Value> wanted;
+  for (const Verdict::Memory &memory : verdict.memories)
+    if (memory.kind == Verdict::Kind::Unknown)
+      wanted.push_back(memory.root);
+  Witnesses witnesses =
+      findWitnesses(kernel, launch, options.subgroupSize, wanted, proof.get());
+  for (Verdict::Memory &memory : verdict.memories) {
+    const auto *found = witnesses.find(memory.root);
+    if (found == witnesses.end())
+      continue;
+    memory.kind = verdict.kind = Verdict::Kind::Race;
+    memory.reason.reset();
+    memory.witness = found->second;
+    memory.proof = proof;
+  }
+  if (!verdict.witness && !witnesses.empty())
+    verdict.witness = witnesses.front().second;
+}
+
 /// An opaque op may have memory of its own, which no root stands for.
 static void doubtOpaqueOps(FuncOp kernel, Verdict &verdict) {
   kernel.getBody().walk([&](Operation *op) {
     if (!isOpaque(op))
       return WalkResult::advance();
-    verdict = {Verdict::Kind::Unknown, {Conflict{.ops = {op, op}}}};
+    addDoubt(verdict, {{.ops = {op, op}}, DoubtReason::Unmodelled}, nullptr);
     return WalkResult::interrupt();
   });
 }
 
-Verdict kernel::judgeRaces(FuncOp kernel) {
-  return hasOpenSize(kernel) ? Verdict{Verdict::Kind::Unknown}
-                             : judgeRacesAsSized(kernel);
+Verdict kernel::judgeRaces(FuncOp kernel, const VerdictOptions &options) {
+  if (!hasOpenSize(kernel))
+    return judgeRacesAsSized(kernel, options);
+  Verdict verdict = listMemories(kernel);
+  doubtAll(verdict, DoubtReason::Unmodelled);
+  return verdict;
 }
 
-Verdict kernel::judgeRacesAsSized(FuncOp kernel) {
-  Verdict verdict;
+Verdict kernel::judgeRacesAsSized(FuncOp kernel,
+                                  const VerdictOptions &options) {
+  Verdict verdict = listMemories(kernel);
   for (LaunchAttr launch : getLaunches(kernel)) {
-    auto conflicts =
-        findConflicts(kernel, {/*assumeUsualLaunch=*/true, launch},
-                      /*betweenWorkgroups=*/true, Verdict::maxConflicts);
-    if (conflicts && conflicts->empty())
-      continue;
-    verdict.witness = findWitness(kernel, launch, /*onlyCertain=*/false);
-    verdict.kind =
-        verdict.witness ? Verdict::Kind::Race : Verdict::Kind::Unknown;
-    verdict.conflicts = conflicts.value_or(SmallVector<Conflict>());
-    if (verdict.witness)
-      break;
+    auto proof = std::make_shared<Proof>(kernel, launch, options);
+    for (const Doubt &doubt : proof->getDoubts())
+      addDoubt(verdict, doubt, proof);
+    verdict.isTooLarge |= proof->isTooLarge();
+    if (proof->isTooLarge())
+      doubtAll(verdict, DoubtReason::Budget);
+    if (proof->isTooLarge() || !proof->getDoubts().empty())
+      addWitnesses(verdict, kernel, launch, proof, options);
   }
   if (verdict.kind == Verdict::Kind::RaceFree)
     doubtOpaqueOps(kernel, verdict);
   return verdict;
+}
+
+PreconditionAttr kernel::findBrokenPrecondition(FuncOp kernel,
+                                                const VerdictOptions &options) {
+  for (PreconditionAttr precondition : getStatedPreconditions(kernel))
+    for (LaunchAttr launch : getLaunches(kernel))
+      if (Choices(kernel, launch, options.subgroupSize)
+              .isRefuted(precondition.getClaim()))
+        return precondition;
+  return nullptr;
 }
 
 std::optional<Witness> kernel::findCertainRace(FuncOp kernel) {
@@ -133,60 +240,4 @@ DenseSet<Operation *> kernel::findStableLoads(FuncOp kernel) {
       return stable;
   }
   return {};
-}
-
-static StringRef getVerb(AccessOpInterface access) {
-  return isa<AtomicOp>(access) ? "atomic" : access.writes() ? "write" : "read";
-}
-
-std::string kernel::describeAccess(Operation *op) {
-  if (isOpaque(op))
-    return llvm::formatv("the '{0}' at line {1}", op->getName().getStringRef(),
-                         getLine(op->getLoc()));
-  auto access = dyn_cast<AccessOpInterface>(op);
-  if (!access)
-    return llvm::formatv("the fence at line {0}", getLine(op->getLoc()));
-  return llvm::formatv("the {0} {1} '{2}' at line {3}", getVerb(access),
-                       isa<AtomicOp>(op) ? "on" : "of",
-                       getMemoryName(access.getRoot()), getLine(op->getLoc()));
-}
-
-static std::string describe(const Witness::Side &side, bool withWorkgroup) {
-  std::string text = llvm::formatv("invocation {0}", side.localIndex);
-  if (withWorkgroup)
-    text += llvm::formatv(" of workgroup ({0}, {1}, {2})", side.workgroup[0],
-                          side.workgroup[1], side.workgroup[2]);
-  return text;
-}
-
-static StringRef advise(const Witness &witness) {
-  AccessOpInterface first = witness.first.access;
-  if (witness.first.workgroup != witness.second.workgroup)
-    return "No barrier orders workgroups: use an atomic, give each an element "
-           "of its own, or launch twice";
-  if (first == witness.second.access)
-    return "Use an atomic, or give each invocation an element of its own";
-  if (first.getSpace() == Space::Shared)
-    return "Put a barrier between the two, or let --fix-barriers do so";
-  return "Put a memory barrier and a barrier between the two, or let "
-         "--fix-barriers do so";
-}
-
-InFlightDiagnostic kernel::reportRace(const Witness &witness,
-                                      DiagnosticSeverity severity) {
-  AccessOpInterface first = witness.first.access,
-                    second = witness.second.access;
-  bool withWorkgroup = witness.first.workgroup != witness.second.workgroup;
-  std::string element = getMemoryName(first.getRoot()).str();
-  for (uint32_t index : witness.element)
-    element += llvm::formatv("[{0}]", index);
-  InFlightDiagnostic report =
-      first->getContext()->getDiagEngine().emit(second->getLoc(), severity);
-  report << "race on " << element << ": nothing orders this " << getVerb(second)
-         << " by " << ::describe(witness.second, withWorkgroup) << " and the "
-         << getVerb(first) << " at line " << getLine(first->getLoc()) << " by "
-         << ::describe(witness.first, withWorkgroup) << ". " << advise(witness)
-         << ".";
-  report.attachNote(first->getLoc()) << "the other access is here";
-  return report;
 }

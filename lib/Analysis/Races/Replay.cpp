@@ -1,247 +1,256 @@
 //===- Replay.cpp - Run workgroups, all invocations in step ---------------===//
 
 #include "Replay.h"
-#include "kernel/Analysis/Hazards/HandOvers.h"
+#include "kernel/Dialect/Kernel/IR/Agreement.h"
 #include "llvm/ADT/TypeSwitch.h"
 
 using namespace mlir;
 using namespace mlir::kernel;
 
-Replay::Replay(FuncOp kernel, const Inputs &inputs)
-    : kernel(kernel), inputs(inputs), size(kernel.getInvocationCount()) {
-  fencedSpaces = getHandedOverSpaces(kernel);
-  for (Value parameter : kernel.getArguments())
-    memories[parameter].trust = Trust::Chosen;
-  // References into the table must stay good while it fills.
-  size_t valueCount = 0;
+/// What an op costs besides its lanes, in steps.
+constexpr int64_t stepsOfOp = 24;
+
+bool Replay::canRun(FuncOp kernel) {
+  return kernel.getStage() == Stage::Compute && !hasUnknownOp(kernel);
+}
+
+Replay::Replay(FuncOp kernel)
+    : kernel(kernel), size(kernel.getInvocationCount()),
+      extents(kernel.getWorkgroupSize()), order(kernel) {
+  // References into the tables must stay good while they fill.
+  size_t valueCount = 0, rootCount = kernel.getNumArguments();
   kernel.walk([&](Block *block) {
     valueCount += block->getNumArguments();
-    for (Operation &op : *block)
+    for (Operation &op : *block) {
       valueCount += op.getNumResults();
+      rootCount += isa<SharedOp, VariableOp>(op);
+    }
   });
   values.reserve(valueCount);
-}
-
-void Replay::run(std::array<uint32_t, 3> workgroup, bool isCertain,
-                 int64_t steps) {
-  workgroups.emplace_back(workgroup, isCertain);
-  budget = Budget(steps);
-  for (Spaces space : {Spaces::Shared, Spaces::Storage, Spaces::Image})
-    orders[space] = {std::vector<uint64_t>(size), std::vector<uint64_t>(size)};
-  run(kernel.front(), {llvm::BitVector(size, true),
-                       isCertain ? Trust::Certain : Trust::Chosen});
+  memories.reserve(rootCount);
 }
 
 //===----------------------------------------------------------------------===//
-// Values
+// Workgroups
 //===----------------------------------------------------------------------===//
 
-Replay::Lanes &Replay::define(Value value, Trust trust) {
-  Lanes &lanes = values[value];
-  lanes.bits.resize(size);
-  lanes.trust = trust;
-  return lanes;
+static uint64_t getNumber(const WorkgroupId &id, ArrayRef<uint32_t> counts) {
+  return id[0] + uint64_t{counts[0]} * (id[1] + uint64_t{counts[1]} * id[2]);
 }
 
-/// All are read before any is written, since they may be the same values.
+SmallVector<WorkgroupId> kernel::chooseWorkgroups(const WorkgroupId &counts,
+                                                  ArrayRef<WorkgroupId> named) {
+  constexpr uint32_t smallGrid = 4;
+  WorkgroupId last = {counts[0] - 1, counts[1] - 1, counts[2] - 1};
+  SmallVector<WorkgroupId> ids(named);
+  if (named.empty())
+    ids = {{0, 0, 0}, {1, 0, 0}, {0, 1, 0}, {0, 0, 1}, last};
+  if (!llvm::is_contained(counts, 0) && getNumber(last, counts) < smallGrid)
+    for (uint32_t number : llvm::seq(smallGrid))
+      ids.push_back({number % counts[0], number / counts[0] % counts[1],
+                     number / counts[0] / counts[1]});
+  llvm::erase_if(ids, [&](const WorkgroupId &id) {
+    return !std::ranges::equal(id, counts, std::less());
+  });
+  llvm::sort(ids, [&](const WorkgroupId &lhs, const WorkgroupId &rhs) {
+    return getNumber(lhs, counts) < getNumber(rhs, counts);
+  });
+  ids.erase(llvm::unique(ids), ids.end());
+  return ids;
+}
+
+Replay::Outcome Replay::run(const Request &newRequest) {
+  request = &newRequest;
+  outcome = {};
+  missed.clear();
+  time = lastChosenBarrier = 0;
+  followsAllEarlier = true;
+  for (Value parameter : kernel.getArguments())
+    memories[parameter] = Memory();
+  for (auto [number, id] : llvm::enumerate(request->workgroups)) {
+    workgroup = number;
+    followsAllEarlier &=
+        getNumber(id, request->inputs.workgroupCount) == number;
+    runWorkgroup(id,
+                 std::min(request->stepsEach, request->steps - outcome.steps));
+    if (isOver() || outcome.steps >= request->steps)
+      break;
+  }
+  llvm::erase_if(outcome.obstacles, [&](const Obstacle &obstacle) {
+    return outcome.entered.contains(obstacle.block);
+  });
+  return std::move(outcome);
+}
+
+void Replay::runWorkgroup(const WorkgroupId &id, int64_t steps) {
+  workgroupMarks = isInEveryLaunch(id, request->inputs.launch) ? 0 : Chosen;
+  stepsLeft = steps;
+  trips = 0;
+  lastBarrier = time;
+  takesTurns = true;
+  restsOnTurns = false;
+  order.startWorkgroup(workgroup, request->inputs.subgroupSize);
+  Mask all{.marks = workgroupMarks};
+  llvm::append_range(all.lanes, llvm::seq<uint32_t>(size));
+  run(kernel.front(), all);
+
+  outcome.steps += steps - stepsLeft + size;
+  followsAllEarlier &= stepsLeft >= 0;
+  // An atomic in what was not run might have come first.
+  if (outcome.misordered || (stepsLeft < 0 && restsOnTurns))
+    outcome.witness.reset();
+  restsOnTurns = false;
+}
+
+/// A race that rests on the order of atomics must wait until that is settled.
+bool Replay::isOver() const {
+  if (!outcome.witness)
+    return bool(outcome.misordered);
+  return request->onlyCertain ? outcome.witness->isCertain
+                              : !restsOnTurns || outcome.misordered;
+}
+
+/// Says whether to go on. Once it says no, no value may be read.
+bool Replay::spend(int64_t steps) {
+  return !isOver() && (stepsLeft -= steps) >= 0;
+}
+
+//===----------------------------------------------------------------------===//
+// Branches and loops
+//===----------------------------------------------------------------------===//
+
+Replay::Column &Replay::define(Value value, Marks marks) {
+  Column &column = values[value];
+  column.bits.resize(size);
+  column.marks = marks;
+  return column;
+}
+
+/// The targets are defined already. All are read before any is written, since
+/// they may be the same values.
 void Replay::assign(ValueRange targets, ValueRange sources, const Mask &mask) {
-  if (budget.isSpent())
+  if (!spend(targets.size() * (mask.lanes.size() + stepsOfOp)))
     return;
-  auto copies = llvm::map_to_vector(
-      sources, [&](Value source) { return values[source]; });
-  for (auto [target, source] : llvm::zip_equal(targets, copies)) {
-    Lanes &lanes = values[target];
-    lanes.trust = std::max({lanes.trust, source.trust, mask.trust});
-    lanes.bits.resize(size);
-    for (unsigned lane : mask.active.set_bits())
-      lanes.bits[lane] = source.bits[lane];
+  SmallVector<uint64_t, 256> copies;
+  SmallVector<Marks> marks;
+  for (Value source : sources) {
+    const Column &column = values[source];
+    marks.push_back(column.marks | mask.marks);
+    for (uint32_t lane : mask.lanes)
+      copies.push_back(column.bits[lane]);
+  }
+  const uint64_t *next = copies.begin();
+  for (auto [target, ownMarks] : llvm::zip_equal(targets, marks)) {
+    Column &column = values[target];
+    column.marks |= ownMarks;
+    for (uint32_t lane : mask.lanes)
+      column.bits[lane] = *next++;
   }
 }
 
-void Replay::runId(IdOp id) {
-  unsigned axis = id.getDimension();
-  ArrayRef<int32_t> extents = kernel.getWorkgroupSize();
-  uint32_t stride = llvm::product_of(extents.take_front(axis));
-  uint32_t workgroup = workgroups.back().first[axis];
-  Lanes &lanes = define(id, Trust::Certain);
-  for (auto [lane, bits] : llvm::enumerate(lanes.bits)) {
-    uint32_t local = lane / stride % extents[axis];
-    switch (id.getKind()) {
-    case IdKind::Local:
-      bits = local;
-      break;
-    case IdKind::Global:
-      bits = uint32_t{workgroup * extents[axis] + local};
-      break;
-    case IdKind::Workgroup:
-      bits = workgroup;
-      break;
-    case IdKind::WorkgroupSize:
-      bits = extents[axis];
-      break;
-    case IdKind::WorkgroupCount:
-      bits = inputs.workgroupCount[axis];
-      if (!inputs.launch || inputs.launch.getGroups()[axis] < 0)
-        lanes.trust = Trust::Chosen;
-      break;
-    case IdKind::LocalIndex:
-      bits = lane;
-      break;
-    default:
-      lanes.trust = Trust::Unknown;
-    }
-  }
-}
-
-using FloatOperation = uint64_t (*)(uint64_t, uint64_t);
-
-static float toFloat(uint64_t bits) {
-  return llvm::bit_cast<float>(static_cast<uint32_t>(bits));
-}
-
-static uint64_t toBits(float number) {
-  return llvm::bit_cast<uint32_t>(number);
-}
-
-/// Enough to tell two stored floats apart. A device may fuse a product with a
-/// sum, so no float decides a branch or an index.
-static FloatOperation getFloatOperation(Operation *op) {
-  if (!op->getResult(0).getType().isF32() || op->getNumOperands() == 0 ||
-      op->getOperand(0).getType().getIntOrFloatBitWidth() != 32)
-    return nullptr;
-  using Bits = uint64_t;
-  if (isa<arith::AddFOp>(op))
-    return
-        [](Bits lhs, Bits rhs) { return toBits(toFloat(lhs) + toFloat(rhs)); };
-  if (isa<arith::SubFOp>(op))
-    return
-        [](Bits lhs, Bits rhs) { return toBits(toFloat(lhs) - toFloat(rhs)); };
-  if (isa<arith::MulFOp>(op))
-    return
-        [](Bits lhs, Bits rhs) { return toBits(toFloat(lhs) * toFloat(rhs)); };
-  if (isa<arith::UIToFPOp>(op))
-    return [](Bits value, Bits) { return toBits(value); };
-  if (isa<arith::SIToFPOp>(op))
-    return [](Bits value, Bits) { return toBits(static_cast<int32_t>(value)); };
-  return nullptr;
-}
-
-void Replay::runArithmetic(Operation *op) {
-  for (Value result : op->getResults())
-    define(result, Trust::Unknown);
-  if (op->getNumResults() != 1)
-    return;
-  Lanes &result = values[op->getResult(0)];
-  if (std::optional<uint64_t> bits = getConstantBits(op)) {
-    result = {std::vector<uint64_t>(size, *bits), Trust::Certain};
-    return;
-  }
-  std::optional<Application> application = getApplication(op);
-  FloatOperation onFloats = application ? nullptr : getFloatOperation(op);
-  if (!application && !onFloats)
-    return;
-  ValueRange operands = application ? ValueRange(application->operands)
-                                    : ValueRange(op->getOperands());
-  const uint64_t *columns[3];
-  result.trust = Trust::Certain;
-  for (size_t position : llvm::seq(size_t{3})) {
-    const Lanes &operand =
-        values[operands[std::min(position, operands.size() - 1)]];
-    columns[position] = operand.bits.data();
-    result.trust = std::max(result.trust, operand.trust);
-  }
-  unsigned width = op->getResult(0).getType().getIntOrFloatBitWidth();
-  unsigned operandWidth = operands[0].getType().getIntOrFloatBitWidth();
-  for (auto [lane, bits] : llvm::enumerate(result.bits))
-    bits =
-        onFloats
-            ? onFloats(columns[0][lane], columns[1][lane])
-            : wrap(evaluate(application->which, operandWidth, columns[0][lane],
-                            columns[1][lane], columns[2][lane]),
-                   width);
-}
-
-//===----------------------------------------------------------------------===//
-// Control flow
-//===----------------------------------------------------------------------===//
-
-Replay::Mask Replay::narrow(const Mask &mask, const Lanes &test, bool wanted) {
-  Mask narrower{mask.active, std::max(mask.trust, test.trust)};
-  for (unsigned lane : mask.active.set_bits())
-    narrower.active[lane] = test.bits[lane] == wanted;
+Replay::Mask Replay::narrow(const Mask &mask, const Column &test, bool wanted) {
+  Mask narrower{.marks = Marks(mask.marks | (test.marks & Deciding))};
+  narrower.lanes.reserve(mask.lanes.size());
+  for (uint32_t lane : mask.lanes)
+    if (test.bits[lane] == wanted)
+      narrower.lanes.push_back(lane);
   return narrower;
 }
 
 /// With other inputs `op` might store elsewhere, or pass other barriers.
-void Replay::noteChoice(Operation *op, Trust trust) {
-  if (trust == Trust::Certain)
+void Replay::noteChoice(Operation *op, Marks marks) {
+  if (!(marks & Deciding))
     return;
   op->walk([&](Operation *inner) {
-    budget.spend(4);
+    stepsLeft -= 4;
     if (auto access = dyn_cast<AccessOpInterface>(inner);
-        access && access.writes()) {
-      Memory &memory = memories[access.getRoot()];
-      memory.trust = std::max(memory.trust, trust);
-    } else if (isa<BarrierOp, FenceOp>(inner)) {
+        access && access.writes())
+      memories[access.getRoot()].marks |= marks & Deciding;
+    else if (isa<BarrierOp, FenceOp>(inner))
       lastChosenBarrier = ++time;
-      if (trust == Trust::Unknown)
-        for (Order &order : llvm::make_second_range(orders))
-          order.ordered.assign(size, time);
-    }
   });
 }
 
-/// For a branch or a loop whose test is not known.
-void Replay::skip(Operation *op) {
-  noteChoice(op, Trust::Unknown);
+/// For a branch or a loop whose test is not known. What it holds may happen in
+/// any order, and the longest that counts is an atomic, a fence and a barrier.
+void Replay::skip(Operation *op, const Mask &mask) {
+  noteChoice(op, Unknown);
   for (Value result : op->getResults())
-    define(result, Trust::Unknown);
+    define(result, Unknown);
+  takesTurns = false;
+  op->walk([&](AtomicOp atomic) {
+    order.passAtomic();
+    overtake(atomic.getRoot());
+  });
+  op->walk([&](FenceOp fence) {
+    stepsLeft -= mask.lanes.size();
+    order.passFence(fence, mask.lanes, ++time);
+  });
+  // The second time, a barrier follows the others.
+  for (unsigned pass = 0; pass < 2; ++pass)
+    op->walk([&](BarrierOp barrier) {
+      stepsLeft -= mask.lanes.size();
+      order.passBarrier(barrier, mask.lanes, ++time, /*isSure=*/false);
+    });
 }
 
 void Replay::runIf(scf::IfOp op, const Mask &mask) {
-  const Lanes &test = values[op.getCondition()];
-  if (test.trust == Trust::Unknown)
-    return skip(op);
-  noteChoice(op, test.trust);
+  const Column &test = values[op.getCondition()];
+  if (test.marks & Unknown)
+    return skip(op, mask);
+  noteChoice(op, test.marks);
   for (unsigned side : {0, 1}) {
-    Mask taken = narrow(mask, test, side == 0);
-    if (op->getRegion(side).empty() || taken.active.none())
+    if (op->getRegion(side).empty())
       continue;
     Block &arm = op->getRegion(side).front();
+    Mask taken = narrow(mask, test, side == 0);
+    if (taken.lanes.empty()) {
+      noteMissed(arm, op.getCondition(), mask.lanes.front());
+      continue;
+    }
     run(arm, taken);
     assign(op.getResults(), arm.back().getOperands(), taken);
   }
-  noteChoice(op, test.trust);
+  noteChoice(op, test.marks);
+}
+
+/// The interpreter lets the next invocation run, once one has looped for long.
+void Replay::countTrip() {
+  constexpr uint64_t maxTripsInTurn = 64;
+  takesTurns &= ++trips <= maxTripsInTurn;
 }
 
 void Replay::runFor(scf::ForOp op, Mask mask) {
-  Lanes step = values[op.getStep()], end = values[op.getUpperBound()];
-  Lanes &index = values[op.getInductionVar()] =
-      Lanes(values[op.getLowerBound()]);
-  index.trust = std::max(index.trust, step.trust);
-  Lanes test{std::vector<uint64_t>(size), std::max(index.trust, end.trust)};
-  if (test.trust == Trust::Unknown)
-    return skip(op);
+  const Column &start = values[op.getLowerBound()],
+               &end = values[op.getUpperBound()], &step = values[op.getStep()];
+  Column &index = define(op.getInductionVar(), start.marks | step.marks);
+  Marks marks = (index.marks | end.marks) & Deciding;
+  if (marks & Unknown)
+    return skip(op, mask);
+  for (uint32_t lane : mask.lanes)
+    index.bits[lane] = start.bits[lane];
   unsigned width = op.getStep().getType().getIntOrFloatBitWidth();
   Operator isLess = op.getUnsignedCmp() ? Operator::LessU : Operator::LessS;
-  noteChoice(op, test.trust);
+  noteChoice(op, marks);
+  mask.marks |= marks;
   assign(op.getResults(), op.getInitArgs(), mask);
-  while (budget.spend(2 * size)) {
-    for (unsigned lane : llvm::seq(size))
-      test.bits[lane] =
-          evaluate(isLess, width, index.bits[lane], end.bits[lane]);
-    mask = narrow(mask, test, true);
-    if (mask.active.none())
+  while (spend(2 * mask.lanes.size() + stepsOfOp)) {
+    uint32_t first = mask.lanes.front();
+    llvm::erase_if(mask.lanes, [&](uint32_t lane) {
+      return !evaluate(isLess, width, index.bits[lane], end.bits[lane]);
+    });
+    if (mask.lanes.empty()) {
+      noteObstacle(*op.getBody(), op, first);
       break;
+    }
+    countTrip();
     assign(op.getRegionIterArgs(), op.getResults(), mask);
     run(*op.getBody(), mask);
     assign(op.getResults(), op.getYieldedValues(), mask);
-    for (unsigned lane : llvm::seq(size))
+    for (uint32_t lane : mask.lanes)
       index.bits[lane] = wrap(index.bits[lane] + step.bits[lane], width);
   }
-  for (Value result : op.getResults())
-    values[result].trust = std::max(values[result].trust, test.trust);
-  noteChoice(op, test.trust);
+  noteChoice(op, marks);
 }
 
 void Replay::runWhile(scf::WhileOp op, Mask mask) {
@@ -249,60 +258,60 @@ void Replay::runWhile(scf::WhileOp op, Mask mask) {
   assign(op.getBeforeArguments(), op.getInits(), mask);
   while (true) {
     run(*op.getBeforeBody(), mask);
-    if (!budget.spend(2 * size))
+    if (!spend(mask.lanes.size() + stepsOfOp))
       return;
-    const Lanes &test = values[condition.getCondition()];
-    if (test.trust == Trust::Unknown)
-      return skip(op);
-    noteChoice(op, test.trust);
-    mask.trust = std::max(mask.trust, test.trust);
+    const Column &test = values[condition.getCondition()];
+    if (test.marks & Unknown)
+      return skip(op, mask);
+    noteChoice(op, test.marks);
+    mask.marks |= test.marks & Deciding;
     assign(op.getResults(), condition.getArgs(), mask);
+    uint32_t first = mask.lanes.front();
     mask = narrow(mask, test, true);
-    if (mask.active.none())
-      return;
+    if (mask.lanes.empty())
+      return noteMissed(*op.getAfterBody(), condition.getCondition(), first);
+    countTrip();
     assign(op.getAfterArguments(), condition.getArgs(), mask);
     run(*op.getAfterBody(), mask);
     assign(op.getBeforeArguments(), op.getYieldedValues(), mask);
   }
 }
 
-/// A subgroup's barrier is taken for the workgroup's, which hides races but
-/// invents none.
-void Replay::synchronize(Operation *op, const Mask &mask) {
-  auto barrier = dyn_cast<BarrierOp>(op);
-  Spaces spaces = barrier ? barrier.getSpaces() : cast<FenceOp>(op).getSpaces();
-  for (auto &[space, order] : orders) {
-    if (bitEnumContainsAny(spaces, space))
-      for (unsigned lane : mask.active.set_bits())
-        order.fenced[lane] = time;
-    if (barrier)
-      for (auto [ordered, fenced] :
-           llvm::zip_equal(order.ordered, order.fenced))
-        ordered = std::max(ordered, fenced);
+void Replay::runBarrier(BarrierOp barrier, const Mask &mask) {
+  order.passBarrier(barrier, mask.lanes, time, /*isSure=*/true);
+  if (barrier.getScope() == Scope::Workgroup) {
+    lastBarrier = time;
+    takesTurns = true;
+    restsOnTurns = false;
+  } else {
+    takesTurns &= mask.lanes.size() == size;
   }
 }
 
 void Replay::run(Block &block, const Mask &mask) {
+  outcome.entered.insert(&block);
   for (Operation &op : block.without_terminator()) {
-    if (!budget.spend(size + 32))
+    if (!spend(mask.lanes.size() + stepsOfOp))
       return;
     ++time;
-    if (op.getNumRegions() != 0)
-      for (Value result : op.getResults())
-        define(result, Trust::Certain);
+    for (Value result : op.getResults())
+      define(result, op.getNumRegions() == 0 ? Unknown : 0);
+    for (Region &region : op.getRegions())
+      if (!region.empty())
+        for (Value argument : region.getArguments())
+          define(argument, 0);
     TypeSwitch<Operation *>(&op)
         .Case([&](scf::IfOp branch) { runIf(branch, mask); })
         .Case([&](scf::ForOp loop) { runFor(loop, mask); })
         .Case([&](scf::WhileOp loop) { runWhile(loop, mask); })
         .Case([&](AccessOpInterface access) { runAccess(access, mask); })
-        .Case<BarrierOp, FenceOp>([&](auto) { synchronize(&op, mask); })
+        .Case([&](BarrierOp barrier) { runBarrier(barrier, mask); })
+        .Case([&](FenceOp fence) { order.passFence(fence, mask.lanes, time); })
+        .Case<CombineOp, ShuffleOp, BallotOp, ElectOp>(
+            [&](Operation *collective) { runSubgroupOp(collective, mask); })
         .Case<SharedOp, VariableOp>(
             [&](Value root) { memories[root] = Memory(); })
-        .Case([&](IdOp id) { runId(id); })
-        .Case([&](LengthOp length) {
-          values[length] = getLength(length.getRoot(),
-                                     length.getRoot().getType().getElement());
-        })
-        .Default([&](Operation *other) { runArithmetic(other); });
+        .Case([&](IdOp id) { runId(id, mask); })
+        .Default([&](Operation *other) { runArithmetic(other, mask); });
   }
 }

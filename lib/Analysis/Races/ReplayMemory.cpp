@@ -1,190 +1,167 @@
-//===- ReplayMemory.cpp - The accesses of a replay, and their races -------===//
+//===- ReplayMemory.cpp - The loads and stores of a replay ----------------===//
 
 #include "Replay.h"
+#include "kernel/Analysis/Symbolic/Trace.h"
 
 using namespace mlir;
 using namespace mlir::kernel;
 
-/// Counts as certain, since any buffer might be empty and race nowhere.
-Replay::Lanes Replay::getLength(Value root, Type type) {
-  uint64_t length =
-      isa<ImageType>(type) ? Inputs::imageSide : getPartCount(type);
-  if (ShapedType::isDynamic(length))
-    length = getLaunchFact(inputs.launch, root).value_or(inputs.length);
-  return {std::vector<uint64_t>(size, length), Trust::Certain};
+/// Whether two invocations could race on it.
+static bool isWatched(TypedValue<RefType> root) {
+  return getSpaces(root.getType().getSpace()) != Spaces::None &&
+         !root.getType().getReadOnly();
+}
+
+Replay::Marks Replay::getOperandMarks(Operation *op) {
+  Marks marks = 0;
+  for (Value operand : op->getOperands())
+    if (!isa<RefType>(operand.getType()))
+      marks |= values[operand].marks;
+  return marks;
+}
+
+/// An offset counts scalars, or texels.
+Replay::Places Replay::locate(AccessOpInterface access, const Mask &mask) {
+  constexpr uint64_t maxNeededLength = 1 << 20;
+  Places places{.marks = mask.marks};
+  for (uint32_t lane : mask.lanes)
+    places.offsets.emplace_back(lane, 0);
+  Value root = access.getRoot();
+  SmallVector<Type> types = getIndexedTypes(
+      access.getRoot().getType().getElement(), access.getIndices());
+  for (auto [depth, index, type] :
+       llvm::enumerate(access.getIndices(), types)) {
+    const Column &column = values[index];
+    places.marks |= column.marks;
+    bool isImage = isa<ImageType>(type);
+    bool isOpen = isImage || ShapedType::isDynamic(getPartCount(type));
+    uint64_t length =
+        isOpen ? request->inputs.getLength(root, depth) : getPartCount(type);
+    uint64_t start = 0, stride = 0, needed = 0;
+    if (isImage)
+      stride = depth == 0 ? 1 : request->inputs.getLength(root, 0);
+    else if (!isa<StructType>(type))
+      stride = getScalarCount(getPartType(type));
+    else
+      for (int64_t member : llvm::seq<int64_t>(column.bits[mask.lanes.front()]))
+        start += getScalarCount(getPartType(type, member));
+    for (auto &[lane, offset] : places.offsets) {
+      offset += start + column.bits[lane] * stride;
+      if (column.bits[lane] < maxNeededLength)
+        needed = std::max(needed, column.bits[lane] + 1);
+    }
+    llvm::erase_if(places.offsets, [&](const auto &place) {
+      return column.bits[place.first] >= length;
+    });
+    if (isOpen && !isImage && needed > length && !(column.marks & Unknown)) {
+      uint32_t &most = outcome.neededLengths[root];
+      most = std::max<uint32_t>(most, needed);
+    }
+  }
+  return places;
 }
 
 /// What a scalar holds before anything is stored in it.
 uint64_t Replay::getInitial(Value root, Type type, uint64_t offset,
-                            Trust &trust) {
-  Space space = cast<RefType>(root.getType()).getSpace();
-  if (space == Space::Private || space == Space::Shared)
+                            Marks &marks) {
+  if (!isa<BlockArgument>(root)) {
+    if (auto shared = root.getDefiningOp<SharedOp>();
+        shared && shared.getUninitialized())
+      marks |= Unknown;
     return 0;
-  uint64_t number = space == Space::Uniform ? inputs.uniform
-                    : inputs.counts         ? offset
-                                            : 0;
-  if (std::optional<uint64_t> fact = getLaunchFact(inputs.launch, root);
-      fact && space == Space::Uniform && type.isInteger()) {
-    trust = Trust::Certain;
-    return wrap(*fact, type.getIntOrFloatBitWidth());
   }
-  if (type.isF32())
-    return llvm::bit_cast<uint32_t>(static_cast<float>(number));
-  if (type.isInteger(1) && space == Space::Uniform)
-    return number != 0;
-  if (!type.isInteger(32) && !type.isInteger(64))
-    trust = Trust::Unknown;
-  return number;
+  uint64_t bits = request->inputs.getScalar(root, offset, type);
+  if (cast<RefType>(root.getType()).getSpace() != Space::Uniform ||
+      !type.isInteger()) {
+    marks |= Chosen;
+  } else if (!getLaunchFact(request->inputs.launch, root, offset)) {
+    marks |= Chosen;
+    if (type.isInteger(32) && bits > INT32_MAX)
+      marks |= getScalarType(root, offset).isUnsignedInteger()
+                   ? WrongIfSigned
+                   : WrongIfUnsigned;
+  }
+  return bits;
 }
 
-/// What `access` leaves in its place.
-uint64_t Replay::perform(AccessOpInterface access, unsigned lane,
-                         uint64_t former) {
-  if (auto store = dyn_cast<StoreOp>(*access))
-    return values[store.getValue()].bits[lane];
-  auto atomic = dyn_cast<AtomicOp>(*access);
-  if (!atomic || atomic.getKind() > AtomicKind::Xor)
-    return former;
-  // In the order of the kinds.
-  using enum Operator;
-  constexpr Operator operators[] = {Add,  Sub, MinS, MinU, MaxS,
-                                    MaxU, And, Or,   Xor};
-  return wrap(evaluate(operators[llvm::to_underlying(atomic.getKind())], 32,
-                       former, values[atomic.getValues()[0]].bits[lane]),
-              32);
+void Replay::runLoad(LoadOp load, const Places &places) {
+  TypedValue<RefType> root = load.getRoot();
+  Memory &memory = memories[root];
+  Column &result = values[load];
+  result.marks = places.marks & Deciding;
+  bool isPrivate = root.getType().getSpace() == Space::Private;
+  bool isWritable = isWatched(root);
+  // Most often all lanes read one uniform.
+  std::optional<std::pair<uint64_t, uint64_t>> lastInitial;
+  for (auto [lane, offset] : places.offsets) {
+    std::optional<uint64_t> bits;
+    if (isPrivate) {
+      bits = memory.scalars.lookup(offset * size + lane);
+    } else if (isWritable) {
+      Cell &cell = memory.cells[offset];
+      bits = cell.bits;
+      // It may see a store that stands later in the text.
+      if (Touch now = touch(load, cell, lane, places.marks);
+          now.followsPeer || now.followsOther)
+        result.marks |= Unknown;
+    }
+    if (!bits && (!lastInitial || lastInitial->first != offset))
+      lastInitial = {offset,
+                     getInitial(root, load.getType(), offset, result.marks)};
+    result.bits[lane] = bits ? *bits : lastInitial->second;
+  }
+  result.marks |= memory.marks;
 }
 
-void Replay::report(const Touch &earlier, const Touch &later, Trust trust) {
-  auto access = cast<AccessOpInterface>(later.op);
-  Memory &memory = memories[access.getRoot()];
-  memory.trust = std::max(memory.trust, Trust::Chosen);
-  bool isCertain =
-      std::max({earlier.trust, later.trust, trust}) == Trust::Certain &&
-      (earlier.workgroup != later.workgroup ||
-       earlier.time > lastChosenBarrier);
-  if (witness && (witness->isCertain || !isCertain))
-    return;
-  auto getSide = [&](const Touch &touch) {
-    return Witness::Side{cast<AccessOpInterface>(touch.op),
-                         workgroups[touch.workgroup].first, touch.lane};
-  };
-  witness = {getSide(earlier), getSide(later), {}, inputs, isCertain};
-  for (Value index : access.getIndices())
-    witness->element.push_back(values[index].bits[later.lane]);
-}
-
-/// `keepsValue` is for a store that may write what is there already.
-void Replay::check(Cell &cell, Touch touch, bool keepsValue) {
-  auto access = cast<AccessOpInterface>(touch.op);
-  Spaces space = getSpaces(access.getSpace());
-  if (space == Spaces::None || bitEnumContainsAny(fencedSpaces, space))
-    return;
-  auto isOwn = [&](const Touch &other) {
-    return other.workgroup == touch.workgroup && other.lane == touch.lane;
-  };
-  const Order &order = orders[space];
-  auto meet = [&](const Touch &earlier, Trust trust = Trust::Certain) {
-    if (earlier.op && !isOwn(earlier) &&
-        (earlier.workgroup != touch.workgroup ||
-         earlier.time > order.ordered[earlier.lane]))
-      report(earlier, touch, trust);
-  };
-  bool isAtomic = isa<AtomicOp>(touch.op),
-       isStore = access.writes() && !isAtomic;
-  bool isExcusable = isStore && space == Spaces::Storage && !cell.loads[0].op &&
-                     !cell.atomics[0].op;
-  if (!isExcusable)
-    meet(cell.store);
-  else if (!keepsValue)
-    meet(cell.store, values[cast<StoreOp>(touch.op).getValue()].trust);
-  for (unsigned slot : {0, 1}) {
-    if (access.writes())
-      meet(cell.loads[slot]);
-    if (!isAtomic &&
-        (isStore || (cell.atomics[slot].op &&
-                     cast<AtomicOp>(cell.atomics[slot].op).writes())))
-      meet(cell.atomics[slot]);
+void Replay::runStore(StoreOp store, const Places &places) {
+  Memory &memory = memories[store.getRoot()];
+  const Column &stored = values[store.getValue()];
+  Type type = store.getValue().getType();
+  memory.marks |= stored.marks;
+  bool isPrivate = store.getRoot().getType().getSpace() == Space::Private;
+  for (auto [lane, offset] : places.offsets) {
+    uint64_t bits = stored.bits[lane];
+    if (isPrivate) {
+      memory.scalars[offset * size + lane] = bits;
+      continue;
+    }
+    Cell &cell = memory.cells[offset];
+    touch(store, cell, lane, places.marks,
+          !cell.bits || mayBeEqual(type, *cell.bits, bits, memory.marks));
+    cell.bits = bits;
   }
-  if (isStore) {
-    cell.store = touch;
-    return;
-  }
-  Touch *recent = isAtomic ? cell.atomics : cell.loads;
-  if (!isOwn(recent[0]))
-    recent[1] = recent[0];
-  recent[0] = touch;
 }
 
 void Replay::runAccess(AccessOpInterface access, const Mask &mask) {
   Value root = access.getRoot();
-  Trust placeTrust = mask.trust, valueTrust = Trust::Certain;
-  for (Value index : access.getIndices())
-    placeTrust = std::max(placeTrust, values[index].trust);
-  for (Value operand : access->getOperands())
-    if (operand != root)
-      valueTrust = std::max(valueTrust, values[operand].trust);
-  for (Value result : access->getResults())
-    define(result, Trust::Unknown).bits.assign(size, 0);
   Memory &memory = memories[root];
-  Trust resultTrust = memory.trust;
-  bool wasKnown = memory.trust != Trust::Unknown;
-  auto atomic = dyn_cast<AtomicOp>(*access);
+  Places places = locate(access, mask);
   if (access.writes())
-    memory.trust = std::max({memory.trust, placeTrust, valueTrust});
-  // What an exchange leaves depends on the order of the invocations, and
-  // `perform` knows no other writes.
-  if (access.writes() && !isa<StoreOp>(access) &&
-      (!atomic || atomic.getKind() > AtomicKind::Xor))
-    memory.trust = Trust::Unknown;
-  if (placeTrust == Trust::Unknown || !budget.spend(24 * size))
+    memory.marks |= places.marks & Deciding;
+  auto atomic = dyn_cast<AtomicOp>(*access);
+  if (atomic)
+    order.passAtomic();
+  if (places.marks & Unknown || request->raced.contains(root)) {
+    if (atomic)
+      overtake(root);
     return;
-
-  Type whole = access.getRoot().getType().getElement();
-  llvm::BitVector active = mask.active;
-  std::vector<uint64_t> offsets(size);
-  for (auto [index, type] : llvm::zip_equal(
-           access.getIndices(), getIndexedTypes(whole, access.getIndices()))) {
-    const std::vector<uint64_t> &bits = values[index].bits;
-    uint64_t length = getLength(root, type).bits[0], start = 0, stride = 0;
-    auto array = dyn_cast<ArrayType>(type);
-    bool isOpen = array && array.hasRunTimeLength();
-    if (isa<StructType>(type))
-      for (int64_t member : llvm::seq<int64_t>(bits[0]))
-        start += getScalarCount(getPartType(type, member));
-    else if (!isa<ImageType>(type))
-      stride = getScalarCount(getPartType(type));
-    for (unsigned lane : mask.active.set_bits()) {
-      if (bits[lane] >= length) {
-        active.reset(lane);
-        missedBuffer |= isOpen && bits[lane] < Inputs::usualLength;
-      }
-      offsets[lane] = isa<ImageType>(type)
-                          ? offsets[lane] * length + bits[lane]
-                          : offsets[lane] + start + bits[lane] * stride;
-    }
   }
-
-  auto load = dyn_cast<LoadOp>(*access);
-  Type type = load ? load.getType() : IntegerType::get(root.getContext(), 32);
-  bool isReadOnly = access.getRoot().getType().getReadOnly();
-  for (unsigned lane : active.set_bits()) {
-    uint64_t former = getInitial(root, type, offsets[lane], resultTrust);
-    if (!isReadOnly) {
-      Cell &cell = memory.cells[access.getSpace() == Space::Private
-                                    ? offsets[lane] * size + lane
-                                    : offsets[lane]];
-      former = cell.bits.value_or(former);
-      uint64_t now = perform(access, lane, former);
-      check(cell,
-            {access, static_cast<uint32_t>(workgroups.size() - 1), lane, time,
-             placeTrust},
-            now == former || !wasKnown || valueTrust == Trust::Unknown);
-      if (access.writes())
-        cell.bits = now;
-    }
-    if (load)
-      values[load].bits[lane] = former;
-  }
-  if (load)
-    values[load].trust = std::max(resultTrust, placeTrust);
+  stepsLeft -= (isWatched(access.getRoot()) ? 16 : 4) * mask.lanes.size() + 32;
+  // Out of range, it gives zero.
+  for (Value result : access->getResults())
+    for (Column &column = values[result]; uint32_t lane : mask.lanes)
+      column.bits[lane] = 0;
+  if (auto load = dyn_cast<LoadOp>(*access))
+    return runLoad(load, places);
+  if (auto store = dyn_cast<StoreOp>(*access))
+    return runStore(store, places);
+  if (atomic)
+    return runAtomic(atomic, places);
+  // What a texel holds is not followed, nor what an op of a plugin does.
+  if (access.writes())
+    memory.marks |= Unknown;
+  if (isWatched(access.getRoot()))
+    for (auto [lane, offset] : places.offsets)
+      touch(access, memory.cells[offset], lane, places.marks,
+            /*keepsValue=*/true);
 }

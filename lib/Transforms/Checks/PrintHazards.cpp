@@ -2,7 +2,6 @@
 
 #include "kernel/Analysis/Races/Races.h"
 #include "kernel/Dialect/Kernel/IR/Origin.h"
-#include "kernel/Dialect/Kernel/IR/Touches.h"
 #include "kernel/Dialect/Kernel/Utils/Fences.h"
 #include "kernel/Transforms/Passes.h"
 
@@ -14,24 +13,10 @@ namespace mlir::kernel {
 using namespace mlir;
 using namespace mlir::kernel;
 
-static void printMemory(raw_ostream &out, Value root, const Verdict &verdict) {
-  auto conflicts =
-      llvm::filter_to_vector(verdict.conflicts, [&](const Conflict &conflict) {
-        return conflict.roots[0] &&
-               getMemory(conflict.roots[0]) == getMemory(root);
-      });
-  bool isProven =
-      conflicts.empty() &&
-      (verdict.kind == Verdict::Kind::RaceFree || !verdict.conflicts.empty());
-  std::optional<Witness> witness = verdict.witness;
-  bool races = witness && witness->first.access.getRoot() == root;
-  out << "  " << stringifySpace(cast<RefType>(root.getType()).getSpace())
-      << " '" << getMemoryName(root) << "': "
-      << (races      ? "race"
-          : isProven ? "race-free"
-                     : "unknown")
-      << '\n';
-  for (const Conflict &conflict : conflicts)
+static void printMemory(raw_ostream &out, const Verdict::Memory &memory) {
+  out << "  " << stringifySpace(memory.getSpace()) << " '" << memory.getName()
+      << "': " << getName(memory.kind) << '\n';
+  for (const auto &[conflict, reason] : memory.doubts)
     out << "    " << describeAccess(conflict.ops[0]) << " may meet "
         << describeAccess(conflict.ops[1])
         << (conflict.isBetweenWorkgroups ? ", in another workgroup\n" : "\n");
@@ -61,11 +46,9 @@ struct PrintHazardsPass : kernel::impl::PrintHazardsPassBase<PrintHazardsPass> {
     for (FuncOp kernel : getOperation().getOps<FuncOp>()) {
       Verdict verdict = judgeRaces(kernel);
       llvm::errs() << kernel.getName() << ": " << verdict.getName() << '\n';
-      for (SharedOp shared : kernel.getOps<SharedOp>())
-        printMemory(llvm::errs(), shared, verdict);
-      for (Value parameter : kernel.getArguments())
-        if (!cast<RefType>(parameter.getType()).getReadOnly())
-          printMemory(llvm::errs(), parameter, verdict);
+      for (const Verdict::Memory &memory : verdict.memories)
+        if (!cast<RefType>(memory.root.getType()).getReadOnly())
+          printMemory(llvm::errs(), memory);
       printHazards(llvm::errs(), kernel);
     }
     markAllAnalysesPreserved();

@@ -1,0 +1,102 @@
+//===- ReplayAtomics.cpp - The atomics of a replay ------------------------===//
+//
+// What an atomic gives depends on the schedule. The interpreter runs workgroups
+// in order, and each invocation up to the next barrier before it starts the
+// next. A replay gets the same results as long as, between two barriers, the
+// lanes come to each scalar in rising order:
+//
+//     ticket = next++                  lanes 0, 1, 2: the same
+//     a = next++;  b = next++          0, 1, 2, 0, 1, 2, for 0, 0, 1, 1, 2, 2
+//
+// It takes that for granted. If a lane then *overtakes* another, the run is
+// void, and must be made again with those results unknown.
+//
+//===----------------------------------------------------------------------===//
+
+#include "Replay.h"
+
+using namespace mlir;
+using namespace mlir::kernel;
+
+/// Whether the atomics on `root` leave the same in any order.
+static bool commute(Value root) {
+  llvm::SmallDenseSet<AtomicKind> kinds;
+  for (Operation *user : root.getUsers())
+    if (auto atomic = dyn_cast<AtomicOp>(user); atomic && atomic.writes())
+      kinds.insert(atomic.getKind() == AtomicKind::Sub ? AtomicKind::Add
+                                                       : atomic.getKind());
+  return kinds.empty() ||
+         (kinds.size() == 1 && *kinds.begin() <= AtomicKind::Xor);
+}
+
+/// What an atomic leaves in its place.
+static uint64_t apply(AtomicKind kind, uint64_t former, uint64_t first,
+                      uint64_t second) {
+  if (kind == AtomicKind::Exchange)
+    return first;
+  if (kind == AtomicKind::CompareExchange)
+    return former == first ? second : former;
+  // In the order of the kinds.
+  using enum Operator;
+  constexpr Operator operators[] = {Add,  Sub, MinS, MinU, MaxS,
+                                    MaxU, And, Or,   Xor};
+  return wrap(evaluate(operators[llvm::to_underlying(kind)], 32, former, first),
+              32);
+}
+
+void Replay::shuffleAtomics(Value root) {
+  Memory &memory = memories[root];
+  if (!std::exchange(memory.isShuffled, true) && !commute(root))
+    memory.marks |= Unknown;
+}
+
+/// An atomic may come before one that was run already.
+void Replay::overtake(Value root) {
+  shuffleAtomics(root);
+  if (memories[root].lastResult > lastBarrier)
+    outcome.misordered = root;
+}
+
+void Replay::runAtomic(AtomicOp atomic, const Places &places) {
+  TypedValue<RefType> root = atomic.getRoot();
+  Memory &memory = memories[root];
+  if (request->onlyCertain || request->misordered.contains(root) ||
+      !takesTurns ||
+      (!followsAllEarlier && root.getType().getSpace() != Space::Shared))
+    shuffleAtomics(root);
+  ValueRange operands = atomic.getValues();
+  for (Value operand : operands)
+    memory.marks |= values[operand].marks;
+  if (atomic.getKind() > AtomicKind::Xor && atomic.writes())
+    memory.marks |= Chosen;
+
+  Column &result = values[atomic];
+  bool isIdle = false;
+  for (auto [lane, offset] : places.offsets) {
+    Cell &cell = memory.cells[offset];
+    if (const Touch &last = cell.atomics[0];
+        last.time > lastBarrier && last.lane > lane)
+      overtake(root);
+    touch(atomic, cell, lane, places.marks);
+    uint64_t former =
+        cell.bits ? *cell.bits
+                  : getInitial(root, atomic.getType(), offset, memory.marks);
+    cell.bits = !atomic.writes() ? former
+                                 : apply(atomic.getKind(), former,
+                                         values[operands.front()].bits[lane],
+                                         values[operands.back()].bits[lane]);
+    isIdle |= cell.bits == former;
+    result.bits[lane] = former;
+  }
+
+  // One that changes nothing in a loop may be waiting for a lane further on.
+  if (isIdle && atomic->getParentOfType<scf::WhileOp>()) {
+    takesTurns = false;
+    return;
+  }
+  if (memory.isShuffled || memory.marks & Unknown || atomic.use_empty())
+    return;
+  result.marks = memory.marks | Chosen;
+  memory.lastResult = time;
+  restsOnTurns = true;
+}

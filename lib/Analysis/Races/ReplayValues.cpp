@@ -1,0 +1,135 @@
+//===- ReplayValues.cpp - The ids and the integers of a replay ------------===//
+
+#include "Replay.h"
+
+using namespace mlir;
+using namespace mlir::kernel;
+
+/// Subgroups are runs of local indices, as on the interpreter.
+uint32_t Replay::getId(IdKind kind, unsigned axis, uint32_t lane) {
+  const Inputs &inputs = request->inputs;
+  switch (kind) {
+  case IdKind::Local:
+    return lane / llvm::product_of(extents.take_front(axis)) % extents[axis];
+  case IdKind::Global:
+    return getId(IdKind::Workgroup, axis, lane) * extents[axis] +
+           getId(IdKind::Local, axis, lane);
+  case IdKind::Workgroup:
+    return request->workgroups[workgroup][axis];
+  case IdKind::WorkgroupSize:
+    return extents[axis];
+  case IdKind::WorkgroupCount:
+    return inputs.workgroupCount[axis];
+  case IdKind::LocalIndex:
+    return lane;
+  case IdKind::Lane:
+    return lane % inputs.subgroupSize;
+  case IdKind::Subgroup:
+    return lane / inputs.subgroupSize;
+  case IdKind::SubgroupSize:
+    return inputs.subgroupSize;
+  case IdKind::SubgroupCount:
+    return llvm::divideCeil(size, inputs.subgroupSize);
+  case IdKind::Vertex:
+    break;
+  }
+  llvm_unreachable("only compute kernels are replayed");
+}
+
+/// The subgroup size does not count as chosen, since each is tried for a race
+/// that is to be certain.
+void Replay::runId(IdOp id, const Mask &mask) {
+  IdKind kind = id.getKind();
+  unsigned axis = id.getDimension();
+  LaunchAttr launch = request->inputs.launch;
+  bool isOpen = !launch || launch.getGroups()[axis] < 0;
+  Column &column =
+      define(id, kind == IdKind::WorkgroupCount && isOpen ? Chosen : 0);
+  for (uint32_t lane : mask.lanes)
+    column.bits[lane] = getId(kind, axis, lane);
+}
+
+void Replay::fill(Value value, uint64_t bits, const Mask &mask) {
+  Column &column = define(value, 0);
+  for (uint32_t lane : mask.lanes)
+    column.bits[lane] = bits;
+}
+
+template <typename Integer>
+static bool overflows(Operator which, Integer lhs, Integer rhs) {
+  Integer result;
+  switch (which) {
+  case Operator::Add:
+    return __builtin_add_overflow(lhs, rhs, &result);
+  case Operator::Sub:
+    return __builtin_sub_overflow(lhs, rhs, &result);
+  case Operator::Mul:
+    return __builtin_mul_overflow(lhs, rhs, &result);
+  default:
+    return static_cast<uint32_t>(rhs) < 32 &&
+           __builtin_mul_overflow(lhs, int64_t{1} << rhs, &result);
+  }
+}
+
+Replay::Marks Replay::findOverflow(Operator which, const Column &lhs,
+                                   const Column &rhs, const Mask &mask) {
+  Marks marks = 0;
+  for (uint32_t lane : mask.lanes) {
+    if (overflows<int32_t>(which, lhs.bits[lane], rhs.bits[lane]))
+      marks |= WrongIfSigned;
+    if (overflows<uint32_t>(which, lhs.bits[lane], rhs.bits[lane]))
+      marks |= WrongIfUnsigned;
+  }
+  return marks;
+}
+
+void Replay::runIntegers(Value value, const Application &application,
+                         const Mask &mask) {
+  ArrayRef<Value> operands = application.operands;
+  const Column &first = values[operands.front()],
+               &second = values[operands[operands.size() > 1]],
+               &third = values[operands.back()];
+  Column &result = define(value, first.marks | second.marks | third.marks);
+  unsigned width = value.getType().getIntOrFloatBitWidth();
+  unsigned operandWidth = operands.front().getType().getIntOrFloatBitWidth();
+  Operator which = application.which;
+  for (uint32_t lane : mask.lanes)
+    result.bits[lane] = wrap(evaluate(which, operandWidth, first.bits[lane],
+                                      second.bits[lane], third.bits[lane]),
+                             width);
+
+  using enum Operator;
+  // Who masks, divides or compares a number that overflowed, as a hash does,
+  // most likely meant it to.
+  if (llvm::is_contained({And, Xor, DivU, DivS, RemU, RemS, ShrU, ShrS},
+                         which) ||
+      isComparison(which))
+    result.marks &= ~Overflowed;
+  else if (llvm::is_contained({Add, Sub, Mul, Shl}, which) && width == 32 &&
+           ((result.marks | workgroupMarks) & Chosen))
+    result.marks |= findOverflow(which, first, second, mask);
+  if (result.marks & Rounded && value.getType().isInteger())
+    result.marks |= Unknown;
+}
+
+/// A length counts as certain, since any buffer might be empty and race
+/// nowhere.
+void Replay::runArithmetic(Operation *op, const Mask &mask) {
+  if (op->getNumResults() != 1)
+    return;
+  Value result = op->getResult(0);
+  if (std::optional<uint64_t> bits = getConstantBits(op))
+    return fill(result, *bits, mask);
+  if (auto length = dyn_cast<LengthOp>(op)) {
+    unsigned axis = llvm::to_underlying(length.getAxis().value_or(Axis::X));
+    return fill(result, request->inputs.getLength(length.getRoot(), axis),
+                mask);
+  }
+  auto [entry, isNew] = applications.try_emplace(op);
+  if (isNew)
+    entry->second = getApplication(op);
+  if (entry->second)
+    runIntegers(result, *entry->second, mask);
+  else
+    runFloats(op, mask);
+}
