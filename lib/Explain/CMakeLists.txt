@@ -3,4 +3,6 @@ add_kernel_library(KernelExplain
   Page.cpp
   Remarks.cpp
   Text.cpp
+  VerdictJSON.cpp
+  Verdicts.cpp
   LINK KernelRaces)

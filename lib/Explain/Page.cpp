@@ -29,8 +29,11 @@ body { font: 15px/1.4 system-ui, sans-serif; margin: 2em; color: #1b1f24; backgr
 .fate { margin-left: 1em; padding: 0 .5em; border-radius: 1em; color: #fff; background: #1a7f37 }
 .fate.removed { background: #6e7781 } .fate.moved, .fate.inserted { background: #8250df }
 .fate.weakened { background: #9a6700 }
-path { fill: none; stroke: #cf222e; stroke-width: 1.5 } path:hover { stroke-width: 4 }
-marker path { fill: #cf222e; stroke: none }
+.fate.race { background: #cf222e } .fate.unknown { background: #9a6700 }
+path { fill: none; stroke: #0969da; stroke-width: 1.5 } path:hover { stroke-width: 4 }
+path.race { stroke: #cf222e; stroke-width: 2.5; stroke-dasharray: 5 3 }
+marker path { fill: #0969da; stroke: none }
+code { overflow-wrap: anywhere }
 td { padding: .2em .8em .2em 0; vertical-align: top; white-space: pre-line }
 )";
 
@@ -41,7 +44,25 @@ static std::string escape(StringRef text) {
   return escaped;
 }
 
-static void printArcs(ArrayRef<const BarrierStory *> stories, size_t lineCount,
+/// A word in a coloured box. `title` shows when the pointer is over it.
+static std::string makeBadge(StringRef word, StringRef title = "") {
+  return llvm::formatv(R"(<span class="fate {0}" title="{1}">{0}</span>)", word,
+                       escape(title));
+}
+
+/// `rank` keeps arcs between the same lines apart.
+static void printArc(unsigned firstLine, unsigned secondLine, size_t rank,
+                     StringRef attribute, StringRef title, raw_ostream &out) {
+  // An arc leaves a row below its middle, and arrives above it.
+  unsigned from = firstLine * rowHeight - 6, to = secondLine * rowHeight - 16;
+  out << llvm::formatv(R"x(<path d="M{0} {1}C{2} {1} {2} {3} {0} {3}" {4}>)x"
+                       "<title>{5}</title></path>\n",
+                       marginWidth - 2, from, marginWidth - 40 - rank % 6 * 20,
+                       to, attribute, escape(title));
+}
+
+static void printArcs(ArrayRef<const BarrierStory *> stories,
+                      ArrayRef<const MemoryStory *> memories, size_t lineCount,
                       raw_ostream &out) {
   out << llvm::formatv(R"(<svg width="{0}" height="{1}">)", marginWidth,
                        lineCount * rowHeight)
@@ -50,24 +71,42 @@ static void printArcs(ArrayRef<const BarrierStory *> stories, size_t lineCount,
       << '\n';
   std::set<std::pair<unsigned, unsigned>> drawn;
   for (const BarrierStory *story : stories)
-    for (const Reason &reason : story->reasons) {
-      if (reason.firstLine == 0 ||
-          !drawn.emplace(reason.firstLine, reason.secondLine).second)
-        continue;
-      // An arc leaves a row below its middle, and arrives above it.
-      unsigned from = reason.firstLine * rowHeight - 6,
-               to = reason.secondLine * rowHeight - 16;
-      out << llvm::formatv(
-          R"x(<path d="M{0} {1}C{2} {1} {2} {3} {0} {3}" marker-end="url(#head)">)x"
-          "<title>{4}</title></path>\n",
-          marginWidth - 2, from, marginWidth - 40 - drawn.size() % 6 * 20, to,
-          escape(reason.text));
-    }
+    for (const Reason &reason : story->reasons)
+      if (reason.firstLine != 0 &&
+          drawn.emplace(reason.firstLine, reason.secondLine).second)
+        printArc(reason.firstLine, reason.secondLine, drawn.size(),
+                 R"x(marker-end="url(#head)")x", reason.text, out);
+  size_t rank = drawn.size();
+  for (const MemoryStory *memory : memories)
+    if (const std::optional<RaceStory> &race = memory->race;
+        race &&
+        !llvm::is_contained(llvm::map_range(race->locations, getLine), 0))
+      printArc(getLine(race->locations[0]), getLine(race->locations[1]), ++rank,
+               R"(class="race")", race->text, out);
   out << "</svg>";
 }
 
+/// By line, for the accesses that race or are in doubt.
+static std::map<size_t, std::string>
+makeBadges(ArrayRef<const MemoryStory *> memories) {
+  std::map<size_t, std::string> badges;
+  for (const MemoryStory *memory : memories) {
+    std::map<size_t, StringRef> titles;
+    if (memory->race)
+      for (Location location : memory->race->locations)
+        titles.emplace(getLine(location), memory->race->text);
+    for (const VerdictNote &note : memory->notes)
+      titles.emplace(getLine(note.location), note.text);
+    for (auto [line, title] : titles)
+      badges[line] += makeBadge(getName(memory->kind), title);
+  }
+  return badges;
+}
+
 static void printRows(ArrayRef<const BarrierStory *> stories,
+                      ArrayRef<const MemoryStory *> memories,
                       ArrayRef<StringRef> lines, raw_ostream &out) {
+  std::map<size_t, std::string> badges = makeBadges(memories);
   std::map<size_t, SmallVector<const BarrierStory *>> byLine;
   for (const BarrierStory *story : stories)
     byLine[getLine(story->location)].push_back(story);
@@ -83,22 +122,47 @@ static void printRows(ArrayRef<const BarrierStory *> stories,
                          isOdd ? "odd" : "", isWall ? " wall" : "", index + 1,
                          escape(line.rtrim()));
     for (const BarrierStory *story : here)
-      out << llvm::formatv(R"(<span class="fate {0}" title="{1}">{0}</span>)",
-                           story->fate, escape(describe(*story)));
-    out << "</div>";
+      out << makeBadge(story->fate, describe(*story));
+    out << badges[index + 1] << "</div>";
     isOdd ^= isWall;
   }
   out << "</div>";
 }
 
+static std::string makeLink(Location location) {
+  return llvm::formatv(R"(<a href="#L{0}">line&nbsp;{0}</a>)",
+                       getLine(location));
+}
+
+static void printVerdict(const VerdictStory &verdict, raw_ostream &out) {
+  out << "<table>\n";
+  for (const MemoryStory &memory : verdict.memories) {
+    out << llvm::formatv("<tr><td>{0}<td>{1}<td>{2}<td>", memory.space,
+                         escape(memory.name), makeBadge(getName(memory.kind)));
+    if (const std::optional<RaceStory> &race = memory.race)
+      out << makeLink(race->locations[1]) << ": " << escape(race->text)
+          << "\nTo see it, run with <code>" << escape(race->flags) << "</code>";
+    for (const VerdictNote &note : memory.notes)
+      out << makeLink(note.location) << ": " << escape(note.text) << '\n';
+    out << "</tr>\n";
+  }
+  out << "</table>\n";
+  for (const VerdictNote &note : verdict.notes)
+    out << "<p>" << makeLink(note.location) << ": " << escape(note.text)
+        << "</p>\n";
+}
+
 static void printTable(const Explanation &explanation, raw_ostream &out) {
   auto printRow = [&](Location location, StringRef subject, StringRef text) {
-    out << llvm::formatv(
-               R"(<tr><td><a href="#L{0}">line&nbsp;{0}</a><td>{1}<td>{2})",
-               getLine(location), escape(subject), escape(text))
-        << '\n';
+    out << llvm::formatv("<tr><td>{0}<td>{1}<td>{2}\n", makeLink(location),
+                         escape(subject), escape(text));
   };
-  out << "<h2>" << escape(explanation.kernel) << "</h2>\n<table>\n";
+  const std::optional<VerdictStory> &verdict = explanation.verdict;
+  out << "<h2>" << escape(explanation.kernel)
+      << (verdict ? makeBadge(getName(verdict->kind)) : "") << "</h2>\n";
+  if (verdict)
+    printVerdict(*verdict, out);
+  out << "<table>\n";
   for (const BarrierStory &story : explanation.barriers)
     printRow(story.location, story.isFence ? "fence" : "barrier",
              describe(story));
@@ -111,8 +175,13 @@ static void printTable(const Explanation &explanation, raw_ostream &out) {
 void kernel::printHTML(ArrayRef<Explanation> explanations,
                        const llvm::MemoryBuffer &source, raw_ostream &out) {
   SmallVector<const BarrierStory *> stories;
-  for (const Explanation &explanation : explanations)
+  SmallVector<const MemoryStory *> memories;
+  for (const Explanation &explanation : explanations) {
     llvm::append_range(stories, llvm::make_pointer_range(explanation.barriers));
+    if (explanation.verdict)
+      llvm::append_range(
+          memories, llvm::make_pointer_range(explanation.verdict->memories));
+  }
   auto lines = llvm::to_vector(llvm::split(source.getBuffer().rtrim(), '\n'));
   std::string title = "Barriers of " + escape(source.getBufferIdentifier());
   out << "<!DOCTYPE html>\n<html lang=\"en\">\n<meta "
@@ -120,11 +189,11 @@ void kernel::printHTML(ArrayRef<Explanation> explanations,
       << title << "</title>\n<style>" << style << "</style>\n<h1>" << title
       << "</h1>\n"
       << "<p>The shading changes at each barrier that stays. An arrow leads "
-         "from an "
-         "access to one that must wait for it.</p>\n"
+         "from an access to one that must wait for it, and a dashed line joins "
+         "two that race.</p>\n"
       << R"(<div class="listing">)";
-  printArcs(stories, lines.size(), out);
-  printRows(stories, lines, out);
+  printArcs(stories, memories, lines.size(), out);
+  printRows(stories, memories, lines, out);
   out << "</div>\n";
   for (const Explanation &explanation : explanations)
     printTable(explanation, out);

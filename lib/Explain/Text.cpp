@@ -75,12 +75,14 @@ void kernel::printJSON(ArrayRef<Explanation> explanations, raw_ostream &out) {
                                     {"line", getLine(note.location)},
                                     {"applied", note.isApplied},
                                     {"text", json::fixUTF8(note.reason.text)}});
-    kernels.push_back(json::Object{
-        {"name", json::fixUTF8(explanation.kernel)},
-        {"line", getLine(explanation.location)},
-        {"barriers",
-         json::Array(llvm::map_range(explanation.barriers, toValue))},
-        {"tuning", std::move(tuning)}});
+    json::Object kernel{{"name", json::fixUTF8(explanation.kernel)},
+                        {"line", getLine(explanation.location)},
+                        {"barriers", json::Array(llvm::map_range(
+                                         explanation.barriers, toValue))},
+                        {"tuning", std::move(tuning)}};
+    if (explanation.verdict)
+      addToJSON(*explanation.verdict, kernel);
+    kernels.push_back(std::move(kernel));
   }
   out << llvm::formatv(
       "{0:2}\n", json::Value(json::Object{{"format", "kernelc-explanation"},

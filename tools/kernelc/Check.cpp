@@ -1,13 +1,31 @@
 //===- Check.cpp - kernelc check ------------------------------------------===//
 
 #include "Verbs.h"
-#include "kernel/Analysis/Races/Races.h"
-#include "kernel/Dialect/Kernel/IR/OpenSize.h"
+#include "kernel/Dialect/Kernel/IR/Preconditions.h"
 #include "kernel/Target/SPIRV/Layout.h"
 
 using namespace kernelc;
 using namespace mlir::kernel;
 namespace runtime = ::kernel::runtime;
+
+/// As `LaunchAttr` holds it; or null.
+static mlir::Attribute getFact(mlir::Builder &builder, RefType reference,
+                               const runtime::ArgumentFacts &facts) {
+  mlir::Type type = reference.getElement();
+  auto array = llvm::dyn_cast<ArrayType>(type);
+  if (!facts.isGiven)
+    return nullptr;
+  if (array && array.hasRunTimeLength())
+    return builder.getI64IntegerAttr(facts.length);
+  if (llvm::isa<ImageType>(type))
+    return builder.getDenseI64ArrayAttr({facts.width, facts.height});
+  if (facts.scalars.empty() || llvm::isa<mlir::FloatType>(type))
+    return nullptr;
+  if (!isComposite(type))
+    return builder.getI64IntegerAttr(facts.scalars[0]);
+  return builder.getDenseI64ArrayAttr(
+      llvm::to_vector_of<int64_t>(facts.scalars));
+}
 
 static Status describeLaunch(const CommandLine &line, FuncOp kernel) {
   runtime::Layout layout;
@@ -18,15 +36,11 @@ static Status describeLaunch(const CommandLine &line, FuncOp kernel) {
 
   mlir::Builder builder(kernel);
   mlir::NamedAttrList values;
-  for (auto [index, fact] : llvm::enumerate(facts)) {
-    auto type = llvm::cast<RefType>(kernel.getArgumentTypes()[index]);
-    auto array = llvm::dyn_cast<ArrayType>(type.getElement());
-    StringRef name = kernel.getParameterName(index);
-    if (fact.isGiven && array && array.hasRunTimeLength())
-      values.set(name, builder.getI64IntegerAttr(fact.length));
-    else if (fact.scalars.size() == 1 && type.getElement().isInteger())
-      values.set(name, builder.getI64IntegerAttr(fact.scalars[0]));
-  }
+  for (auto [index, fact] : llvm::enumerate(facts))
+    if (mlir::Attribute value = getFact(
+            builder, llvm::cast<RefType>(kernel.getArgumentTypes()[index]),
+            fact))
+      values.set(kernel.getParameterName(index), value);
   llvm::SmallVector<int64_t> groups(3, -1);
   if (line.launch.groups)
     llvm::copy(*line.launch.groups, groups.begin());
@@ -47,39 +61,61 @@ Status kernelc::applyLaunchFacts(const CommandLine &line,
   return {};
 }
 
-static void noteUndecided(FuncOp kernel, const Verdict &verdict) {
-  constexpr size_t maxShown = 3;
-
-  if (hasOpenSize(kernel))
-    mlir::emitRemark(kernel.getLoc())
-        << "a verdict needs the workgroup size; give it with --threads";
-  else if (verdict.conflicts.empty())
-    mlir::emitRemark(kernel.getLoc())
-        << "this kernel is too large to be searched for races";
-  for (const Conflict &conflict :
-       llvm::ArrayRef(verdict.conflicts).take_front(maxShown))
-    mlir::emitRemark(conflict.ops[1]->getLoc())
-        << "could not decide whether " << describeAccess(conflict.ops[0])
-        << " and " << describeAccess(conflict.ops[1]) << " meet, from two "
-        << (conflict.isBetweenWorkgroups ? "workgroups"
-                                         : "invocations of a workgroup")
-        << "; --groups and --arg may settle it, or run with --interpret";
+static VerdictOptions getOptions(const CommandLine &line) {
+  return {line.compile.assumeNoWrap, line.subgroupSize};
 }
 
-/// Gives whether the kernel races.
-static bool printVerdict(FuncOp kernel) {
-  Verdict verdict = judgeRaces(kernel);
-  llvm::outs() << kernel.getName() << ": " << verdict.getName() << '\n';
-  llvm::outs().flush();
-  if (verdict.kind == Verdict::Kind::Unknown)
-    noteUndecided(kernel, verdict);
-  if (!verdict.witness)
-    return false;
-  reportRace(*verdict.witness, mlir::DiagnosticSeverity::Warning)
-          .attachNote(kernel.getLoc())
-      << "to see it, run with -O0 --interpret "
-      << getFlags(kernel, verdict.witness->inputs);
-  return true;
+static std::string getSourceFlags(const CommandLine &line) {
+  std::string flags;
+  for (const auto &[name, value] : line.compile.import.definitions)
+    flags += llvm::formatv(" -D {0}={1}", name, value);
+  if (const auto &threads = line.launch.threads)
+    flags += llvm::formatv(" --threads {0:$[,]}",
+                           llvm::make_range(threads->begin(), threads->end()));
+  return flags + (line.compile.assumeNoWrap ? " --assume-no-wrap" : "");
+}
+
+VerdictStory kernelc::judge(const CommandLine &line, FuncOp kernel) {
+  return tellVerdict(kernel, judgeRaces(kernel, getOptions(line)),
+                     {line.launch.groups.has_value(),
+                      !line.launch.arguments.empty(), line.compile.assumeNoWrap,
+                      getSourceFlags(line)});
+}
+
+/// Gives whether it warned.
+static bool warnOfBrokenPrecondition(const CommandLine &line, FuncOp kernel) {
+  PreconditionAttr broken = findBrokenPrecondition(kernel, getOptions(line));
+  if (broken)
+    mlir::emitWarning(kernel.getLoc())
+        << "this launch breaks " << spellAssume(kernel, broken.getClaim())
+        << ", so it would be refused, and its verdict says nothing";
+  return bool(broken);
+}
+
+static int printVerdicts(const CommandLine &line,
+                         llvm::ArrayRef<FuncOp> kernels) {
+  std::vector<VerdictStory> stories;
+  bool hasWarned = false, isProven = true;
+  for (FuncOp kernel : kernels) {
+    const VerdictStory &story = stories.emplace_back(judge(line, kernel));
+    if (line.format == "text") {
+      llvm::outs() << story.kernel << ": " << getName(story.kind) << '\n';
+      llvm::outs().flush();
+    }
+    emitDiagnostics(story);
+    hasWarned |= warnOfBrokenPrecondition(line, kernel) ||
+                 story.kind == Verdict::Kind::Race;
+    if (story.kind == Verdict::Kind::RaceFree || line.required.empty())
+      continue;
+    isProven = false;
+    mlir::emitError(kernel.getLoc())
+        << "'" << story.kernel
+        << "' is not proven race-free, as --require asks";
+  }
+  if (line.format == "json")
+    printJSON(stories, line.file, llvm::outs());
+  return !isProven || (hasWarned && line.compile.warningsAreErrors) ? refused
+                                                                    : 0;
 }
 
 int kernelc::check(const CommandLine &line, Compilation &compilation) {
@@ -91,6 +127,5 @@ int kernelc::check(const CommandLine &line, Compilation &compilation) {
     return report(std::move(status));
   if (Status status = applyLaunchFacts(line, compilation); status.failed())
     return report(std::move(status));
-  bool races = llvm::count_if(kernels, printVerdict) != 0;
-  return races && line.compile.warningsAreErrors ? refused : 0;
+  return printVerdicts(line, kernels);
 }

@@ -83,6 +83,13 @@ static Status setNumber(Integer &field, StringRef flag, StringRef value,
   return {};
 }
 
+static Status setSubgroupSize(CommandLine &line, StringRef value) {
+  KERNEL_TRY(setNumber(line.interpreter.subgroupSize, "--subgroup-size", value,
+                       1U, mlir::kernel::InterpreterOptions::maxSubgroupSize));
+  line.subgroupSize = line.interpreter.subgroupSize;
+  return {};
+}
+
 static Status setTraced(CommandLine &line, StringRef value) {
   StringRef rest = value;
   for (uint32_t &id : line.interpreter.traced.emplace()) {
@@ -135,6 +142,14 @@ static const Flag flags[] = {
        line.races = true;
        return Status();
      }},
+    {"--require", "race-free", "check",
+     "exit with 1 unless every kernel is proven",
+     [](CommandLine &line, StringRef value) {
+       return choose(line.required, "--require", value, {"race-free"});
+     }},
+    {"--assume-no-wrap", "", "",
+     "excuse accesses that meet only if an index overflows",
+     set<&Options::assumeNoWrap>},
     {"-o", "OUT", "build explain", "where to write; - is stdout",
      [](CommandLine &line, StringRef value) {
        line.output = value;
@@ -153,7 +168,7 @@ static const Flag flags[] = {
        line.layout = value;
        return Status();
      }},
-    {"--format", "F", "explain", "text, json or html",
+    {"--format", "F", "explain check", "text or json; for explain, html too",
      [](CommandLine &line, StringRef value) {
        return choose(line.format, "--format", value, {"text", "json", "html"});
      }},
@@ -164,12 +179,9 @@ static const Flag flags[] = {
      }},
     {"--interpret", "", "run", "use the interpreter, which detects races",
      set<&Options::interpret>},
-    {"--subgroup-size", "N", "run",
-     "the interpreter's subgroup size; default 32",
-     [](CommandLine &line, StringRef value) {
-       return setNumber(line.interpreter.subgroupSize, "--subgroup-size", value,
-                        1U, mlir::kernel::InterpreterOptions::maxSubgroupSize);
-     }},
+    {"--subgroup-size", "N", "run check explain",
+     "the interpreter's (default 32), or a verdict's (default all)",
+     setSubgroupSize},
     {"--stats", "", "run", "print the interpreter's counters on stderr",
      [](CommandLine &line, StringRef) {
        line.stats = line.interpreter.countsBankConflicts = true;
@@ -276,6 +288,11 @@ static Status checkVerb(CommandLine &line, ArrayRef<StringRef> operands,
       return usageError(flag->name.str(), " is for '",
                         flag->verbs.split(' ').first.str(), "', not '",
                         line.verb, "'");
+  if (line.verb != "check")
+    return {};
+  if (line.format == "html")
+    return usageError("--format=html is for 'explain', not 'check'");
+  line.races |= line.format == "json" || !line.required.empty();
   return {};
 }
 

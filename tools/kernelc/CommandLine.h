@@ -26,6 +26,10 @@ struct CommandLine {
   std::string emit;
   std::string layout;
   std::string format = "text";
+  /// The verdict that `check` must give; or empty.
+  std::string required;
+  /// If it was given. The interpreter has a default, and a verdict has none.
+  std::optional<unsigned> subgroupSize;
   bool races = false;
   bool stats = false;
   bool profile = false;

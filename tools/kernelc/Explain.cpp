@@ -22,6 +22,13 @@ int kernelc::explain(const CommandLine &line, Compilation &compilation) {
       return refused;
     explanations.push_back(std::move(*explanation));
   }
+  // A launch's facts are for the verdicts alone, so they come last.
+  if (line.format != "text") {
+    if (Status status = applyLaunchFacts(line, compilation); status.failed())
+      return report(std::move(status));
+    for (auto [kernel, explanation] : llvm::zip_equal(kernels, explanations))
+      explanation.verdict = judge(line, kernel);
+  }
   std::string text;
   llvm::raw_string_ostream stream(text);
   if (line.format == "html")

@@ -5,6 +5,7 @@
 
 #include "CommandLine.h"
 #include "kernel/Driver/Compilation.h"
+#include "kernel/Explain/Verdicts.h"
 
 namespace kernelc {
 
@@ -48,6 +49,8 @@ Status selectKernels(const CommandLine &line, Compilation &compilation,
 
 /// Makes `--groups` and `--arg`, if given, the one launch of those kernels.
 Status applyLaunchFacts(const CommandLine &line, Compilation &compilation);
+/// The verdict on a checked kernel, under the flags of `line`.
+mlir::kernel::VerdictStory judge(const CommandLine &line, FuncOp kernel);
 
 Status readSource(StringRef path, std::unique_ptr<llvm::MemoryBuffer> &text);
 /// Replaces the file `path` whole or not at all. `-` is stdout.

@@ -27,6 +27,9 @@ struct CompileOptions {
   std::optional<std::array<int32_t, 2>> merge;
   /// Pipeline text that replaces the optimisations.
   std::optional<std::string> passes;
+  /// The checks excuse two accesses that meet only if an index overflows. No
+  /// optimisation rests on it.
+  bool assumeNoWrap = false;
 };
 
 inline bool namesTargetFile(StringRef target) {

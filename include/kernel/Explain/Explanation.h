@@ -3,7 +3,7 @@
 #ifndef KERNEL_EXPLAIN_EXPLANATION_H
 #define KERNEL_EXPLAIN_EXPLANATION_H
 
-#include "kernel/Dialect/Kernel/IR/KernelOps.h"
+#include "kernel/Explain/Verdicts.h"
 
 namespace mlir::kernel {
 
@@ -36,6 +36,9 @@ struct Explanation {
   Location location;
   std::vector<BarrierStory> barriers;
   std::vector<TuningNote> tuning;
+  /// On the kernel as written. JSON and the page show it, if the caller adds
+  /// it.
+  std::optional<VerdictStory> verdict;
 };
 
 /// Gathers the remarks of the passes that run in a context while it lives. Make
