@@ -1,11 +1,11 @@
 """Judges a pass pipeline on a folder of kernels: for each, the barriers passed and
-the device time before and after, and whether it is still right and race-free.
-A kernel gives its flags for `kernelc run` in comment lines that start `args:`."""
+the device time before and after, and whether it is still right and race-free; and
+beside those its verdict, for any launch and for its own. A kernel gives its flags for
+`kernelc run` in comment lines that start `args:`."""
 
 import argparse
 import json
 import re
-import shlex
 import subprocess
 import sys
 import tempfile
@@ -13,11 +13,12 @@ from concurrent.futures import ThreadPoolExecutor
 from dataclasses import asdict, dataclass
 from pathlib import Path
 
+from deletions import judge_deletions
+from kernels import RACE_STATUS, Tools, find_sources, is_known_to_race, print_columns, read_flags
+from verdicts import Verdicts, count_verdicts, judge_verdicts
+
 WRITTEN = "written"
 UPSTREAM_PASS = "kernel-eliminate-barriers-upstream"
-# These flags are about the source, and mean nothing for its IR.
-SOURCE_FLAGS = ("-D", "--threads")
-TIME_LIMIT_SECONDS = 120
 
 
 @dataclass
@@ -29,39 +30,17 @@ class Outcome:
     detail: str = ""
 
 
-def read_flags(source: Path) -> tuple[list[str], list[str]]:
-    """Gives the flags for compiling the source, and those for running it."""
-    text = source.read_text(encoding="utf-8-sig", errors="replace")
-    words = iter(shlex.split(" ".join(re.findall(r"^(?:;+|//) args:(.*)$", text, re.M))))
-    of_source: list[str] = []
-    of_run: list[str] = []
-    for word in words:
-        if word in SOURCE_FLAGS:
-            of_source += [word, next(words, "")]
-        else:
-            (of_source if word.startswith(SOURCE_FLAGS) else of_run).append(word)
-    return of_source, of_run
-
-
 class Judge:
-    def __init__(self, tools: Path, options: argparse.Namespace, scratch: Path) -> None:
+    def __init__(self, tools: Tools, options: argparse.Namespace, scratch: Path) -> None:
         self.tools = tools
         self.options = options
         self.scratch = scratch
-
-    def call(self, tool: str, *words: str | Path) -> subprocess.CompletedProcess[str]:
-        command = [self.tools / tool, *words]
-        try:
-            return subprocess.run(command, capture_output=True, text=True, errors="replace",
-                                  timeout=TIME_LIMIT_SECONDS, check=False)
-        except subprocess.TimeoutExpired:
-            return subprocess.CompletedProcess(command, 1, "", f"{tool} ran out of time")
 
     def transform(self, passes: str, *words: str | Path) -> subprocess.CompletedProcess[str]:
         """The passes may be on kernels, or on the module."""
         plugins = [f"--load-pass-plugin={plugin.resolve()}" for plugin in self.options.plugin]
         for pipeline in (f"kernel.func({passes})", passes):
-            done = self.call("kernel-opt", *plugins, f"--pass-pipeline=builtin.module({pipeline})",
+            done = self.tools.call("kernel-opt", *plugins, f"--pass-pipeline=builtin.module({pipeline})",
                              "--mlir-print-debuginfo", *words)
             if "Can't add pass" not in done.stderr:
                 break
@@ -77,7 +56,7 @@ class Judge:
         return ""
 
     def prepare(self, source: Path, row: str, code: Path) -> subprocess.CompletedProcess[str]:
-        done = self.call("kernelc", "build", source, *read_flags(source)[0], "-g",
+        done = self.tools.call("kernelc", "build", source, *read_flags(source)[0], "-g",
                          "-O2" if row == "-O2" else "-O0", "--emit=kernel", "-o", code)
         if done.returncode != 0 or row in (WRITTEN, "-O2"):
             return done
@@ -94,13 +73,13 @@ class Judge:
             code = self.get_code(source, column)
             done = self.prepare(source, row, code)
             if done.returncode == 0:
-                done = self.call("kernelc", "run", code, "-O0", "--interpret", "--stats",
+                done = self.tools.call("kernelc", "run", code, "-O0", "--interpret", "--stats",
                                  *read_flags(source)[1])
             right = done.stdout if right is None else right
             counts = re.findall(r"^workgroup-barriers: (\d+)$", done.stderr, re.M)
             outcome = Outcome(int(counts[0]) if counts else None)
             if done.returncode != 0:
-                outcome.status = "race" if done.returncode == 4 else "failed"
+                outcome.status = "race" if done.returncode == RACE_STATUS else "failed"
                 outcome.detail = done.stderr
             elif done.stdout != right:
                 outcome.status = "wrong"
@@ -114,7 +93,7 @@ class Judge:
         for column, outcome in enumerate(outcomes):
             if outcome.status != "ok":
                 continue
-            done = self.call("kernelc", "run", self.get_code(source, column), "-O0", *device,
+            done = self.tools.call("kernelc", "run", self.get_code(source, column), "-O0", *device,
                              "--benchmark", "11", *read_flags(source)[1])
             times = re.findall(r"median ([\d.]+) ms", done.stdout)
             printed = [line for line in done.stdout.splitlines() if " median " not in line]
@@ -134,23 +113,24 @@ def format_cell(outcome: Outcome) -> str:
     return f"{outcome.barriers}{time}"
 
 
-def print_table(rows: list[str], results: dict[str, list[Outcome]]) -> None:
-    lines = [["barriers passed", *rows]]
-    lines += [[name, *map(format_cell, outcomes)] for name, outcomes in results.items()]
+def print_table(rows: list[str], results: dict[str, list[Outcome]], verdicts: dict[str, Verdicts],
+                is_at_fault: bool) -> None:
+    lines = [["barriers passed", *rows, "verdict", "with launch"]]
+    lines += [[name, *map(format_cell, outcomes), verdicts[name].any_launch, verdicts[name].own_launch]
+              for name, outcomes in results.items()]
     # Totals can be compared only if they are of the same kernels.
     sound = {name: outcomes for name, outcomes in results.items()
              if all(outcome.status == "ok" for outcome in outcomes)}
     lines.append(["total", *(str(sum(outcomes[column].barriers or 0 for outcomes in sound.values()))
                              for column in range(len(rows)))])
-    if len(sound) < len(results):
+    if is_at_fault:
         lines.append(["at fault", *(str(sum(outcome.status != "ok" for outcome in of_row))
                                     for of_row in zip(*results.values()))])
-    widths = [max(map(len, column)) for column in zip(*lines)]
-    for name, *cells in lines:
-        print(name.ljust(widths[0]), *(cell.rjust(width) for cell, width in zip(cells, widths[1:])),
-              sep="  ")
+    print_columns(lines)
     if left_out := [name for name in results if name not in sound]:
         print(f"The totals leave out {', '.join(left_out)}.")
+    print(f"Verdicts: {count_verdicts(each.any_launch for each in verdicts.values())}.")
+    print(f"With the launch: {count_verdicts(each.own_launch for each in verdicts.values())}.")
     for name, outcomes in results.items():
         for row, outcome in zip(rows, outcomes):
             if outcome.detail:
@@ -166,33 +146,60 @@ def parse_arguments(prefix: Path, version: str) -> argparse.Namespace:
                         help="a pipeline to judge; may repeat")
     parser.add_argument("--plugin", action="append", default=[], type=Path, metavar="FILE",
                         help="a pass plugin for kernel-opt; may repeat")
+    parser.add_argument("--delete-barriers", action="store_true",
+                        help="judge the verdicts instead: delete each barrier in turn, and count those "
+                             "of the races that `check --races` finds")
     parser.add_argument("--device", help="as for kernelc; 'none' leaves the times out")
     parser.add_argument("--format", choices=["text", "json"], default="text")
     parser.add_argument("--version", action="version", version=f"%(prog)s {version}")
     return parser.parse_args()
 
 
+def excuse_known_race(source: Path, outcomes: list[Outcome]) -> bool:
+    """No pass is to blame for what becomes of a kernel that says that it races, and does."""
+    if not is_known_to_race(source) or outcomes[0].status != "race":
+        return False
+    for outcome in outcomes:
+        outcome.detail = ""
+    return True
+
+
+def judge_barriers(judge: Judge, sources: list[Path]) -> int:
+    rows = [WRITTEN, "upstream", "-O2", *judge.options.passes]
+    with ThreadPoolExecutor() as pool:
+        outcomes = list(pool.map(lambda source: judge.interpret(source, rows), sources))
+        verdicts = dict(zip((source.name for source in sources),
+                            pool.map(lambda source: judge_verdicts(judge.tools, source), sources)))
+    is_at_fault = False
+    for source, of_source in zip(sources, outcomes):
+        if excuse_known_race(source, of_source):
+            continue
+        if judge.options.device != "none":
+            judge.time(source, of_source)
+        is_at_fault |= any(outcome.status != "ok" for outcome in of_source)
+    results = {source.name: of_source for source, of_source in zip(sources, outcomes)}
+    if judge.options.format == "json":
+        table = {name: dict(zip(rows, map(asdict, of_source))) for name, of_source in results.items()}
+        for name, of_source in verdicts.items():
+            table[name][WRITTEN]["verdicts"] = asdict(of_source)
+        print(json.dumps(table, indent=2))
+    else:
+        print_table(rows, results, verdicts, is_at_fault)
+    return int(is_at_fault)
+
+
 def main(prefix: Path, version: str) -> int:
     options = parse_arguments(prefix, version)
-    paths = sorted(options.kernels.iterdir()) if options.kernels.is_dir() else [options.kernels]
-    sources = [path for path in paths
-               if path.suffix.lower() in (".mi", ".lisp", ".clsl", ".mlir") and path.is_file()]
-    rows = [WRITTEN, "upstream", "-O2", *options.passes]
+    tools = Tools(prefix / "bin")
+    sources = find_sources(options.kernels)
     with tempfile.TemporaryDirectory() as scratch:
-        judge = Judge(prefix / "bin", options, Path(scratch))
+        judge = Judge(tools, options, Path(scratch))
         fault = judge.find_fault_in_passes() if sources else f"'{options.kernels}' has no kernels"
+        if options.delete_barriers and options.passes:
+            fault = "--delete-barriers judges verdicts, so it takes no --passes"
         if fault:
             print(f"error: {fault.strip()}", file=sys.stderr)
             return 2
-        with ThreadPoolExecutor() as pool:
-            outcomes = list(pool.map(lambda source: judge.interpret(source, rows), sources))
-        if options.device != "none":
-            for source, of_source in zip(sources, outcomes):
-                judge.time(source, of_source)
-    results = {source.name: of_source for source, of_source in zip(sources, outcomes)}
-    if options.format == "json":
-        print(json.dumps({name: dict(zip(rows, map(asdict, of_source)))
-                          for name, of_source in results.items()}, indent=2))
-    else:
-        print_table(rows, results)
-    return int(any(outcome.status != "ok" for of_source in outcomes for outcome in of_source))
+        if options.delete_barriers:
+            return judge_deletions(tools, sources, Path(scratch), options.format == "json")
+        return judge_barriers(judge, sources)

@@ -1,0 +1,22 @@
+;; A block times a basis on the left and then on the right, through two arrays. Follows the first kernel of dct8x8 in the CUDA samples.
+;; args: --groups 2,2 --arg width=8 --arg basis=1,0,2,2,1,0,1,2,0,4,1,0,2,3,2,1 --arg source=4,1,3,0,7,8,7,1,6,1,6,8,2,8,1,2,6,4,6,4,4,6,0,4,5,6,6,0,5,3,6,6,3,0,6,2,6,1,1,6,5,7,2,2,0,0,8,2,6,1,5,8,2,2,5,4,2,8,2,1,1,6,7,3 --arg result=zeros:64 --print result
+(define-shader-constant +log+ 2)
+(define-shader-constant +b+ (ash 1 +log+))
+(define-shader dct (:compute :workgroup-size (+b+ +b+))
+    (&uniform (width :int) (basis (:array :int) :storage :read) (source (:array :int) :storage :read) (result (:array :int) :storage :read-write)
+     &shared (one (:array :int (* +b+ +b+))) (two (:array :int (* +b+ +b+))))
+  ;; The host promises:
+  (unless (and (<= (* +b+ (int (x (num-workgroups)))) width 4096) (<= (y (num-workgroups)) 512)) (return-from dct))
+  (let* ((tx (int (x (local-invocation-id)))) (ty (int (y (local-invocation-id)))) (own (+ (ash ty +log+) tx))
+         (at (+ (* (+ (ash (int (y (workgroup-id))) +log+) ty) width) (ash (int (x (workgroup-id))) +log+) tx)))
+    (setf (aref one own) (aref source at))
+    (barrier)
+    (let ((sum 0) (b ty) (k tx))
+      (dotimes (i +b+) (incf sum (* (aref basis b) (aref one k))) (incf b +b+) (incf k +b+))
+      (setf (aref two own) sum))
+    (barrier)
+    (let ((sum 0) (k (ash ty +log+)) (b tx))
+      (dotimes (i +b+) (incf sum (* (aref two k) (aref basis b))) (incf k) (incf b +b+))
+      (setf (aref one own) sum))
+    (barrier)
+    (setf (aref result at) (aref one own))))

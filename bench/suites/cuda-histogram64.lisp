@@ -1,0 +1,23 @@
+;; Each invocation counts into a column of its own, at a shuffled place, and then one invocation sums each bin's row.
+;; Follows histogram64 of the CUDA samples.
+;; args: --groups 2 --arg n=70 --arg data=61,26,33,30,40,47,4,25,23,51,20,35,41,48,21,33,14,6,46,57,13,32,50,47,33,48,47,18,46,42,10,56,29,22,6,37,32,39,40,0,4,28,19,37,55,53,46,6,16,62,29,5,2,6,0,45,38,13,45,28,52,38,17,26,46,60,20,17,1,31 --arg partial=zeros:16 --print partial
+(define-shader-constant +b+ 16)
+(define-shader-constant +bins+ 8)
+(define-shader histogram (:compute :workgroup-size (+b+))
+    (&uniform (n :uint) (data (:array :uint) :storage :read) (partial (:array :uint) :storage :read-write)
+     &shared (counts (:array :uint (* +b+ +bins+))))
+  (let* ((tid (local-invocation-index))
+         (column (logior (logand tid (lognot (uint 15))) (ash (logand tid 3) 2) (ash (logand tid 12) -2))))
+    (dotimes (i +bins+) (setf (aref counts (+ tid (* i +b+))) 0))
+    (barrier)
+    (do ((k (x (global-invocation-id)) (+ k (* +b+ (x (num-workgroups)))))) ((>= k n))
+      (let ((word (aref data k)))
+        (incf (aref counts (+ column (* +b+ (logand word (1- +bins+))))))
+        (incf (aref counts (+ column (* +b+ (logand (ash word -3) (1- +bins+))))))))
+    (barrier)
+    (when (< tid +bins+)
+      (let ((sum (uint 0)) (k (* 4 (logand tid 3))))
+        (dotimes (i +b+)
+          (incf sum (aref counts (+ (* tid +b+) k)))
+          (setf k (logand (1+ k) (1- +b+))))
+        (setf (aref partial (+ (* (x (workgroup-id)) +bins+) tid)) sum)))))

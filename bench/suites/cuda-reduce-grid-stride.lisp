@@ -1,0 +1,18 @@
+;; Each invocation sums pairs a grid apart, and a tree sums the workgroup. Follows reduce6 of the CUDA samples, with barriers to the end.
+;; args: --groups 2 --arg n=150 --arg data=iota:150 --arg sums=zeros:2 --print sums
+(define-shader-constant +b+ 16)
+(define-shader reduce-grid-stride (:compute :workgroup-size (+b+))
+    (&uniform (n :uint) (data (:array :int) :storage :read) (sums (:array :int) :storage :read-write)
+     &shared (partial (:array :int +b+)))
+  (let ((tid (local-invocation-index)) (sum 0))
+    (do ((i (+ (* (x (workgroup-id)) +b+ 2) tid) (+ i (* +b+ 2 (x (num-workgroups)))))) ((>= i n))
+      (incf sum (aref data i))
+      (when (< (+ i +b+) n) (incf sum (aref data (+ i +b+)))))
+    (setf (aref partial tid) sum)
+    (barrier)
+    (do ((s (floor +b+ 2) (ash s -1))) ((= s 0))
+      (when (< tid s)
+        (incf sum (aref partial (+ tid s)))
+        (setf (aref partial tid) sum))
+      (barrier))
+    (when (= tid 0) (setf (aref sums (x (workgroup-id))) sum))))

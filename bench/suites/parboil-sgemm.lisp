@@ -1,0 +1,22 @@
+;; A matrix product with a row of sums in each invocation's registers, and run-time leading dimensions. Follows Parboil's sgemm.
+;; args: --groups 2,2 --arg depth=4 --arg lda=16 --arg ldb=8 --arg ldc=16 --arg a=4,3,3,1,0,1,3,1,2,0,2,2,3,4,4,1,2,3,2,3,2,4,0,2,2,2,3,3,2,4,2,4,2,1,3,0,2,1,2,2,1,4,0,0,3,4,3,4,4,0,3,2,0,0,0,1,3,4,0,4,4,4,3,4 --arg b=1,4,0,1,0,3,1,0,1,0,3,0,0,2,1,2,4,2,2,1,3,0,2,0,3,4,4,0,3,4,4,0 --arg c=iota:128 --print c
+(define-shader-constant +n+ 4)
+(define-shader-constant +h+ 2)
+(define-shader sgemm (:compute :workgroup-size (+n+ +h+))
+    (&uniform (depth :int) (lda :int) (ldb :int) (ldc :int) (a (:array :int) :storage :read) (b (:array :int) :storage :read)
+              (c (:array :int) :storage :read-write)
+     &shared (tile (:array (:array :int +n+) +h+)))
+  ;; The host promises:
+  (unless (and (<= (* +n+ +h+ (int (x (num-workgroups)))) ldc 4096) (<= (y (num-workgroups)) 256) (<= 0 depth 4096)) (return-from sgemm))
+  (let* ((tx (int (x (local-invocation-id)))) (ty (int (y (local-invocation-id)))) (by (int (y (workgroup-id))))
+         (m (+ (* (int (x (workgroup-id))) +n+ +h+) (* ty +n+) tx)) (n (+ (* by +n+) tx))
+         (sums (make-array +n+ :element-type :int)))
+    (do ((i 0 (+ i +h+))) ((>= i depth))
+      (setf (aref (aref tile ty) tx) (aref b (+ n (* (+ i ty) ldb))))
+      (barrier)
+      (dotimes (j +h+)
+        (let ((left (aref a (+ m (* (+ i j) lda)))))
+          (dotimes (k +n+) (incf (aref sums k) (* left (aref (aref tile j) k))))))
+      (barrier))
+    (let ((at (+ (* ldc by +n+) m)))
+      (dotimes (k +n+) (setf (aref c (+ at (* k ldc))) (+ (* 2 (aref c (+ at (* k ldc)))) (aref sums k)))))))

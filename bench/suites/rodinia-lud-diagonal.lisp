@@ -1,0 +1,25 @@
+;; Factors the tile on the diagonal of a matrix, in place, in integers. Follows the diagonal kernel of Rodinia's lud.
+;; args: --groups 1 --arg dim=8 --arg offset=4 --arg m=8,6,22,19,11,14,25,29,23,11,11,2,7,3,7,15,6,10,6,15,19,28,19,26,0,15,29,20,11,25,20,2,26,21,3,29,12,25,22,24,6,15,28,5,13,25,20,10,2,25,23,12,14,12,23,2,23,5,5,4,0,4,18,28 --print m
+(define-shader-constant +b+ 4)
+(define-shader diagonal (:compute :workgroup-size (+b+))
+    (&uniform (dim :int) (offset :int) (m (:array :int) :storage :read-write)
+     &shared (tile (:array (:array :int +b+) +b+)))
+  ;; The host promises:
+  (unless (and (<= +b+ dim 4096) (<= 0 offset (- dim +b+)) (= (x (num-workgroups)) 1)) (return-from diagonal))
+  (let ((tx (int (local-invocation-index))) (at (+ (* offset dim) offset)))
+    (dotimes (i +b+)
+      (setf (aref (aref tile i) tx) (aref m (+ at tx)))
+      (incf at dim))
+    (barrier)
+    (dotimes (i (1- +b+))
+      (when (> tx i)
+        (dotimes (j i) (decf (aref (aref tile tx) i) (* (aref (aref tile tx) j) (aref (aref tile j) i))))
+        (setf (aref (aref tile tx) i) (truncate (aref (aref tile tx) i) (aref (aref tile i) i))))
+      (barrier)
+      (when (> tx i)
+        (dotimes (j (1+ i)) (decf (aref (aref tile (1+ i)) tx) (* (aref (aref tile (1+ i)) j) (aref (aref tile j) tx)))))
+      (barrier))
+    (setf at (+ (* (1+ offset) dim) offset))
+    (loop for i from 1 below +b+
+          do (setf (aref m (+ at tx)) (aref (aref tile i) tx))
+             (incf at dim))))
