@@ -27,6 +27,7 @@ add_library(KernelRuntime STATIC
   lib/Support/Copy.cpp
   lib/Support/Layout.cpp
   lib/Support/Numbers.cpp
+  lib/Support/Preconditions.cpp
   lib/Support/Status.cpp
   lib/Vulkan/Adapter.cpp
   lib/Vulkan/Context.cpp

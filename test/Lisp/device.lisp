@@ -21,6 +21,11 @@
     (&uniform (by :int) (data (:array :int) :storage :read-write))
   (let ((i (int (local-invocation-index))))
     (setf (aref data i) (scaled i by))))
+(defmacro assume-positive (&rest numbers)
+  `(progn ,@(loop for number in numbers collect `(assume (plusp ,number)))))
+(define-shader careful (:compute) (&uniform (by :int) (data (:array :int) :storage :read-write))
+  (assume-positive (length data) by)
+  (setf (aref data 0) by))
 (define-shader invert (:compute :workgroup-size (2))
     (&uniform (picture (:image-2d :r32f) :storage :read-write))
   (let ((at (ivec2 (local-invocation-index) 0)))
@@ -66,6 +71,9 @@
     (run device 'fill-in both)
     ;; CHECK-NEXT: #(-3 -4)
     (show (gfx:read-buffer data :element-type '(signed-byte 32) :offset 4 :count 2))
+
+    ;; CHECK-NEXT: refused: {{.*}}may assume (PLUSP BY), which does not hold for by = -2.
+    (show (run device 'careful both))
 
     ;; The driver divides by zero, which SBCL would trap.
     (gfx:write-image picture (coerce '(4.0 0.0) '(vector single-float)))

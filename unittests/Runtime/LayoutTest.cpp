@@ -39,6 +39,40 @@ TEST(Layout, FaultsAreNamed) {
       KERNEL_STATUS_USAGE, "version 2"));
 }
 
+static Status parseWithPrecondition(std::string_view test, Layout &layout) {
+  return parseLayout(concat(R"({"format": "kernelc-layout", "version": 1,
+      "kernels": [{"name": "k", "stage": "compute", "parameters": [
+        {"name": "n", "kind": "push_constant", "type": {"kind": "i32"},
+         "offset": 0}],
+        "variants": [{"name": "v", "module": 0, "entry_point": "k",
+          "assumes": {"preconditions": [{"text": "t", "test": )",
+                            test, "}]}}]}]}"),
+                     layout);
+}
+
+TEST(Layout, APreconditionReadsOnlyWhatALaunchGives) {
+  Layout layout;
+  auto parse = [&](std::string_view leaf) {
+    return parseWithPrecondition(
+        concat(R"(["less", -1, {"text": "x", )", leaf, "}]"), layout);
+  };
+  ASSERT_OK(parse(R"("kind": "scalar", "parameter": "n")"));
+  for (std::string_view leaf :
+       {R"("kind": "scalar", "parameter": "n", "position": 1)",
+        R"("kind": "scalar", "parameter": "m")",
+        R"("kind": "length", "parameter": "n")",
+        R"("kind": "workgroup_count", "axis": 3)"})
+    EXPECT_TRUE(fails(parse(leaf), KERNEL_STATUS_USAGE, "reads 'x'")) << leaf;
+  EXPECT_TRUE(fails(parseWithPrecondition(R"(["less", 1])", layout),
+                    KERNEL_STATUS_USAGE, "takes 2 operands"));
+}
+
+TEST(Layout, AnUnknownClaimRulesItsVariantOut) {
+  Layout layout;
+  ASSERT_OK(parseWithPrecondition(R"(["not", ["prime", 7]])", layout));
+  EXPECT_EQ(layout.kernels[0].variants[0].unknownRequirement, "prime");
+}
+
 TEST(Layout, PushConstantsFitBesideTheGrid) {
   auto parse = [](uint32_t offset, uint32_t gridOffset) {
     Layout layout;

@@ -41,6 +41,7 @@ ArrayRef<Builtin> clsl::getBuiltins() {
       syntax("DECLARE", "declaration...", &C::refuseMisplaced),
       syntax("QUOTE", "form", &C::refuseMisplaced),
       syntax("FUNCTION", "name", &C::refuseMisplaced),
+      {"ASSUME", "test", &C::refuseMisplaced},
 
       // Places
       {"AREF", "array index index...", &C::checkAref},
@@ -150,6 +151,8 @@ ArrayRef<Builtin> clsl::getBuiltins() {
       {"SUBGROUP-SIZE", "", &C::checkId, IdKind::SubgroupSize, compute},
       {"SUBGROUP-INVOCATION-ID", "", &C::checkId, IdKind::Lane, compute},
       {"SUBGROUP-ID", "", &C::checkId, IdKind::Subgroup, compute},
+      {"NUM-SUBGROUPS", "", &C::checkId, IdKind::SubgroupCount, compute},
+      {"SUBGROUP-ELECT", "", &C::checkElect, {}, compute},
       {"SUBGROUP-ADD", "number", &C::checkCombine,
        Combination{LaneRange::All, Combiner::Add}, compute},
       {"SUBGROUP-MIN", "number", &C::checkCombine,
@@ -192,6 +195,7 @@ ArrayRef<Builtin> clsl::getBuiltins() {
       {"WORKGROUP-UNIFORM-LOAD", "place", &C::checkUniformLoad, {}, compute},
 
       // Atomics
+      {"ATOMIC-LOAD", "place", &C::checkAtomic, AtomicKind::Load},
       {"ATOMIC-INCF", "place [delta]", &C::checkAtomic, AtomicKind::Add},
       {"ATOMIC-DECF", "place [delta]", &C::checkAtomic, AtomicKind::Sub},
       {"ATOMIC-MIN", "place value", &C::checkAtomic, AtomicKind::MinS},

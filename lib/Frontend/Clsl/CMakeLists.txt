@@ -13,6 +13,7 @@ add_kernel_library(KernelClsl
   Definitions.cpp
   Emitter.cpp
   Form.cpp
+  Preconditions.cpp
   Reader.cpp
   Signatures.cpp
   Types.cpp

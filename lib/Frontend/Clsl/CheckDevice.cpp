@@ -28,15 +28,17 @@ Expr *Checker::checkAtomic(const Call &call) {
   Expr *place = checkOperand(call.arguments.front());
   if (!place)
     return nullptr;
+  bool onlyReads = call.get<AtomicKind>() == AtomicKind::Load;
   if (!place->type.isScalar() || !place->type.hasIntegers())
-    return fail(call.form, call.name, " changes an :INT or a :UINT, and ",
-                *place->form, " is ", place->type, ".");
+    return fail(call.form, call.name, onlyReads ? " reads" : " changes",
+                " an :INT or a :UINT, and ", *place->form, " is ", place->type,
+                ".");
   if (!demand(place, Demand::Atomic, call.form))
     return nullptr;
   Exprs operands = {place};
   for (const Form &value : call.arguments.drop_front())
     operands.push_back(checkAs(value, place->type.get()));
-  if (operands.size() == 1)
+  if (operands.size() == 1 && !onlyReads)
     operands.push_back(makeInteger(call.form, 1, place->type));
   return make(Kind::Atomic, place->type, call.form, operands, call.detail);
 }
@@ -68,6 +70,10 @@ Expr *Checker::checkShuffle(const Call &call) {
 Expr *Checker::checkBallot(const Call &call) {
   return make(Kind::Ballot, getType("UVEC4"), call.form,
               {checkTest(call.arguments[0])});
+}
+
+Expr *Checker::checkElect(const Call &call) {
+  return make(Kind::Elect, getType("BOOL"), call.form);
 }
 
 Expr *Checker::checkImage(const Call &call) {

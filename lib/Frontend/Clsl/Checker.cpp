@@ -2,6 +2,7 @@
 
 #include "Checker.h"
 
+#include "Preconditions.h"
 #include "kernel/Frontend/Limits.h"
 #include "llvm/Support/SaveAndRestore.h"
 
@@ -35,16 +36,26 @@ Checker::Checker(Definitions &definitions, Routine &routine,
   routine.disagreement.clear();
 }
 
+ArrayRef<Form> Checker::checkPreamble(ArrayRef<Form> body) {
+  auto isText = [](const Form &form) {
+    return form.kind == Form::Kind::String;
+  };
+  body = checkDeclarations(checkDeclarations(body).drop_while(isText));
+  routine.preconditions.clear();
+  while (routine.stage && !body.empty() &&
+         statesPreconditions(definitions, body.front())) {
+    checkPreconditions(definitions, routine, body.front(), *this);
+    body = checkDeclarations(body.drop_front());
+  }
+  return body;
+}
+
 Expr *Checker::checkWhole() {
   Expr *body;
   if (routine.isConstant) {
     body = checkValue(routine.bodyForms.front());
   } else {
-    ArrayRef<Form> forms = routine.bodyForms;
-    auto isText = [](const Form &form) {
-      return form.kind == Form::Kind::String;
-    };
-    forms = checkDeclarations(checkDeclarations(forms).drop_while(isText));
+    ArrayRef<Form> forms = checkPreamble(routine.bodyForms);
     body = makeBlock(*routine.form, routine.name->name,
                      routine.stage ? Use::Effect : Use::Tail, [&](Use use) {
                        return checkSequence(*routine.form, forms, use);
@@ -291,6 +302,11 @@ Expr *Checker::refuseMisplaced(const Call &call) {
         call.form,
         "a declaration must come first in the body of a shader, a function, "
         "a LET, a DOTIMES or a DO.");
+  if (call.name == "ASSUME")
+    return fail(call.form,
+                "ASSUME states what every launch satisfies, so it stands only "
+                "among the first forms of a shader. Move it there, or test "
+                "with WHEN.");
   if (call.name == "BYTE")
     return fail(
         call.form,

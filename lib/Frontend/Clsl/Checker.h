@@ -114,6 +114,7 @@ public:
   Expr *checkCombine(const Call &call);
   Expr *checkShuffle(const Call &call);
   Expr *checkBallot(const Call &call);
+  Expr *checkElect(const Call &call);
   Expr *checkImage(const Call &call);
   Expr *refuseMisplaced(const Call &call);
 
@@ -150,6 +151,8 @@ private:
   Expr *checkSequence(const Form &whole, ArrayRef<Form> forms, Use use);
   /// Takes in the declarations that start a body, and gives the rest.
   ArrayRef<Form> checkDeclarations(ArrayRef<Form> body);
+  /// The same for a routine, which may have a string and preconditions too.
+  ArrayRef<Form> checkPreamble(ArrayRef<Form> body);
   bool requireStage(Stage stage, const Form &use, const Form &cause);
   Expr *checkCaseKeys(Expr *key, const Form &clause);
   /// Gives the value of each of `keywords` in a list of options, or null.

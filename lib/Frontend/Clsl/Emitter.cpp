@@ -11,6 +11,7 @@
 #include "Problems.h"
 #include "kernel/Dialect/Kernel/IR/KernelOps.h"
 #include "kernel/Dialect/Kernel/IR/Origin.h"
+#include "kernel/Dialect/Kernel/IR/Preconditions.h"
 #include "kernel/Frontend/Limits.h"
 #include "mlir/Dialect/Func/IR/FuncOps.h"
 #include "mlir/Dialect/Utils/StaticValueUtils.h"
@@ -132,6 +133,8 @@ void Emitter::emitShader(const Routine &shader, FuncOp kernel) {
         RefType::get(parameter->type.get(), space, !parameter->isWritable),
         location, parameter->set);
   }
+  for (PreconditionAttr stated : shader.preconditions)
+    addPrecondition(kernel, stated.getClaim(), stated.getText());
   emit(*shader.body);
 }
 
@@ -550,6 +553,8 @@ Value Emitter::emit(const Expr &expr) {
   case Kind::Shuffle:
   case Kind::Ballot:
     return emitSubgroupOperation(expr);
+  case Kind::Elect:
+    return ElectOp::create(builder, describe(form));
   case Kind::ImageLoad:
   case Kind::ImageStore:
     return emitTexelAccess(expr);

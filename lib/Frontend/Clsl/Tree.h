@@ -162,6 +162,7 @@ struct Expr {
     Combine,     ///< Combination (value)
     Shuffle,     ///< ShuffleKind (value, selector)
     Ballot,      ///< (vote)
+    Elect,       ///<
     ImageLoad,   ///< (image, position)
     ImageStore,  ///< (image, position, texel)
   };
@@ -207,6 +208,7 @@ struct Routine {
   /// Of a shader only.
   std::optional<Stage> stage;
   std::array<int32_t, 3> workgroupSize = {1, 1, 1};
+  SmallVector<PreconditionAttr> preconditions;
 
   Progress progress = Progress::Unchecked;
   /// Null if it was refused.

@@ -8,6 +8,7 @@ add_kernel_library(KernelMiri
   CheckLoops.cpp
   CheckMethods.cpp
   CheckOperators.cpp
+  CheckPreconditions.cpp
   CheckResidency.cpp
   CheckStatements.cpp
   CheckTypes.cpp

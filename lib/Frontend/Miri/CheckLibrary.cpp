@@ -122,6 +122,8 @@ std::optional<Checker::Literal> Checker::findMathConstant(StringRef name) {
 
 Node *Checker::checkLibraryCall(const Expression &call) {
   StringRef name = call.operands.front()->name;
+  if (name == "assume")
+    return checkAssume(call);
   // The `mix` of vectors needs no `use`.
   if (const auto *math = find(mathFunctions, name);
       math && (isImported(name) || name == "mix"))

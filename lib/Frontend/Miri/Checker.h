@@ -269,6 +269,19 @@ private:
                       Node *first);
   Node *checkAtomic(const Expression &call, AtomicKind kind);
 
+  // CheckPreconditions.cpp. A null claim has been reported.
+  Node *checkAssume(const Expression &call);
+  ClaimAttr refuseClaim(const Expression &expression);
+  ClaimAttr checkClaim(const Expression &expression);
+  ClaimAttr checkClaimAs(const Expression &expression, bool isTest);
+  ClaimAttr checkClaimByKind(const Expression &expression);
+  ClaimAttr checkClaimLeaf(const Expression &expression);
+  ClaimAttr getClaimLeaf(const Node &node);
+  ClaimAttr checkUnaryClaim(const Expression &expression);
+  ClaimAttr checkBinaryClaim(const Expression &expression);
+  ClaimAttr checkBitsClaim(const Expression &expression, bool asksIfZero);
+  ClaimAttr checkCallClaim(const Expression &call);
+
   // CheckResidency.cpp
   Node *use(Variable *variable, StringRef text);
   Node *capture(Variable *variable, StringRef text);

@@ -1,6 +1,7 @@
 //===- DeviceEmitter.cpp - Emit device code -------------------------------===//
 
 #include "DeviceEmitter.h"
+#include "kernel/Dialect/Kernel/IR/Preconditions.h"
 
 using namespace mlir;
 using namespace mlir::kernel;
@@ -61,10 +62,27 @@ void DeviceEmitter::addParameter(const Variable &variable, bool isWritten) {
           : addUniform(name, type, location);
 }
 
+static ClaimAttr fillInBlockShape(ClaimAttr claim, FuncOp kernel) {
+  ClaimBuilder builder(kernel.getContext());
+  if (StringAttr name = claim.getParameterName();
+      name && name == blockShapeName)
+    return builder.getConstant(kernel.getWorkgroupSize()[claim.getNumber()]);
+  if (claim.isLeaf())
+    return claim;
+  return builder.get(
+      claim.getKind(),
+      llvm::map_to_vector(claim.getOperands(), [&](ClaimAttr operand) {
+        return fillInBlockShape(operand, kernel);
+      }));
+}
+
 void DeviceEmitter::emitKernel(const Function &function, FuncOp op) {
   enter(op);
   for (const Variable *parameter : function.parameters)
     addParameter(*parameter, parameter->role == Variable::Out);
+  for (PreconditionAttr stated : function.preconditions)
+    addPrecondition(op, fillInBlockShape(stated.getClaim(), op),
+                    stated.getText());
   emitBody(function);
 }
 

@@ -37,13 +37,13 @@ OwningOpRef<ModuleOp> kernel::importMiri(llvm::SourceMgr &source,
   auto overrides = parseDefinitions(options, file, reporter);
   if (reporter.hasErrors())
     return {};
+  context->loadDialect<KernelDialect, host::HostDialect, func::FuncDialect,
+                       math::MathDialect>();
   Program program;
   Checker(file, program, reporter, std::move(overrides)).checkProgram();
   if (reporter.hasErrors())
     return {};
 
-  context->loadDialect<KernelDialect, host::HostDialect, func::FuncDialect,
-                       math::MathDialect>();
   OwningOpRef<ModuleOp> module =
       ModuleOp::create(reporter.locate(reporter.getText().take_front(0)));
   if (failed(ModuleEmitter(program, reporter, *module).emit(options.threads)))

@@ -46,6 +46,7 @@ public:
   void warning(StringRef where, const std::string &message);
   bool hasErrors() const { return errorCount != 0; }
 
+  MLIRContext *getContext() const { return context; }
   StringRef getText() const;
   /// Unknown for text from the command line.
   Location locate(StringRef text) const;

@@ -174,6 +174,8 @@ struct Node {
   const Node &operator[](size_t index) const { return *operands[index]; }
 };
 
+constexpr StringLiteral blockShapeName = "kernel.block_dim";
+
 /// A function for one side and one mix of residencies, or a `forall`'s body.
 struct Function {
   /// Null for a `forall`, and for the statements of a script.
@@ -186,6 +188,9 @@ struct Function {
   /// The outer variables that a `forall` uses, and where it first does.
   llvm::MapVector<Variable *, StringRef> captures;
   TypeRef result = nullptr;
+  /// Of a `gpu fn`. Each of its launches may have its own block, so that is
+  /// still the scalars of a parameter called `blockShapeName`.
+  SmallVector<PreconditionAttr> preconditions;
   /// Null until it has been checked.
   Node *body = nullptr;
   /// The call that asked for it, if that may be what is at fault.

@@ -2,6 +2,7 @@
 
 #include "kernel/Target/SPIRV/Layout.h"
 #include "kernel/Dialect/Kernel/IR/DataLayout.h"
+#include "kernel/Dialect/Kernel/IR/Preconditions.h"
 #include "kernel/Dialect/Kernel/IR/Subgroups.h"
 #include "llvm/Support/JSON.h"
 
@@ -30,7 +31,8 @@ VariantLayout::VariantLayout(StringRef name, FuncOp code)
     : name(name), sharedBytes(getSharedBytes(code)),
       hasGridConstants(code.getGridConstants()),
       wantsFullSubgroups(usesSubgroups(code)),
-      wantsFloatControls(usesFloats(code)) {
+      wantsFloatControls(usesFloats(code)),
+      preconditions(getStatedPreconditions(code)) {
   llvm::copy(code.getWorkgroupSize(), workgroupSize.begin());
   subgroupSize = getNumber(code, subgroupSizeAttrName);
   vendorId = getNumber(code, vendorIdAttrName);
@@ -182,11 +184,67 @@ static void writeParameter(OStream &json, FuncOp kernel, unsigned index,
     writeType(json, "type", type.getElement(), space);
 }
 
-static void writeVariant(OStream &json, StringRef entryPoint,
+static void writeLeaf(OStream &json, FuncOp source, ClaimAttr leaf) {
+  ClaimKind kind = leaf.getKind();
+  json.attribute("kind", stringifyClaimKind(kind));
+  if (StringAttr name = leaf.getParameterName())
+    json.attribute("parameter", name.getValue());
+  if (kind != ClaimKind::SubgroupSize)
+    json.attribute(kind == ClaimKind::Scalar ? "position" : "axis",
+                   leaf.getNumber());
+  // The user wrote a bool as a test.
+  ClaimBuilder builder(source.getContext());
+  if (getLeafType(source, leaf).isInteger(1))
+    leaf = builder.get(ClaimKind::Less, {builder.getConstant(0), leaf});
+  json.attribute("text", spell(source, leaf));
+}
+
+static void writeClaim(OStream &json, FuncOp source, ClaimAttr claim) {
+  if (claim.getKind() == ClaimKind::Constant)
+    return json.value(claim.getNumber());
+  if (claim.isLeaf())
+    return json.object([&] { writeLeaf(json, source, claim); });
+  json.array([&] {
+    json.value(stringifyClaimKind(claim.getKind()));
+    for (ClaimAttr operand : claim.getOperands())
+      writeClaim(json, source, operand);
+  });
+}
+
+static void writePrecondition(OStream &json, FuncOp source,
+                              PreconditionAttr stated) {
+  std::string text = stated.getText().empty() ? spell(source, stated.getClaim())
+                                              : stated.getText().str();
+  json.attribute("text",
+                 llvm::json::isUTF8(text) ? text : llvm::json::fixUTF8(text));
+  // On one line, since indenting a tree would spread it over pages.
+  json.attributeBegin("test");
+  json.rawValue([&](raw_ostream &stream) {
+    OStream line(stream);
+    writeClaim(line, source, stated.getClaim());
+  });
+  json.attributeEnd();
+}
+
+/// Those of the source hold whatever a pass did to the variant's.
+static void writePreconditions(OStream &json, FuncOp source,
+                               const VariantLayout &variant) {
+  llvm::SetVector<PreconditionAttr> preconditions;
+  preconditions.insert_range(getStatedPreconditions(source));
+  preconditions.insert_range(variant.preconditions);
+  if (preconditions.empty())
+    return;
+  json.attributeArray("preconditions", [&] {
+    for (PreconditionAttr stated : preconditions)
+      json.object([&] { writePrecondition(json, source, stated); });
+  });
+}
+
+static void writeVariant(OStream &json, FuncOp source,
                          const VariantLayout &variant, uint64_t gridOffset) {
   json.attribute("name", variant.name);
   json.attribute("module", variant.module);
-  json.attribute("entry_point", entryPoint);
+  json.attribute("entry_point", source.getName());
   json.attribute("workgroup_size", llvm::json::Array(variant.workgroupSize));
   json.attribute("shared_bytes", variant.sharedBytes);
   json.attribute("features", llvm::json::Array(variant.features));
@@ -206,6 +264,7 @@ static void writeVariant(OStream &json, StringRef entryPoint,
     if (variant.minWorkgroups)
       json.attribute("min_workgroups",
                      llvm::json::Array(*variant.minWorkgroups));
+    writePreconditions(json, source, variant);
   });
   json.attributeObject("dispatch", [&] {
     json.attribute("merge", llvm::json::Array(variant.merge));
@@ -251,7 +310,7 @@ static void writeKernel(OStream &json, const KernelLayout &kernel) {
   json.attributeArray("variants", [&] {
     for (const VariantLayout &variant : kernel.variants)
       json.object([&] {
-        writeVariant(json, source.getName(), variant, bindings.getGridOffset());
+        writeVariant(json, source, variant, bindings.getGridOffset());
       });
   });
 }

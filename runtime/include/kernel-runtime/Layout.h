@@ -83,6 +83,54 @@ struct Scratch {
   uint64_t bytes = 0;
 };
 
+/// An expression over unbounded integers, in which a test is 0 or 1.
+struct Claim {
+  /// The leaves come first.
+  enum class Kind {
+    Constant,
+    Scalar,
+    Length,
+    WorkgroupCount,
+    SubgroupSize,
+    Add,
+    Sub,
+    Mul,
+    FloorDiv,
+    FloorMod,
+    Div,
+    Rem,
+    Min,
+    Max,
+    Shift,
+    Select,
+    Less,
+    AtMost,
+    Equal,
+    PowerOfTwo,
+    And,
+    Or,
+    Not
+  };
+
+  Kind kind = Kind::Constant;
+  std::vector<Claim> operands;
+  /// Of a leaf: its value, position or axis, and how the user writes it.
+  int64_t number = 0;
+  std::string text;
+  /// Of a scalar or a length: its parameter's name, and index.
+  std::string parameterName;
+  size_t parameter = 0;
+  /// Of a scalar: what it is, and where in its parameter's value.
+  ScalarKind scalar = ScalarKind::U32;
+  uint64_t offset = 0;
+};
+
+/// What a launch must satisfy.
+struct Precondition {
+  std::string text;
+  Claim test;
+};
+
 struct Variant {
   /// The sets whose binding 1 is a buffer of the runtime's own.
   std::vector<uint32_t> getHiddenSets() const;
@@ -110,6 +158,7 @@ struct Variant {
   /// What to ask of a device that offers it.
   bool wantsFullSubgroups = false;
   bool wantsFloatControls = false;
+  std::vector<Precondition> preconditions;
 };
 
 struct KernelLayout {

@@ -1,6 +1,7 @@
 //===- Launch.cpp - Check a launch, pick its variant, split it ------------===//
 
 #include "Core/Handles.h"
+#include "Support/Preconditions.h"
 #include "Support/Text.h"
 
 #include <algorithm>
@@ -170,13 +171,16 @@ static Status checkHiddenBuffers(const KernelLayout &kernel,
 }
 
 /// If none suits, gives the complaint of the last, which asks the least.
-static Status chooseVariant(const KernelLayout &kernel, const Extent &count,
-                            const Device &device, size_t &index) {
+static Status chooseVariant(const KernelLayout &kernel,
+                            const LaunchFacts &launch, const Device &device,
+                            size_t &index) {
   if (kernel.variants.empty())
     return usageError("it has no variants");
   for (index = 0;; ++index) {
     const Variant &variant = kernel.variants[index];
-    Status status = checkVariant(variant, count, device.getProperties());
+    Status status = checkPreconditions(variant, launch);
+    if (!status.failed())
+      status = checkVariant(variant, launch.count, device.getProperties());
     if (!status.failed())
       status = checkHiddenBuffers(kernel, variant, device);
     if (!status.failed() || index + 1 == kernel.variants.size())
@@ -247,11 +251,16 @@ static Status launch(KernelFunctionImpl &function, const Extent &count,
                       " shader, and only a compute shader can be launched");
   KERNEL_TRY(checkArguments(function.program->owner, kernel, arguments));
   KERNEL_TRY(checkResources(kernel, device.getProperties()));
+  LaunchFacts facts = {kernel.parameters, arguments, count,
+                       device.getProperties().subgroupSize};
+  // An empty launch needs nothing of the device, but is still the caller's.
   if (std::ranges::count(count, 0U))
-    return {};
+    return kernel.variants.empty()
+               ? Status()
+               : checkPreconditions(kernel.variants.back(), facts);
 
   size_t index = 0;
-  KERNEL_TRY(chooseVariant(kernel, count, device, index));
+  KERNEL_TRY(chooseVariant(kernel, facts, device, index));
   const Variant &variant = kernel.variants[index];
   std::unique_ptr<Pipeline> &pipeline = function.pipelines[index];
   if (!pipeline && lacksLoopStatus(kernel, index))

@@ -7,6 +7,7 @@
 
 #include "kernel-runtime/Layout.h"
 
+#include "Support/Preconditions.h"
 #include "Support/Text.h"
 
 #include <algorithm>
@@ -276,6 +277,62 @@ static Status read(const Json &json, Scratch &scratch) {
   return {};
 }
 
+static Status readLeaf(const Json &json, Claim &claim) {
+  uint32_t number = 0;
+  KERNEL_TRY(readOptional(json, "parameter", claim.parameterName));
+  KERNEL_TRY(readOptional(
+      json, claim.kind == Claim::Kind::Scalar ? "position" : "axis", number));
+  claim.number = number;
+  return readKey(json, "text", claim.text);
+}
+
+/// A later compiler may know more kinds of claim. One of those is left a
+/// constant, and named in `unknown`.
+static Status readClaim(const Json &json, Claim &claim, std::string &unknown) {
+  if (json.is_number_integer()) {
+    if (json.is_number_unsigned() &&
+        !std::in_range<int64_t>(json.get<uint64_t>()))
+      return usageError("a constant has at most 64 bits, with its sign");
+    claim.number = json.get<int64_t>();
+    return {};
+  }
+  bool isOperator = json.is_array() && !json.empty();
+  std::string name;
+  KERNEL_TRY(isOperator ? read(json.front(), name)
+                        : readKey(json, "kind", name));
+  std::optional<Claim::Kind> kind = findClaimKind(name);
+  if (!kind) {
+    unknown = name.empty() ? "a claim of no kind" : name;
+    return {};
+  }
+  claim.kind = *kind;
+  size_t count = getOperandCount(claim.kind);
+  if (count != (isOperator ? json.size() - 1 : 0))
+    return usageError("\"", name, "\" takes ", countOf(count, "operand"));
+  for (size_t index = 1; index <= count; ++index)
+    KERNEL_TRY(readClaim(json[index], claim.operands.emplace_back(), unknown));
+  return count == 0 ? readLeaf(json, claim) : Status();
+}
+
+static Status readPreconditions(const Json &json, Variant &variant) {
+  if (!json.is_array())
+    return usageError("expected an array");
+  for (const Json &child : json) {
+    Precondition precondition;
+    KERNEL_TRY(readKey(child, "text", precondition.text));
+    const Json *test = findMember(child, "test");
+    if (!test)
+      return usageError("the key \"test\" is missing");
+    std::string unknown;
+    KERNEL_TRY(readClaim(*test, precondition.test, unknown));
+    if (unknown.empty())
+      variant.preconditions.push_back(std::move(precondition));
+    else
+      variant.unknownRequirement = unknown;
+  }
+  return {};
+}
+
 static Status readRequirements(const Json &json, Variant &variant) {
   std::vector<std::string> features;
   KERNEL_TRY(readOptional(json, "features", features));
@@ -303,6 +360,8 @@ static Status readRequirements(const Json &json, Variant &variant) {
       KERNEL_TRY(read(assumption, variant.minWorkgroupTotal));
     else if (key == "min_workgroups")
       KERNEL_TRY(read(assumption, variant.minWorkgroups));
+    else if (key == "preconditions")
+      KERNEL_TRY(readPreconditions(assumption, variant).within(key));
     else
       variant.unknownRequirement = key;
   }
@@ -406,6 +465,9 @@ static Status read(const Json &json, KernelLayout &kernel) {
   KERNEL_TRY(readOptional(json, "uniform_blocks", kernel.uniformBlocks));
   KERNEL_TRY(readKey(json, "parameters", kernel.parameters));
   KERNEL_TRY(readKey(json, "variants", kernel.variants));
+  for (Variant &variant : kernel.variants)
+    for (Precondition &precondition : variant.preconditions)
+      KERNEL_TRY(resolveLeaves(kernel.parameters, precondition.test));
   return checkBindings(kernel);
 }
 

@@ -11,12 +11,13 @@
    #:program-layout-entries #:uniform-group-index #:uniform-offset
    #:*compile-options* #:shader-error #:shader-warning
    ;; The operators of shader code that Common Lisp lacks.
-   #:x #:y #:z #:w #:int #:uint #:fma #:clamp #:mix
+   #:assume #:x #:y #:z #:w #:int #:uint #:fma #:clamp #:mix
    #:vec2 #:vec3 #:vec4 #:ivec2 #:ivec3 #:ivec4 #:uvec2 #:uvec3 #:uvec4
    #:mat2 #:mat3 #:mat4 #:dot #:cross #:normalize #:magnitude #:transpose
    #:global-invocation-id #:local-invocation-id #:local-invocation-index
    #:workgroup-id #:num-workgroups #:workgroup-size #:vertex-index #:frag-coord
    #:subgroup-size #:subgroup-invocation-id #:subgroup-id #:subgroup-barrier
+   #:num-subgroups #:subgroup-elect
    #:subgroup-add #:subgroup-min #:subgroup-max #:subgroup-inclusive-add
    #:subgroup-exclusive-add #:subgroup-ballot #:subgroup-shuffle
    #:subgroup-shuffle-down #:subgroup-shuffle-up #:subgroup-shuffle-xor
@@ -24,4 +25,5 @@
    #:barrier #:memory-barrier #:memory-barrier-buffer #:memory-barrier-image
    #:memory-barrier-shared #:group-memory-barrier #:workgroup-uniform-load
    #:atomic-incf #:atomic-decf #:atomic-min #:atomic-max #:atomic-logand
-   #:atomic-logior #:atomic-logxor #:atomic-exchange #:compare-and-swap))
+   #:atomic-logior #:atomic-logxor #:atomic-exchange #:atomic-load
+   #:compare-and-swap))

@@ -56,6 +56,12 @@ kernel.func @subgroups(%out: !kernel.ref<array<? x i32>, storage>) workgroup_siz
   // CHECK: kernel.shuffle xor
   %other = kernel.shuffle xor %before, %lane : i32
   %odd = arith.trunci %other : i32 to i1
+  // CHECK: kernel.elect
+  %leads = kernel.elect
+  // CHECK: kernel.id subgroup_count
+  %count = kernel.id subgroup_count
+  %chosen = arith.select %leads, %count, %lane : i32
+  kernel.store %chosen, %out[%i] : i32, <array<? x i32>, storage>
   %votes:4 = kernel.ballot %odd
   %quotient = kernel.divsi %votes#0, %lane : i32
   // CHECK: kernel.scope %[[DONE:.*]] {

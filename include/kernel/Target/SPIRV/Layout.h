@@ -36,6 +36,7 @@ struct VariantLayout {
   uint64_t scratchBytes = 0;
   std::optional<uint64_t> minWorkgroupTotal;
   std::optional<std::array<int64_t, 3>> minWorkgroups;
+  SmallVector<PreconditionAttr> preconditions;
 };
 
 struct KernelLayout {

@@ -236,8 +236,7 @@ std::string kernel::spell(FuncOp kernel, ClaimAttr claim) {
 }
 
 bool kernel::canStatePreconditions(FuncOp kernel) {
-  return kernel.getStage() == Stage::Compute &&
-         (getNotation(kernel.getLoc()) || !getOrigin(kernel.getLoc()));
+  return getNotation(kernel.getLoc()) || !getOrigin(kernel.getLoc());
 }
 
 std::string kernel::spellAssume(FuncOp kernel, ClaimAttr test) {

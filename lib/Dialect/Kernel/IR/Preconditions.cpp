@@ -101,6 +101,8 @@ static bool isComputeKernel(FunctionOpInterface kernel) {
 
 static LogicalResult verifyLeaf(FunctionOpInterface kernel, ClaimAttr leaf) {
   StringAttr name = leaf.getParameterName();
+  if (!name && !isComputeKernel(kernel))
+    return kernel.emitOpError("needs the compute stage for ") << leaf;
   if (!name)
     return success();
   std::optional<unsigned> index = findParameter(kernel, name);
@@ -119,13 +121,10 @@ static LogicalResult verifyLeaf(FunctionOpInterface kernel, ClaimAttr leaf) {
 }
 
 LogicalResult kernel::verifyPreconditions(FunctionOpInterface kernel) {
-  for (PreconditionAttr stated : getStatedPreconditions(kernel)) {
-    if (!isComputeKernel(kernel))
-      return kernel.emitOpError("needs the compute stage for a precondition");
+  for (PreconditionAttr stated : getStatedPreconditions(kernel))
     for (ClaimAttr leaf : getLeaves(stated.getClaim()))
       if (failed(verifyLeaf(kernel, leaf)))
         return failure();
-  }
   return success();
 }
 
