@@ -26,6 +26,8 @@ config.substitutions += [
     ("%spirv-val", "spirv-val --target-env vulkan1.3"),
     # `%exits 3 COMMAND` passes only if COMMAND exits with that status.
     ("%exits", os.path.join(config.test_source_root, "Inputs", "exits")),
+    # `%witnessed FILE FLAGS` prints verdicts, and runs the witness of each race.
+    ("%witnessed", os.path.join(config.test_source_root, "Inputs", "witnessed")),
 ]
 
 # SBCL and the system's linker cannot use libraries that were built with these.

@@ -52,7 +52,8 @@ LogicalResult Compilation::applyTarget() {
 
 LogicalResult Compilation::check(bool warnsOfRaces) {
   LogicalResult result = runPipeline(*module, [&](OpPassManager &manager) {
-    buildCheckPipeline(manager, {options.fixBarriers, warnsOfRaces});
+    buildCheckPipeline(
+        manager, {options.fixBarriers, warnsOfRaces, options.assumeNoWrap});
     return success();
   });
   return success(succeeded(result) && !printer.hasErrors());

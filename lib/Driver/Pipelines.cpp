@@ -24,9 +24,9 @@ void kernel::buildCheckPipeline(OpPassManager &module, CheckOptions options) {
   OpPassManager &kernel = module.nest<FuncOp>();
   kernel.addPass(createMarkUniformLoadsPass());
   kernel.addPass(createCheckUniformityPass());
-  kernel.addPass(createCheckExclusiveStoresPass());
+  kernel.addPass(createCheckExclusiveStoresPass({options.assumesNoWrap}));
   if (options.fixesBarriers)
-    kernel.addPass(createInsertBarriersPass());
+    kernel.addPass(createInsertBarriersPass({options.assumesNoWrap}));
   else if (options.warnsOfRaces)
     kernel.addPass(createCheckRacesPass());
 }

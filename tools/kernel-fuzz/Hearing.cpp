@@ -110,7 +110,8 @@ static FailureOr<std::string> createBundle(FuncOp kernel,
 }
 
 Status Hearing::withCode(const Trial &trial,
-                         function_ref<Status(KernelDevice, StringRef)> use) {
+                         function_ref<Status(KernelDevice, StringRef)> use,
+                         std::optional<unsigned> subgroupSize) {
   // Samples stray out of range on purpose.
   ScopedDiagnosticHandler quiet(
       compilation.getContext(), [](Diagnostic &diagnostic) {
@@ -122,12 +123,12 @@ Status Hearing::withCode(const Trial &trial,
   if (!trial.options.interpret)
     return use(judge.vulkan, *bundle);
   InterpreterFindings findings;
-  KernelDevice interpreter =
-      createInterpreter(compilation.getContext(),
-                        {.subgroupSize = judge.subgroupSize,
-                         .seed = trial.order,
-                         .stepLimit = 30'000'000},
-                        findings);
+  KernelDevice interpreter = createInterpreter(
+      compilation.getContext(),
+      {.subgroupSize = subgroupSize.value_or(judge.subgroupSize),
+       .seed = trial.order,
+       .stepLimit = 30'000'000},
+      findings);
   Status status = use(interpreter, *bundle);
   kernelDeviceDestroy(interpreter);
   cause = findings.races.empty() ? "" : findings.races.front().memory;
@@ -190,8 +191,12 @@ Status Hearing::runWitness(const Witness &witness) {
   llvm::SplitString(flags, words);
   runtime::LaunchOptions options;
   for (size_t index = 0; index + 1 < words.size(); index += 2)
-    KERNEL_TRY(options.set(words[index].drop_front(2), words[index + 1]));
-  return withCode(reference, [&](KernelDevice device, StringRef bundle) {
-    return runtime::runLaunch(bundle, options, device);
-  });
+    if (words[index] != "--subgroup-size")
+      KERNEL_TRY(options.set(words[index].drop_front(2), words[index + 1]));
+  return withCode(
+      reference,
+      [&](KernelDevice device, StringRef bundle) {
+        return runtime::runLaunch(bundle, options, device);
+      },
+      witness.inputs.subgroupSize);
 }

@@ -33,9 +33,9 @@ private:
   bool changesNothing(llvm::StringRef pipeline);
   Status run(const Trial &trial, std::vector<Buffer> &buffers);
   /// Calls `use` with the trial's device and bundle.
-  Status
-  withCode(const Trial &trial,
-           llvm::function_ref<Status(KernelDevice, llvm::StringRef)> use);
+  Status withCode(const Trial &trial,
+                  llvm::function_ref<Status(KernelDevice, llvm::StringRef)> use,
+                  std::optional<unsigned> subgroupSize = std::nullopt);
 
   const Judge &judge;
   const Sample &sample;

@@ -12,6 +12,7 @@ namespace mlir::kernel {
 struct CheckOptions {
   bool fixesBarriers = false;
   bool warnsOfRaces = true;
+  bool assumesNoWrap = false;
 };
 
 struct TuneOptions {

@@ -69,8 +69,8 @@ static void reportInsertion(BarrierOp barrier, const Hazard &hazard) {
 }
 
 /// Refuses a race that is left, and warns of what may be one.
-static LogicalResult checkMended(FuncOp kernel) {
-  Verdict verdict = judgeRacesAsSized(kernel);
+static LogicalResult checkMended(FuncOp kernel, bool assumesNoWrap) {
+  Verdict verdict = judgeRacesAsSized(kernel, {assumesNoWrap});
   if (verdict.witness) {
     reportRace(*verdict.witness, DiagnosticSeverity::Error)
             .attachNote(kernel.getLoc())
@@ -86,13 +86,15 @@ static LogicalResult checkMended(FuncOp kernel) {
         << "no barrier can order "
         << describeAccess(verdict.conflicts[0].ops[0]) << " and "
         << describeAccess(verdict.conflicts[0].ops[1])
-        << ", and they are not proven to stay apart; try --interpret";
+        << ", and they are not proven to stay apart; try -O0 --interpret";
   return success();
 }
 
 namespace {
 struct InsertBarriersPass
     : kernel::impl::InsertBarriersPassBase<InsertBarriersPass> {
+  using Base::Base;
+
   void runOnOperation() override {
     // Following the places between every two accesses costs far more than this.
     auto conflicts =
@@ -100,7 +102,7 @@ struct InsertBarriersPass
     bool isDone = conflicts && conflicts->empty();
     for (unsigned splits = 0; !isDone; ++splits)
       isDone = tryToInsert(splits < maxSplits);
-    if (failed(checkMended(getOperation())))
+    if (failed(checkMended(getOperation(), assumeNoWrap)))
       signalPassFailure();
   }
 

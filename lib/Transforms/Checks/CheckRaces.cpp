@@ -12,12 +12,27 @@ namespace mlir::kernel {
 using namespace mlir;
 using namespace mlir::kernel;
 
-static void refuse(StoreOp store, Operation *rival) {
+/// Whether only an index that overflows brings `store` and a write together.
+static bool mayOnlyWrap(StoreOp store, const Proof &proof) {
+  auto own =
+      llvm::make_filter_range(proof.getDoubts(), [&](const Doubt &doubt) {
+        return llvm::is_contained(doubt.conflict.ops, store) &&
+               llvm::none_of(doubt.conflict.ops, llvm::IsaPred<LoadOp>);
+      });
+  return !own.empty() && llvm::all_of(own, [](const Doubt &doubt) {
+    return doubt.reason == DoubtReason::MayWrap;
+  });
+}
+
+static void refuse(StoreOp store, Operation *rival, bool needsOverflow) {
   InFlightDiagnostic error =
       emitError(store.getLoc())
       << "concurrent write: two invocations may store to the same element of '"
       << getMemoryName(store.getRoot()) << "', since its index is not provably "
       << "unique to one. Index by the invocation's id, or use an atomic.";
+  if (needsOverflow)
+    error.attachNote() << "that takes sizes at which the index overflows; "
+                          "--assume-no-wrap excuses it";
   if (rival->getLoc() != store.getLoc())
     error.attachNote(rival->getLoc()) << "this may store to that element too";
 }
@@ -25,6 +40,8 @@ static void refuse(StoreOp store, Operation *rival) {
 namespace {
 struct CheckExclusiveStoresPass
     : kernel::impl::CheckExclusiveStoresPassBase<CheckExclusiveStoresPass> {
+  using Base::Base;
+
   void runOnOperation() override {
     SmallVector<StoreOp> stores;
     getOperation().walk([&](StoreOp store) {
@@ -34,21 +51,32 @@ struct CheckExclusiveStoresPass
     if (stores.empty())
       return markAllAnalysesPreserved();
     DenseSet<Location> refused;
-    for (LaunchAttr launch : getLaunches(getOperation())) {
-      // A count that may be 1 refuses no program; the verdict speaks of it.
-      HazardAnalysis analysis(getOperation(),
-                              {/*assumeUsualLaunch=*/true,
-                               assumeUsualAxes(getOperation(), launch)});
-      for (StoreOp store : stores)
-        if (Operation *rival = analysis.findRivalStore(store);
-            rival && refused.insert(store.getLoc()).second)
-          refuse(store, rival);
-    }
+    // A count that may be 1 refuses no program; the verdict speaks of it.
+    for (LaunchAttr launch : getLaunches(getOperation()))
+      check(stores, assumeUsualAxes(getOperation(), launch), refused);
     if (!refused.empty())
       return signalPassFailure();
     // The proof need not be found again in code that a pass has changed.
     for (StoreOp store : stores)
       store.setExclusive(false);
+  }
+
+  void check(ArrayRef<StoreOp> stores, LaunchAttr launch,
+             DenseSet<Location> &refused) {
+    HazardAnalysis analysis(getOperation(),
+                            {/*assumeUsualLaunch=*/true, launch});
+    std::optional<Proof> proof;
+    for (StoreOp store : stores) {
+      Operation *rival = analysis.findRivalStore(store);
+      if (!rival)
+        continue;
+      if (!proof)
+        proof.emplace(getOperation(), launch, VerdictOptions());
+      bool needsOverflow = mayOnlyWrap(store, *proof);
+      if (!(needsOverflow && assumeNoWrap) &&
+          refused.insert(store.getLoc()).second)
+        refuse(store, rival, needsOverflow);
+    }
   }
 };
 

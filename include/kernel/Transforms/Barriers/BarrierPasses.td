@@ -40,6 +40,10 @@ def InsertBarriersPass : KernelPass<"kernel-insert-barriers"> {
     invocations take. It refuses a race that no barrier mends, and warns of a
     pair that it can neither order nor decide.
   }];
+  let options = [
+    Option<"assumeNoWrap", "assume-no-wrap", "bool", "false",
+           "Excuse two accesses that meet only if an index overflows">
+  ];
 }
 
 def DoubleBufferPass : KernelPass<"kernel-double-buffer"> {

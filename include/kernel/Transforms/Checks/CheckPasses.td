@@ -20,6 +20,10 @@ def MarkUniformLoadsPass : KernelPass<"kernel-mark-uniform-loads"> {
 
 def CheckExclusiveStoresPass : KernelPass<"kernel-check-exclusive-stores"> {
   let summary = "Prove each `exclusive` store, or refuse it";
+  let options = [
+    Option<"assumeNoWrap", "assume-no-wrap", "bool", "false",
+           "Excuse two accesses that meet only if an index overflows">
+  ];
 }
 
 def CheckRacesPass : KernelPass<"kernel-check-races"> {
