@@ -6,12 +6,11 @@
 using namespace mlir;
 using namespace mlir::kernel;
 
-/// "a", "a or b", "a, b or c".
-static std::string list(ArrayRef<std::string> items, StringRef conjunction) {
+/// "a", "a and b", "a, b and c".
+static std::string list(ArrayRef<std::string> items) {
   if (items.size() == 1)
     return items.front();
-  return llvm::formatv("{0} {1} {2}", llvm::join(items.drop_back(), ", "),
-                       conjunction, items.back());
+  return llvm::join(items.drop_back(), ", ") + " and " + items.back();
 }
 
 static std::string quote(StringRef name) { return ("'" + name + "'").str(); }
@@ -36,7 +35,7 @@ static std::string describeHandOver(FuncOp kernel) {
   for (Value counter : getCounters(kernel))
     counters.push_back(quote(getMemoryName(counter)));
   if (!counters.empty())
-    text += ", and " + list(counters, "and") +
+    text += ", and " + list(counters) +
             " to start at zero; but a verdict is for all contents";
   return text;
 }
@@ -88,10 +87,10 @@ static std::string advise(FuncOp kernel, const MemoryStory &memory,
     launchFlags.push_back("--arg");
   if (!launchFlags.empty() && reason != DoubtReason::FromData &&
       reason != DoubtReason::HandOver && ways.empty())
-    ways.push_back("judge one launch with " + list(launchFlags, "and"));
+    ways.push_back("judge one launch with " + list(launchFlags));
   if (memory.remedy.empty() && (reason != DoubtReason::MayWrap || ways.empty()))
     ways.push_back("try your own inputs with run -O0 --interpret");
-  return "To settle it, " + list(ways, "or");
+  return "To settle it, " + llvm::join(ways, ", or ");
 }
 
 /// The first note is of a pair that has the memory's reason.
@@ -145,7 +144,7 @@ static std::optional<std::string> describeProven(const Verdict &verdict) {
       names.push_back(quote(memory.getName()));
   if (names.empty())
     return std::nullopt;
-  return list(names, "and") + (names.size() == 1 ? " is" : " are") +
+  return list(names) + (names.size() == 1 ? " is" : " are") +
          " proven race-free";
 }
 

@@ -31,12 +31,19 @@ static std::string describe(const Witness::Side &side, bool withWorkgroup) {
   return text;
 }
 
+/// Whether the two are one store, or the halves of one update such as `x += 1`.
+static bool isOneUpdate(AccessOpInterface first, AccessOpInterface second) {
+  return first->getBlock() == second->getBlock() &&
+         getLine(first->getLoc()) == getLine(second->getLoc()) &&
+         llvm::equal(first.getIndices(), second.getIndices());
+}
+
 static StringRef advise(const Witness &witness) {
   AccessOpInterface first = witness.first.access;
   if (witness.first.workgroup != witness.second.workgroup)
     return "No barrier orders workgroups: use an atomic, give each an element "
            "of its own, or launch twice";
-  if (first == witness.second.access)
+  if (isOneUpdate(first, witness.second.access))
     return "Use an atomic, or give each invocation an element of its own";
   if (first.getSpace() == Space::Shared)
     return "Put a barrier between the two, or let --fix-barriers do so";
