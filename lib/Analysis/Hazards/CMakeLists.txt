@@ -4,5 +4,6 @@ add_kernel_library(KernelHazards
   Families.cpp
   HandOvers.cpp
   Hazards.cpp
+  Meeting.cpp
   PathScan.cpp
   LINK KernelSolver)

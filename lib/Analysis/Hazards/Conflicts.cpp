@@ -10,15 +10,22 @@
 //     never compared by local id alone.
 //  4. Two stores write the same only if that is one term on which both agree.
 //  5. Two roots may overlap at any distance, so their indices say nothing.
+//  6. Two tickets are apart only if both come from one element, in range, that
+//     the two invocations share.
 //
 //===----------------------------------------------------------------------===//
 
 #include "kernel/Analysis/Hazards/Conflicts.h"
-#include "kernel/Analysis/Solver/Solver.h"
 
 using namespace mlir;
 using namespace mlir::kernel;
 using enum Operator;
+
+/// In steps: what any question may take, and the most that a hard one may.
+constexpr int64_t shareOfQuestion = 100'000;
+constexpr int64_t mostForPass = 1'000'000, mostForVerdict = 12'000'000;
+/// How many hard questions may take that much.
+constexpr int64_t hardQuestions = 4;
 
 TripShift::TripShift(Trace &trace, Trips trips)
     : terms(trace.terms), facts(terms.getBool(true)) {
@@ -66,6 +73,15 @@ TermRef TripShift::apply(TermRef term) {
       },
       memo);
 }
+
+static int64_t getMostForQuestion(const Trace &trace) {
+  return trace.options.assumeUsualLaunch ? mostForVerdict : mostForPass;
+}
+
+Conflicts::Conflicts(Trace &trace, int64_t steps)
+    : trace(trace), budget(steps), shares(steps),
+      reserve(std::min(2 * steps, hardQuestions * getMostForQuestion(trace))),
+      enumerator(trace, budget) {}
 
 TripShift &Conflicts::getShift(const Trips &trips) {
   return shifts.try_emplace(trips, trace, trips).first->second;
@@ -137,20 +153,64 @@ Finding Conflicts::enumerate(const Pair &pair) {
   return Finding::Undecided;
 }
 
-Finding Conflicts::solve(const Pair &pair) {
+/// That the first invocation's ticket and the second's do not overlap.
+static TermRef keepApart(Terms &terms, const Ticket &first,
+                         const Ticket &second, TripShift &shift) {
+  auto ofSecond = [&](TermRef term) {
+    return terms.getOfSecond(shift.apply(term));
+  };
+  auto precedes = [&](TermRef earlier, TermRef step, TermRef later) {
+    TermRef gap = terms.apply(Sub, later, earlier);
+    return terms.both(terms.apply(AtMostU, step, gap),
+                      terms.apply(AtMostU, gap, first.total));
+  };
+  TermRef isOneCounter =
+      terms.both(first.draw->inRange, ofSecond(second.draw->inRange));
+  for (auto [lhs, rhs] : llvm::zip(first.draw->indices, second.draw->indices))
+    isOneCounter =
+        terms.both(isOneCounter, terms.apply(Equal, lhs, ofSecond(rhs)));
+  TermRef other = ofSecond(second.value);
+  return terms.either(
+      terms.negate(isOneCounter),
+      terms.either(precedes(first.value, first.step, other),
+                   precedes(other, ofSecond(second.step), first.value)));
+}
+
+using TermSet = llvm::SmallPtrSet<TermRef, 32>;
+
+static void addTickets(Trace &trace, ArrayRef<TermSet> used, TripShift &shift,
+                       Parties parties, Question &question) {
+  auto counts = [&](const Ticket &ticket, unsigned side) {
+    return used[side].contains(side ? shift.apply(ticket.value)
+                                    : ticket.value) &&
+           (parties.areInTwoWorkgroups
+                ? ticket.draw->getSpace() != Space::Shared
+                : !ticket.isOfWorkgroup);
+  };
+  for (const Ticket &first : trace.tickets)
+    for (const Ticket &second : trace.tickets)
+      if (counts(first, 0) && counts(second, 1) &&
+          first.draw->root == second.draw->root)
+        question.tests.push_back(
+            {keepApart(trace.terms, first, second, shift)});
+}
+
+Question Conflicts::pose(const Pair &pair, TripShift &shift) {
   Question question;
   question.equal = pair.indices;
-  bool usesSubgroup = false;
+  question.ignoresOverflow = trace.options.ignoresOverflow;
+  TermSet used[2];
   for (unsigned side : {0, 1}) {
     for (TermRef conjunct : getConjuncts(pair.guards[side]))
       question.tests.push_back({conjunct, side});
-    walk(pair.guards[side], [&](TermRef term) {
-      usesSubgroup |= term == trace.lane || term == trace.subgroup;
-    });
+    for (TermRef conjunct : getConjuncts(pair.facts[side]))
+      question.facts.push_back({conjunct, side});
+    auto use = [&](TermRef term) { used[side].insert(term); };
+    walk(pair.guards[side], use);
+    for (auto [first, second] : pair.indices)
+      walk(side ? second : first, use);
   }
-  for (auto [first, second] : pair.indices)
-    for (TermRef index : {first, second})
-      walk(index, [&](TermRef term) { usesSubgroup |= term == trace.lane; });
+  addTickets(trace, used, shift, pair.parties, question);
 
   auto differIn = [&](ArrayRef<TermRef> ids) {
     auto &pairs = question.unequal.emplace_back();
@@ -163,58 +223,95 @@ Finding Conflicts::solve(const Pair &pair) {
   } else {
     differIn(trace.terms.apply(DivU, trace.localIndex,
                                uint64_t{pair.parties.runSize}));
-    if (usesSubgroup)
+    if (pair.parties.areInTwoSubgroups)
+      differIn(trace.subgroup);
+    else if (llvm::any_of(used, [&](const TermSet &terms) {
+               return terms.contains(trace.lane) ||
+                      terms.contains(trace.subgroup);
+             }))
       differIn({trace.subgroup, trace.lane});
   }
   if (pair.values[0])
     question.unequal.push_back({{pair.values[0], pair.values[1]}});
-  return refute(question, trace.terms, budget) ? Finding::ApartBySolver
-                                               : Finding::Undecided;
+  return question;
+}
+
+Question Conflicts::pose(const Step &first, const Step &second,
+                         TripShift &shift, Parties parties,
+                         bool onlyIfValuesDiffer) {
+  return pose(makePair(first, second, shift, parties, onlyIfValuesDiffer),
+              shift);
+}
+
+Finding Conflicts::solve(const Question &question) {
+  int64_t share = std::min(shareOfQuestion, shares.getLeft());
+  int64_t allowed =
+      share + std::min(getMostForQuestion(trace), reserve.getLeft());
+  Budget own(allowed);
+  bool isApart = refute(question, trace.terms, own);
+  int64_t taken = allowed - own.getLeft();
+  effort += taken;
+  shares.spend(std::min(taken, share));
+  reserve.spend(taken - std::min(taken, share));
+  return isApart         ? Finding::ApartBySolver
+         : own.isSpent() ? Finding::OutOfBudget
+                         : Finding::Undecided;
+}
+
+Conflicts::Pair Conflicts::makePair(const Step &first, const Step &second,
+                                    TripShift &shift, Parties parties,
+                                    bool onlyIfValuesDiffer) {
+  Pair pair{{},
+            {first.guard,
+             trace.terms.both(shift.apply(second.guard), shift.getFacts())},
+            {first.facts, shift.apply(second.facts)},
+            {},
+            parties};
+  if (first.root == second.root)
+    for (auto [lhs, rhs] : llvm::zip(first.indices, second.indices))
+      pair.indices.emplace_back(lhs, shift.apply(rhs));
+  if (onlyIfValuesDiffer) {
+    pair.values[0] = first.stored;
+    pair.values[1] = shift.apply(second.stored);
+  }
+  return pair;
 }
 
 Finding Conflicts::ask(const Step &first, const Step &second, TripShift &shift,
                        Parties parties, bool onlyIfValuesDiffer) {
-  Pair pair;
-  pair.parties = parties;
-  size_t depth = first.root == second.root ? first.indices.size() : 0;
-  for (auto [lhs, rhs] :
-       llvm::zip(ArrayRef(first.indices).take_front(depth), second.indices)) {
-    pair.indices.emplace_back(lhs, shift.apply(rhs));
-    if (lhs->range.intersectWith(pair.indices.back().second->range)
-            .isEmptySet())
-      return Finding::ApartByRanges;
-  }
-  pair.guards[0] = first.guard;
-  pair.guards[1] =
-      trace.terms.both(shift.apply(second.guard), shift.getFacts());
-  if (pair.guards[0]->is(0) || pair.guards[1]->is(0))
+  if (first.root == second.root)
+    for (auto [lhs, rhs] : llvm::zip(first.indices, second.indices))
+      if (lhs->range.intersectWith(shift.apply(rhs)->range).isEmptySet())
+        return Finding::ApartByRanges;
+  Pair pair = makePair(first, second, shift, parties, onlyIfValuesDiffer);
+  Variance shared =
+      parties.areInTwoWorkgroups ? Variance::Launch : Variance::Workgroup;
+  if (pair.guards[0]->is(0) || pair.guards[1]->is(0) ||
+      (onlyIfValuesDiffer && pair.values[0] == pair.values[1] &&
+       first.stored->variance <= shared))
     return Finding::ApartByRanges;
-  if (onlyIfValuesDiffer) {
-    pair.values[0] = first.stored;
-    pair.values[1] = shift.apply(second.stored);
-    if (pair.values[0] == pair.values[1] &&
-        first.stored->variance <= (parties.areInTwoWorkgroups
-                                       ? Variance::Launch
-                                       : Variance::Workgroup))
-      return Finding::ApartByRanges;
-  }
 
-  SmallVector<uintptr_t, 8> key = {
-      parties.areInTwoWorkgroups ? 0 : parties.runSize};
-  for (TermRef term :
-       {pair.guards[0], pair.guards[1], pair.values[0], pair.values[1]})
+  SmallVector<uintptr_t, 8> key = {parties.areInTwoWorkgroups ? 0
+                                                              : parties.runSize,
+                                   parties.areInTwoSubgroups};
+  for (TermRef term : {pair.guards[0], pair.guards[1], pair.facts[0],
+                       pair.facts[1], pair.values[0], pair.values[1]})
     key.push_back(reinterpret_cast<uintptr_t>(term));
   for (auto [lhs, rhs] : pair.indices)
     key.append({lhs->number, rhs->number});
+  // What is known of tickets depends on the trips, though the terms may not.
+  if (!trace.tickets.empty())
+    key.push_back(reinterpret_cast<uintptr_t>(&shift));
   if (auto known = answers.find(key); known != answers.end())
     return known->second;
-  if (!budget.spend(100))
-    return Finding::Undecided;
   Finding answer = Finding::Undecided;
-  if (!parties.areInTwoWorkgroups) {
+  if (budget.spend(100) && !parties.areInTwoWorkgroups) {
     Pair reduced = pair;
     cancelCommonParts(reduced);
     answer = enumerate(reduced);
   }
-  return answers[key] = answer != Finding::Undecided ? answer : solve(pair);
+  if (answer == Finding::Undecided && shares.getLeft() == 0)
+    return Finding::OutOfBudget;
+  return answers[key] =
+             answer != Finding::Undecided ? answer : solve(pose(pair, shift));
 }

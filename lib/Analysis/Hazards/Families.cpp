@@ -5,7 +5,7 @@
 //  1. The members are the same kind of access to one root.
 //  2. Each index spans all their constants, or else all their ranges, and each
 //     invocation picks its own.
-//  3. Its guard has only the tests that all of theirs have.
+//  3. Its guard and its facts have only the tests that all of theirs have.
 //  4. What it stores is not known, unless they all store the same.
 //
 //===----------------------------------------------------------------------===//
@@ -74,13 +74,14 @@ static TermRef spanIndex(Terms &terms, ArrayRef<const Step *> members,
                      terms.apply(Mul, pick, static_cast<uint64_t>(stride)));
 }
 
-static TermRef getCommonGuard(Terms &terms, ArrayRef<const Step *> members) {
-  TermRef last = members.front()->guard;
+static TermRef getCommonTests(Terms &terms, ArrayRef<const Step *> members,
+                              TermRef Step::*tests) {
+  TermRef last = members.front()->*tests;
   SmallVector<TermRef> common = getConjuncts(last);
   for (const Step *member : members) {
-    if (common.empty() || std::exchange(last, member->guard) == member->guard)
+    if (common.empty() || std::exchange(last, member->*tests) == member->*tests)
       continue;
-    DenseSet<TermRef> own(llvm::from_range, getConjuncts(member->guard));
+    DenseSet<TermRef> own(llvm::from_range, getConjuncts(member->*tests));
     llvm::erase_if(common, [&](TermRef test) { return !own.contains(test); });
   }
   TermRef guard = terms.getBool(true);
@@ -93,7 +94,8 @@ static Step createHull(Terms &terms, ArrayRef<const Step *> members) {
   Step hull = *members.front();
   for (auto [position, index] : llvm::enumerate(hull.indices))
     index = spanIndex(terms, members, position);
-  hull.guard = getCommonGuard(terms, members);
+  hull.guard = getCommonTests(terms, members, &Step::guard);
+  hull.facts = getCommonTests(terms, members, &Step::facts);
   if (llvm::any_of(members, [&](const Step *member) {
         return member->stored != hull.stored;
       }))

@@ -4,6 +4,10 @@
 // holds the two invocations, or they cannot meet. Two stores to a buffer are
 // also excused if they write the same, and nothing may read the element.
 //
+// Two invocations of a workgroup are of one subgroup, or of two. Only the first
+// kind is ordered by a subgroup's barrier, and it has a trace of its own, since
+// subgroups need not keep step with each other.
+//
 //===----------------------------------------------------------------------===//
 
 #include "kernel/Analysis/Hazards/Hazards.h"
@@ -16,6 +20,7 @@ using namespace mlir;
 using namespace mlir::kernel;
 
 constexpr int64_t maxPairs = 4'000'000;
+constexpr int64_t maxStepsForReach = 500'000;
 
 HazardAnalysis::Memory &HazardAnalysis::getAccesses(Value root) {
   auto get = [&](Value key) -> Memory & {
@@ -23,13 +28,13 @@ HazardAnalysis::Memory &HazardAnalysis::getAccesses(Value root) {
     return *(memory ? memory : memory = std::make_unique<Memory>());
   };
   if (memories.empty()) {
-    std::set<std::tuple<Operation *, void *, TermRef, TermRef,
+    std::set<std::tuple<Operation *, void *, TermRef, TermRef, TermRef,
                         SmallVector<TermRef, 2>>>
         seen;
     for (const Step &step : trace.steps) {
       if (step.kind != Step::Kind::Access ||
           !seen.emplace(step.op, step.root.getAsOpaquePointer(), step.guard,
-                        step.stored, step.indices)
+                        step.facts, step.stored, step.indices)
                .second)
         continue;
       instances[step.op].push_back(&step);
@@ -91,24 +96,53 @@ std::optional<SmallVector<Hazard>> HazardAnalysis::findUncutHazards() {
       .run();
 }
 
-static Conflict makeConflict(std::array<Operation *, 2> ops,
-                             std::array<Value, 2> roots,
-                             bool isBetweenWorkgroups) {
-  return {dyn_cast<AccessOpInterface>(ops[0]),
-          dyn_cast<AccessOpInterface>(ops[1]), isBetweenWorkgroups, ops, roots};
+static Conflict makeConflict(const Encounter &encounter) {
+  const Step &first = *encounter.first, &second = *encounter.second;
+  return {dyn_cast<AccessOpInterface>(first.op),
+          dyn_cast<AccessOpInterface>(second.op),
+          encounter.parties.areInTwoWorkgroups,
+          {first.op, second.op},
+          {first.root, second.root},
+          encounter};
+}
+
+std::optional<SmallVector<Conflict>>
+HazardAnalysis::scanForRaces(Parties parties, size_t limit) {
+  std::optional<SmallVector<Hazard>> races =
+      PathScan(*this, PathScan::Goal::Races, parties, limit).run();
+  if (!races)
+    return std::nullopt;
+  return llvm::map_to_vector(llvm::reverse(*races), [](const Hazard &race) {
+    return makeConflict(race.encounter);
+  });
+}
+
+static bool hasSubgroupBarrier(FuncOp kernel) {
+  WalkResult result = kernel.walk([](BarrierOp barrier) {
+    return barrier.getScope() == Scope::Subgroup ? WalkResult::interrupt()
+                                                 : WalkResult::advance();
+  });
+  return result.wasInterrupted();
 }
 
 std::optional<SmallVector<Conflict>>
 HazardAnalysis::findConflictsWithinWorkgroup(size_t limit) {
-  std::optional<SmallVector<Hazard>> races =
-      PathScan(*this, PathScan::Goal::Races, Parties::ofOneWorkgroup(), limit)
-          .run();
-  if (!races)
-    return std::nullopt;
-  return llvm::map_to_vector(llvm::reverse(*races), [](const Hazard &race) {
-    return makeConflict({race.first, race.second}, race.roots,
-                        /*isBetweenWorkgroups=*/false);
-  });
+  auto found = scanForRaces(Parties::ofOneWorkgroup(), limit);
+  if (!found || found->empty() || !hasSubgroupBarrier(trace.kernel))
+    return found;
+  TraceOptions options = trace.options;
+  options.scope = Scope::Subgroup;
+  ofSubgroup = std::make_unique<HazardAnalysis>(trace.kernel, options);
+  auto across = scanForRaces(Parties::ofTwoSubgroups(), limit);
+  auto within = ofSubgroup->scanForRaces(Parties::ofOneWorkgroup(), limit);
+  if (!across || !within)
+    return found;
+  for (const Conflict &conflict : *within)
+    if (llvm::none_of(*across, [&](const Conflict &other) {
+          return other.ops == conflict.ops && other.roots == conflict.roots;
+        }))
+      across->push_back(conflict);
+  return across;
 }
 
 LogicalResult HazardAnalysis::forEachRace(Value root, TripShift &shift,
@@ -141,19 +175,19 @@ HazardAnalysis::findConflictsBetweenWorkgroups(size_t limit) {
   SmallVector<Conflict> found;
   if (llvm::all_of(trace.workgroupIds, [](TermRef id) { return id->is(0); }))
     return found;
+  TripShift &shift = conflicts.getShift({});
   for (Value root : trace.kernel.getArguments()) {
-    if (getMemory(root) != root)
+    if (getMemory(root) != root ||
+        (trace.options.onlyMemory && root != trace.options.onlyMemory))
       continue;
     DenseSet<std::pair<Operation *, Operation *>> seen;
     auto add = [&](const Step &first, const Step &second) {
       if (seen.insert({first.op, second.op}).second)
-        found.push_back(makeConflict({first.op, second.op},
-                                     {first.root, second.root},
-                                     /*isBetweenWorkgroups=*/true));
+        found.push_back(makeConflict(
+            {&conflicts, &first, &second, &shift, Parties::ofTwoWorkgroups()}));
       return seen.size() < limit;
     };
-    if (failed(forEachRace(root, conflicts.getShift({}),
-                           Parties::ofTwoWorkgroups(), add)))
+    if (failed(forEachRace(root, shift, Parties::ofTwoWorkgroups(), add)))
       return std::nullopt;
   }
   return found;
@@ -193,4 +227,16 @@ bool HazardAnalysis::mayPassData(Value root) {
                               return false;
                             })) ||
          passes;
+}
+
+bool HazardAnalysis::mayReach(Operation *op) {
+  Budget budget(maxStepsForReach);
+  return llvm::any_of(trace.steps, [&](const Step &step) {
+    if (step.op != op || step.kind != Step::Kind::Access)
+      return false;
+    Question question;
+    for (TermRef test : getConjuncts(trace.terms.both(step.guard, step.facts)))
+      question.tests.push_back({test});
+    return !refute(question, trace.terms, budget);
+  });
 }

@@ -196,6 +196,8 @@ bool PathScan::mustStayInOrder(const Step &second) {
 void PathScan::record(const Step &second, const BitVector &set) {
   Hazard hazard{first->op, second.op, spaces};
   hazard.roots = {first->root, second.root};
+  hazard.encounter = {&analysis.conflicts, first, &second, &getShift(),
+                      parties};
   for (unsigned point : set.set_bits())
     hazard.points.push_back(points[point]);
   hazard.isInLaterTrip = llvm::any_of(
@@ -400,6 +402,9 @@ std::optional<SmallVector<Hazard>> PathScan::run() {
   // From the end, so that the hazards which cut a scan short are known by then.
   for (const Step &step : llvm::reverse(analysis.trace.steps)) {
     bool isAccess = step.kind == Step::Kind::Access;
+    if (Value only = analysis.trace.options.onlyMemory;
+        only && step.memory != only)
+      continue;
     if (isAccess ? isLonely(step)
                  : step.kind != Step::Kind::Fence || !isSignal(step))
       continue;

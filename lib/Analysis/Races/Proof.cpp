@@ -1,21 +1,239 @@
 //===- Proof.cpp - What is left in doubt, and why -------------------------===//
+//
+// The hazard analysis proves; this file chooses what it may take for granted.
+//
+//  1. All invocations read the same from one place, in a memory that is proven.
+//     That holds by induction: the first read to differ would have to race
+//     while all before it agreed.
+//  2. What is proven of every usual launch is proven of each, so more facts
+//     never lose a proof.
+//
+// A pair is `MayWrap` if it is apart wherever its indices do not overflow, and
+// also in all small launches, overflow or not. The second shows that it takes
+// particular sizes.
+//
+//===----------------------------------------------------------------------===//
 
 #include "kernel/Analysis/Races/Proof.h"
+#include "Remedy.h"
+#include "kernel/Analysis/Uniformity/Dependencies.h"
+#include "kernel/Analysis/Uniformity/Uniformity.h"
+#include "kernel/Dialect/Kernel/IR/Preconditions.h"
+#include "kernel/Dialect/Kernel/IR/Touches.h"
 
 using namespace mlir;
 using namespace mlir::kernel;
 
-Proof::Proof(FuncOp kernel, LaunchAttr launch, const VerdictOptions &)
-    : analysis(kernel, {/*assumeUsualLaunch=*/true, launch}) {
-  for (const auto &conflicts :
-       {analysis.findConflictsWithinWorkgroup(maxDoubts),
-        analysis.findConflictsBetweenWorkgroups(maxDoubts)}) {
-    tooLarge |= !conflicts;
-    for (const Conflict &conflict : conflicts.value_or(SmallVector<Conflict>()))
-      doubts.push_back({conflict, Reason::Unmodelled});
+static Value getMemoryOf(const Doubt &doubt) {
+  return getMemory(doubt.conflict.roots[0]);
+}
+
+//===----------------------------------------------------------------------===//
+// Reasons
+//===----------------------------------------------------------------------===//
+
+/// Whether an op that `matches` has a say in where the accesses go, or with
+/// `orWhether` in whether they happen.
+static bool dependsOn(FuncOp kernel, const Conflict &conflict, bool orWhether,
+                      function_ref<bool(Operation *)> matches) {
+  Dependencies dependencies(kernel);
+  for (AccessOpInterface access : {conflict.first, conflict.second}) {
+    for (Value index : access.getIndices())
+      dependencies.add(index);
+    for (Operation *op = access->getParentOp(); orWhether && op != kernel;
+         op = op->getParentOp())
+      if (auto loop = dyn_cast<scf::WhileOp>(op))
+        dependencies.add(loop.getConditionOp().getCondition());
+      else
+        dependencies.add(op);
+  }
+  WalkResult result = kernel.walk([&](Operation *op) {
+    return op->getNumResults() != 0 && matches(op) &&
+                   dependencies.contains(op->getResult(0))
+               ? WalkResult::interrupt()
+               : WalkResult::advance();
+  });
+  return result.wasInterrupted();
+}
+
+static bool readsData(Operation *op) {
+  auto access = dyn_cast<AccessOpInterface>(op);
+  return access && access.getSpace() != Space::Uniform &&
+         access.getSpace() != Space::Private;
+}
+
+static bool isNonLinear(const Step &access) {
+  using enum Operator;
+  bool found = false;
+  for (TermRef index : access.indices)
+    walk(index, [&](TermRef term) {
+      found |= term->kind == Term::Kind::Applied && term->getWidth() != 1 &&
+               term->which >= Mul && term->which <= ShrS &&
+               !term->operands[1]->isConstant();
+    });
+  return found;
+}
+
+static Reason findReason(FuncOp kernel, const Conflict &conflict) {
+  auto [conflicts, first, second, shift, parties] = conflict.encounter;
+  if (first->isOpaque || second->isOpaque || hasOpaqueOp(kernel))
+    return Reason::Unmodelled;
+  if (bitEnumContainsAny(getHandedOverSpaces(kernel),
+                         getSpaces(first->getSpace())))
+    return Reason::HandOver;
+  if (dependsOn(kernel, conflict, /*orWhether=*/false, readsData))
+    return Reason::FromData;
+  if (conflicts->ask(*first, *second, *shift, parties) == Finding::OutOfBudget)
+    return Reason::Budget;
+  if (isNonLinear(*first) || isNonLinear(*second))
+    return Reason::NonLinear;
+  if (dependsOn(kernel, conflict, /*orWhether=*/true, readsData))
+    return Reason::FromData;
+  auto isRagged = [&](Operation *op) {
+    return isa<SyncOpInterface>(op) &&
+           !Uniformity(kernel, Scope::Subgroup).isUniform(op->getBlock());
+  };
+  return dependsOn(kernel, conflict, /*orWhether=*/true, isRagged)
+             ? Reason::Divergence
+             : Reason::Unmodelled;
+}
+
+//===----------------------------------------------------------------------===//
+// Proofs
+//===----------------------------------------------------------------------===//
+
+/// The reads of writable memory on which a subgroup would agree, if none raced.
+static DenseSet<Operation *> findUniformLoads(FuncOp kernel) {
+  Uniformity uniformity(kernel, Scope::Subgroup, [](auto) { return true; });
+  DenseSet<Operation *> loads;
+  kernel.walk([&](LoadOp load) {
+    if (getSpaces(load.getRoot().getType().getSpace()) != Spaces::None &&
+        uniformity.isUniform(load.getResult()) && !findOpaqueAncestor(load))
+      loads.insert(load);
+  });
+  return loads;
+}
+
+/// Trusts every read, and then gives up those of each memory that is in doubt.
+void Proof::analyze() {
+  stableLoads = findUniformLoads(kernel);
+  options.stableLoads = &stableLoads;
+  for (size_t trusted = SIZE_MAX; trusted != stableLoads.size();) {
+    trusted = stableLoads.size();
+    doubts.clear();
+    auto conflicts =
+        findConflicts(analysis.emplace(kernel, options), maxDoubts);
+    tooLarge = !conflicts;
+    if (tooLarge)
+      return;
+    DenseSet<Value> doubted;
+    for (const Conflict &conflict : *conflicts)
+      doubted.insert(
+          getMemoryOf(doubts.emplace_back(conflict, Reason::Unmodelled)));
+    for (Operation *load : llvm::to_vector(stableLoads))
+      if (doubted.contains(getMemory(cast<LoadOp>(load).getRoot())))
+        stableLoads.erase(load);
   }
 }
 
-SmallVector<Meeting> Proof::findMeetings(const Doubt &) { return {}; }
+Proof::Proof(FuncOp kernel, TraceOptions options)
+    : kernel(kernel), options(std::move(options)) {
+  analyze();
+}
 
-std::optional<std::string> Proof::findRemedy(Value) { return std::nullopt; }
+void Proof::dropWhatHoldsInGeneral() {
+  TraceOptions wider = options;
+  wider.launch = widenLaunch(kernel, options.launch);
+  if (wider.launch == options.launch)
+    return;
+  Proof general(kernel, wider);
+  if (general.tooLarge || (tooLarge && !general.doubts.empty()))
+    return;
+  tooLarge = false;
+  llvm::erase_if(doubts, [&](const Doubt &doubt) {
+    return llvm::none_of(general.doubts, [&](const Doubt &other) {
+      return getMemoryOf(other) == getMemoryOf(doubt);
+    });
+  });
+}
+
+/// Those of `candidates` whose accesses `other` can reach, and yet tells apart.
+static SmallVector<Doubt *> findSettled(ArrayRef<Doubt *> candidates,
+                                        HazardAnalysis &other) {
+  auto conflicts = findConflicts(other, Proof::maxDoubts);
+  if (!conflicts)
+    return {};
+  return llvm::filter_to_vector(candidates, [&](const Doubt *doubt) {
+    const Conflict &own = doubt->conflict;
+    size_t listed = 0;
+    for (const Conflict &conflict : *conflicts) {
+      listed += getMemory(conflict.roots[0]) == getMemoryOf(*doubt);
+      if (conflict.isBetweenWorkgroups == own.isBetweenWorkgroups &&
+          std::ranges::is_permutation(conflict.ops, own.ops))
+        return false;
+    }
+    return listed < Proof::maxDoubts && other.mayReach(own.ops[0]) &&
+           other.mayReach(own.ops[1]);
+  });
+}
+
+void Proof::findWraps() {
+  SmallVector<Doubt *> candidates;
+  for (Doubt &doubt : doubts)
+    if (auto [conflicts, first, second, shift, parties] =
+            doubt.conflict.encounter;
+        conflicts->ask(*first, *second, *shift, parties) !=
+        Finding::MetInEnumeration)
+      candidates.push_back(&doubt);
+  if (candidates.empty())
+    return;
+  TraceOptions unwrapped = options;
+  unwrapped.ignoresOverflow = true;
+  HazardAnalysis withoutOverflow(kernel, unwrapped);
+  candidates = findSettled(candidates, withoutOverflow);
+  for (int64_t limit : smallLimits) {
+    if (candidates.empty())
+      break;
+    Sizes sizes;
+    for (const Doubt *doubt : candidates)
+      sizes.add(doubt->conflict.encounter);
+    TraceOptions small = options;
+    small.claims = sizes.getBounds(kernel, limit);
+    HazardAnalysis ofSmallLaunches(kernel, small);
+    for (Doubt *doubt : findSettled(candidates, ofSmallLaunches)) {
+      doubt->reason = Reason::MayWrap;
+      llvm::erase(candidates, doubt);
+    }
+  }
+}
+
+Proof::Proof(FuncOp kernel, LaunchAttr launch,
+             const VerdictOptions &verdictOptions)
+    : Proof(kernel, {.assumeUsualLaunch = true,
+                     .launch = launch,
+                     .subgroupSize = verdictOptions.subgroupSize}) {
+  if (launch && (tooLarge || !doubts.empty()))
+    dropWhatHoldsInGeneral();
+  findWraps();
+  if (verdictOptions.assumesNoWrap)
+    llvm::erase_if(doubts, [](const Doubt &doubt) {
+      return doubt.reason == Reason::MayWrap;
+    });
+  for (Doubt &doubt : doubts)
+    if (doubt.reason != Reason::MayWrap)
+      doubt.reason = findReason(kernel, doubt.conflict);
+}
+
+SmallVector<Meeting> Proof::findMeetings(const Doubt &doubt) {
+  return kernel::findMeetings(doubt.conflict.encounter);
+}
+
+std::optional<std::string> Proof::findRemedy(Value memory) {
+  auto own = llvm::filter_to_vector(doubts, [&](const Doubt &doubt) {
+    return getMemoryOf(doubt) == getMemory(memory);
+  });
+  if (own.empty() || !canStatePreconditions(kernel))
+    return std::nullopt;
+  ClaimAttr remedy = kernel::findRemedy(kernel, options, own);
+  return remedy ? std::optional(spellAssume(kernel, remedy)) : std::nullopt;
+}

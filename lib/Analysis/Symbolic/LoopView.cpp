@@ -19,6 +19,16 @@ LoopView::LoopView(Operation *op) : op(op), counted(dyn_cast<scf::ForOp>(op)) {
   llvm::append_range(carried, (before ? before : after)->getArguments());
 }
 
+Operator LoopView::getCountedTest() const {
+  return cast<scf::ForOp>(op).getUnsignedCmp() ? Operator::LessU
+                                               : Operator::LessS;
+}
+
+ValueRange LoopView::getLastValues() const {
+  return before ? ValueRange(before->back().getOperands().drop_front())
+                : ValueRange(after->getArguments().drop_front());
+}
+
 std::optional<uint64_t> kernel::countTrips(scf::ForOp loop) {
   APInt first, limit, step;
   if (!matchPattern(loop.getLowerBound(), m_ConstantInt(&first)) ||

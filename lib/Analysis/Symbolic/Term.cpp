@@ -137,6 +137,51 @@ TermRef Terms::negate(TermRef test) {
   return intern(std::move(term));
 }
 
+TermRef Terms::getOfSecond(TermRef operand) {
+  if (operand->isConstant())
+    return operand;
+  Term term(operand->range);
+  term.kind = Term::Kind::OfSecond;
+  term.operands = {operand};
+  term.variance = Variance::Invocation;
+  term.usesUnknown = true;
+  return intern(std::move(term));
+}
+
+TermRef Terms::getNumber(TermRef term, bool isSigned) {
+  if (isSigned || term->getWidth() < 64 || term->range.isAllNonNegative())
+    return get(isSigned ? ExtendS : ExtendU, {term}, 64);
+  TermRef modulus = applyExactly(Mul, {getNumber(INT64_MIN), getNumber(-2)});
+  return applyExactly(Select, {apply(LessS, term, 0UL),
+                               applyExactly(Add, {term, modulus}), term});
+}
+
+/// Whether 64 bits hold the result for all values of these ordinary terms.
+static bool isSafe(Operator which, ArrayRef<TermRef> operands) {
+  if (!llvm::is_contained({Add, Sub, Mul, DivS}, which))
+    return true;
+  auto getWide = [&](unsigned position) {
+    return operands[position]->range.signExtend(128);
+  };
+  return inferRange(which, {getWide(0), getWide(1)}, 128).getMinSignedBits() <=
+         64;
+}
+
+TermRef Terms::applyExactly(Operator which, ArrayRef<TermRef> operands) {
+  unsigned width = isComparison(which) ? 1 : 64;
+  auto isUnbounded = [](TermRef operand) {
+    return operand->kind == Term::Kind::Unbounded && operand->getWidth() != 1;
+  };
+  if (llvm::none_of(operands, isUnbounded) && isSafe(which, operands))
+    return get(which, operands, width);
+  Term term(ConstantRange::getFull(width));
+  term.kind = Term::Kind::Unbounded;
+  term.which = which;
+  term.operands.assign(operands);
+  term.usesUnknown = true;
+  return intern(std::move(term));
+}
+
 //===----------------------------------------------------------------------===//
 // Simplifying terms. Shifts and masks become products, quotients and remainders
 // where they can, since those are what the solver knows.
@@ -199,6 +244,19 @@ TermRef Terms::simplify(Operator which, ArrayRef<TermRef> operands,
 // Taking terms apart
 //===----------------------------------------------------------------------===//
 
+TermRef Terms::rebuild(TermRef term, ArrayRef<TermRef> operands) {
+  switch (term->kind) {
+  case Term::Kind::Opaque:
+    return getOpaque(term->value, operands, term->getWidth());
+  case Term::Kind::Unbounded:
+    return applyExactly(term->which, operands);
+  case Term::Kind::OfSecond:
+    return getOfSecond(operands[0]);
+  default:
+    return get(term->which, operands, term->getWidth());
+  }
+}
+
 TermRef Terms::substitute(TermRef term, function_ref<TermRef(TermRef)> replace,
                           Memo &memo) {
   if (!term->usesUnknown || term->symbolLimit == 0)
@@ -212,9 +270,7 @@ TermRef Terms::substitute(TermRef term, function_ref<TermRef(TermRef)> replace,
   if (term->kind == Term::Kind::Symbol)
     result = replace(term);
   else if (!llvm::equal(operands, term->operands))
-    result = term->kind == Term::Kind::Opaque
-                 ? getOpaque(term->value, operands, term->getWidth())
-                 : get(term->which, operands, term->getWidth());
+    result = rebuild(term, operands);
   return memo[term] = result;
 }
 

@@ -8,13 +8,13 @@
 //  2. A symbol is common to the workgroup only if the value is uniform, and so
 //     is the control flow around it.
 //  3. A count is any, unless the launch gives it or a verdict may assume it.
+//  4. A value becomes a constant only where the tests around it, or the
+//     preconditions, leave it no other.
 //
 //===----------------------------------------------------------------------===//
 
 #include "TraceBuilder.h"
-#include "kernel/Analysis/Uniformity/Dependencies.h"
 #include "kernel/Dialect/Kernel/IR/Agreement.h"
-#include "kernel/Dialect/Kernel/IR/DataLayout.h"
 #include "llvm/Support/SaveAndRestore.h"
 
 using namespace mlir;
@@ -23,16 +23,20 @@ using enum Operator;
 
 /// A deeper term becomes a symbol, which bounds the cost of every query.
 constexpr unsigned maxTermDepth = 48;
-constexpr uint64_t maxSubgroupSize = 128;
 
-Trace::Trace(FuncOp kernel, const TraceOptions &options) : kernel(kernel) {
+Trace::Trace(FuncOp kernel, const TraceOptions &options)
+    : kernel(kernel), options(options) {
   TraceBuilder(*this, options).run();
 }
 
 TermRef Trace::getOffset(const Step &access) {
+  return getOffset(access.root, access.indices);
+}
+
+TermRef Trace::getOffset(Value root, ArrayRef<TermRef> indices) {
   TermRef offset = terms.getConstant(0);
-  Type type = cast<RefType>(access.root.getType()).getElement();
-  for (TermRef index : access.indices) {
+  Type type = cast<RefType>(root.getType()).getElement();
+  for (TermRef index : indices) {
     int64_t member = isa<StructType>(type) ? index->value : 0;
     for (int64_t earlier : llvm::seq(member))
       offset =
@@ -46,22 +50,45 @@ TermRef Trace::getOffset(const Step &access) {
   return offset;
 }
 
+std::optional<Source> Trace::findSource(TermRef unknown) const {
+  if (auto found = sourcesBySymbol.find(unknown);
+      found != sourcesBySymbol.end())
+    return found->second;
+  if (unknown->kind == Term::Kind::Opaque)
+    if (Value root = rootsByFunction.lookup(unknown->value))
+      return Source{root, unknown->operands};
+  return std::nullopt;
+}
+
 TraceBuilder::TraceBuilder(Trace &trace, const TraceOptions &options)
     : trace(trace), terms(trace.terms), options(options),
-      uniformity(trace.kernel, Scope::Workgroup,
+      uniformity(trace.kernel, options.scope,
                  [&](AccessOpInterface load) {
                    return options.stableLoads &&
                           options.stableLoads->contains(load);
                  }),
-      here{&trace.body, terms.getBool(true), terms.getBool(true)} {
+      here{&trace.body, terms.getBool(true), terms.getBool(true),
+           terms.getBool(true), std::make_shared<Ranges>()} {}
+
+void TraceBuilder::run() {
   survey();
   createIds();
+  createSubgroupIds();
+  createLengths();
   trace.firstDataSymbol = terms.getSymbolCount();
+  assumePreconditions();
+  visit(trace.kernel.front());
+  findTickets();
 }
 
 //===----------------------------------------------------------------------===//
-// What is fixed for an invocation
+// What the kernel holds
 //===----------------------------------------------------------------------===//
+
+bool TraceBuilder::isStep(BarrierOp barrier) const {
+  return barrier && (barrier.getScope() == Scope::Workgroup ||
+                     barrier.getScope() == options.scope);
+}
 
 bool TraceBuilder::isTraced(Value root) const {
   return options.allAccesses ||
@@ -82,155 +109,12 @@ void TraceBuilder::survey() {
   });
   trace.kernel.getBody().walk([&](Operation *op) {
     Contents own = op->getNumRegions() ? contents.lookup(op) : Contents();
-    auto barrier = dyn_cast<BarrierOp>(op);
     Contents &parent = contents[op->getParentOp()];
     parent.size += own.size + 1;
-    parent.hasBarrier |= (own.hasBarrier && !isOpaque(op)) ||
-                         (barrier && barrier.getScope() == Scope::Workgroup);
+    parent.hasBarrier |=
+        (own.hasBarrier && !isOpaque(op)) || isStep(dyn_cast<BarrierOp>(op));
     parent.hasAccess |= own.hasAccess || hasTracedTouch(op);
   });
-}
-
-std::optional<uint64_t> kernel::getLaunchFact(LaunchAttr launch, Value root) {
-  if (!launch || !isa<BlockArgument>(root))
-    return std::nullopt;
-  auto fact = launch.getValues().getAs<IntegerAttr>(getMemoryName(root));
-  return fact ? std::optional(fact.getValue().getZExtValue()) : std::nullopt;
-}
-
-/// A whole id is often bound or passed on for the sake of its x, so an axis
-/// counts only if something that others can see depends on it.
-unsigned kernel::getHighestAxis(FuncOp kernel) {
-  if (hasUnknownOp(kernel))
-    return 2;
-  SmallVector<IdOp> ids;
-  kernel.walk([&](IdOp id) {
-    if (id.getDimension() != 0 &&
-        llvm::is_contained(
-            {IdKind::Global, IdKind::Workgroup, IdKind::WorkgroupCount},
-            id.getKind()))
-      ids.push_back(id);
-  });
-  if (ids.empty())
-    return 0;
-  Dependencies ofEffects(kernel);
-  kernel.walk([&](Operation *op) {
-    auto access = dyn_cast<AccessOpInterface>(op);
-    if (access ? access.getSpace() != Space::Private
-               : op->getNumRegions() == 0 && !isMemoryEffectFree(op))
-      ofEffects.add(op);
-  });
-  unsigned highest = 0;
-  for (IdOp id : ids)
-    if (ofEffects.contains(id))
-      highest = std::max(highest, id.getDimension());
-  return highest;
-}
-
-LaunchAttr kernel::assumeUsualAxes(FuncOp kernel, LaunchAttr launch) {
-  MLIRContext *context = kernel.getContext();
-  SmallVector<int64_t> groups(3, -1);
-  if (launch)
-    llvm::copy(launch.getGroups(), groups.begin());
-  for (int64_t &count : llvm::drop_begin(groups, getHighestAxis(kernel) + 1))
-    count = count < 0 ? 1 : count;
-  return LaunchAttr::get(context, groups,
-                         launch ? launch.getValues()
-                                : DictionaryAttr::get(context));
-}
-
-TermRef TraceBuilder::getLength(Value root, unsigned axis) {
-  TermRef &length = lengths[{root, axis}];
-  if (length)
-    return length;
-  Type type = cast<RefType>(root.getType()).getElement();
-  if (isa<ImageType>(type))
-    return length = terms.createSymbol(INT32_MAX, 32, Variance::Launch);
-  if (!ShapedType::isDynamic(getPartCount(type)))
-    return length = terms.getConstant(getPartCount(type));
-  if (std::optional<uint64_t> fact = getLaunchFact(options.launch, root))
-    return length = terms.getConstant(*fact);
-  // Vulkan binds at most 4 GiB.
-  uint64_t stride =
-      std::max<uint64_t>(TypeLayout(type, Space::Storage).stride, 1);
-  return length = terms.createSymbol(UINT32_MAX / stride, 32, Variance::Launch);
-}
-
-void TraceBuilder::createIds() {
-  LaunchAttr launch = options.launch;
-  if (!launch && options.assumeUsualLaunch)
-    launch = assumeUsualAxes(trace.kernel, launch);
-  std::array<bool, 3> isCounted = {};
-  trace.kernel.walk([&](IdOp id) {
-    isCounted[id.getDimension()] |= id.getKind() == IdKind::WorkgroupCount;
-  });
-  ArrayRef<int32_t> size = trace.kernel.getWorkgroupSize();
-  trace.localIndex = terms.getConstant(0);
-  for (unsigned axis : {2, 1, 0}) {
-    trace.localIds[axis] = terms.createSymbol(
-        size[axis] - 1, 32, Variance::Invocation, /*isLocalId=*/true);
-    trace.localIndex =
-        terms.apply(Add, terms.apply(Mul, trace.localIndex, size[axis]),
-                    trace.localIds[axis]);
-    uint64_t least = 1, most = UINT32_MAX;
-    if (launch && launch.getGroups()[axis] >= 0)
-      least = most = std::max<int64_t>(launch.getGroups()[axis], 1);
-    else if (options.assumeUsualLaunch)
-      most = usualWorkgroupCount;
-    trace.workgroupCounts[axis] = terms.createSymbol(
-        {APInt(32, least), APInt(32, most) + 1}, Variance::Launch);
-    trace.workgroupIds[axis] =
-        terms.createSymbol(most - 1, 32, Variance::Workgroup);
-    if (isCounted[axis])
-      here.reach =
-          terms.both(here.reach, terms.apply(LessU, trace.workgroupIds[axis],
-                                             trace.workgroupCounts[axis]));
-  }
-  trace.lane =
-      terms.createSymbol(maxSubgroupSize - 1, 32, Variance::Invocation);
-  trace.subgroup = terms.createSymbol(trace.kernel.getInvocationCount() - 1, 32,
-                                      Variance::Invocation);
-  subgroupSize = terms.createSymbol(
-      {APInt(32, 1), APInt(32, maxSubgroupSize + 1)}, Variance::Launch);
-  vertex = terms.createSymbol(UINT32_MAX, 32, Variance::Invocation);
-  for (BlockArgument parameter : trace.kernel.getArguments()) {
-    Type type = cast<RefType>(parameter.getType()).getElement();
-    if (isa<ImageType, ArrayType>(type))
-      getLength(parameter, 0);
-    if (isa<ImageType>(type))
-      getLength(parameter, 1);
-  }
-}
-
-TermRef TraceBuilder::getId(IdOp id) {
-  unsigned axis = id.getDimension();
-  TermRef size = terms.getConstant(trace.kernel.getWorkgroupSize()[axis]);
-  switch (id.getKind()) {
-  case IdKind::Local:
-    return trace.localIds[axis];
-  case IdKind::Global:
-    return terms.apply(Add, terms.apply(Mul, trace.workgroupIds[axis], size),
-                       trace.localIds[axis]);
-  case IdKind::Workgroup:
-    return trace.workgroupIds[axis];
-  case IdKind::WorkgroupSize:
-    return size;
-  case IdKind::WorkgroupCount:
-    return trace.workgroupCounts[axis];
-  case IdKind::LocalIndex:
-    return trace.localIndex;
-  case IdKind::Lane:
-    return trace.lane;
-  case IdKind::Subgroup:
-    return trace.subgroup;
-  case IdKind::SubgroupSize:
-    return subgroupSize;
-  case IdKind::Vertex:
-    return vertex;
-  case IdKind::SubgroupCount:
-    return createUnknown(id);
-  }
-  llvm_unreachable("every kind is handled");
 }
 
 //===----------------------------------------------------------------------===//
@@ -245,6 +129,16 @@ TermRef TraceBuilder::createUnknown(Value value) {
                                      : Variance::Invocation);
 }
 
+TermRef TraceBuilder::settle(TermRef term) {
+  if (!term || term->variance != Variance::Launch || term->isConstant())
+    return term;
+  llvm::ConstantRange range = here.ranges->get(term);
+  return range.isSingleElement()
+             ? terms.getConstant(range.getLower().getZExtValue(),
+                                 term->getWidth())
+             : term;
+}
+
 void TraceBuilder::bind(Value value, TermRef term) {
   if (term->depth > maxTermDepth)
     term = terms.createSymbol(term->range, term->variance);
@@ -253,10 +147,11 @@ void TraceBuilder::bind(Value value, TermRef term) {
     return;
   if (here.lacksLastTest)
     term = terms.createSymbol(-1, term->getWidth(), Variance::Invocation);
+  llvm::ConstantRange range = here.ranges->get(term);
   auto [entry, isNew] =
-      trace.values.try_emplace(value, ValueFacts{term, term->range});
-  if (entry->second.term != term)
-    entry->second = {nullptr, entry->second.range.unionWith(term->range)};
+      trace.values.try_emplace(value, ValueFacts{term, range});
+  entry->second = {entry->second.term == term ? term : nullptr,
+                   entry->second.range.unionWith(range)};
 }
 
 /// All that decides whether a product will be fused into `sum`. Two sums of the
@@ -270,14 +165,27 @@ static Attribute describeProducts(Operation *sum) {
   return DenseBoolArrayAttr::get(sum->getContext(), facts);
 }
 
-TermRef TraceBuilder::getOpaque(Operation *op, Attribute which,
-                                ValueRange operands, Lookup get) {
-  Type type = op->getResult(0).getType();
-  unsigned function =
-      functions.try_emplace({op->getName(), which, type}, functions.size())
-          .first->second;
-  return terms.getOpaque(function, llvm::map_to_vector<3>(operands, get),
-                         type.getIntOrFloatBitWidth());
+unsigned TraceBuilder::getFunction(OperationName name, Attribute which,
+                                   Type type) {
+  return functions.try_emplace({name, which, type}, functions.size())
+      .first->second;
+}
+
+TermRef TraceBuilder::readConstant(BlockArgument parameter,
+                                   ArrayRef<TermRef> indices, Type type) {
+  unsigned width = type.getIntOrFloatBitWidth();
+  if (options.launch && type.isInteger() &&
+      cast<RefType>(parameter.getType()).getSpace() == Space::Uniform)
+    if (TermRef offset = trace.getOffset(parameter, indices);
+        offset->isConstant())
+      if (auto fact = getLaunchFact(options.launch, parameter, offset->value))
+        return terms.getConstant(*fact, width);
+  Builder builder(trace.kernel);
+  unsigned function = getFunction(
+      OperationName(LoadOp::getOperationName(), builder.getContext()),
+      builder.getI32IntegerAttr(parameter.getArgNumber()), type);
+  trace.rootsByFunction[function] = parameter;
+  return terms.getOpaque(function, indices, width);
 }
 
 TermRef TraceBuilder::computeLoad(LoadOp load, Lookup get) {
@@ -285,12 +193,8 @@ TermRef TraceBuilder::computeLoad(LoadOp load, Lookup get) {
   if (!parameter || !isRoot(parameter) ||
       written.contains(getMemory(parameter)))
     return nullptr;
-  if (std::optional<uint64_t> fact = getLaunchFact(options.launch, parameter);
-      fact && load.getIndices().empty() && load.getType().isInteger())
-    return terms.getConstant(*fact, load.getType().getIntOrFloatBitWidth());
-  return getOpaque(load,
-                   Builder(load).getI32IntegerAttr(parameter.getArgNumber()),
-                   load.getIndices(), get);
+  return readConstant(parameter, llvm::map_to_vector<3>(load.getIndices(), get),
+                      load.getType());
 }
 
 /// Two ops of one name are one function only if this is equal.
@@ -309,6 +213,8 @@ TermRef TraceBuilder::compute(Operation *op, Lookup get) {
     return terms.getConstant(*bits, width);
   if (auto id = dyn_cast<IdOp>(op))
     return getId(id);
+  if (auto election = dyn_cast<ElectOp>(op))
+    return elect(election);
   if (auto length = dyn_cast<LengthOp>(op))
     return isRoot(length.getRoot())
                ? getLength(
@@ -324,7 +230,9 @@ TermRef TraceBuilder::compute(Operation *op, Lookup get) {
                      llvm::map_to_vector<3>(application->operands, get), width);
   if (!isMemoryEffectFree(op) || !isUniformIn(op, Scope::Device))
     return nullptr;
-  return getOpaque(op, describeFunction(op), op->getOperands(), get);
+  return terms.getOpaque(getFunction(op->getName(), describeFunction(op),
+                                     op->getResult(0).getType()),
+                         llvm::map_to_vector<3>(op->getOperands(), get), width);
 }
 
 //===----------------------------------------------------------------------===//
@@ -334,13 +242,28 @@ TermRef TraceBuilder::compute(Operation *op, Lookup get) {
 void TraceBuilder::assume(TermRef test) {
   here.reach = terms.both(here.reach, test);
   here.ownReach = terms.both(here.ownReach, test);
+  narrowRanges(test);
+}
+
+void TraceBuilder::addFact(TermRef fact) {
+  here.facts = terms.both(here.facts, fact);
+}
+
+/// Only by what the whole launch agrees on. Sizes are of that kind, and the
+/// solver knows the rest.
+void TraceBuilder::narrowRanges(TermRef test) {
+  SmallVector<TermRef> tests = getConjuncts(test);
+  llvm::erase_if(
+      tests, [](TermRef each) { return each->variance != Variance::Launch; });
+  if (!tests.empty())
+    here.ranges = std::make_shared<Ranges>(here.ranges->narrow(tests));
 }
 
 Step &TraceBuilder::addStep(Step::Kind kind, Operation *op) {
   Step &step = trace.steps.emplace_back(
       Step{kind, op, here.sequence,
            static_cast<unsigned>(here.sequence->steps.size()), here.reach,
-           here.ownReach});
+           here.ownReach, here.facts});
   step.repeats = here.repeats;
   step.parts[0].owner = step.parts[1].owner = &step;
   here.sequence->steps.push_back(&step);
@@ -390,17 +313,30 @@ void TraceBuilder::visitPlain(Operation *op) {
   else if (auto access = dyn_cast<AccessOpInterface>(op);
            access && isTraced(access.getRoot()))
     visitAccess(access);
-  else if (auto barrier = dyn_cast<BarrierOp>(op);
-           barrier && barrier.getScope() == Scope::Workgroup)
+  else if (isStep(dyn_cast<BarrierOp>(op)))
     addStep(Step::Kind::Barrier, op);
   else if (isa<FenceOp>(op))
     addStep(Step::Kind::Fence, op);
 
   if (TermRef term = compute(op, [&](Value value) { return values[value]; }))
-    return bind(op->getResult(0), term);
+    return bind(op->getResult(0), settle(term));
   for (Value result : op->getResults())
     if (isNumber(result.getType()))
       bind(result, createUnknown(result));
+  if (options.assumeUsualLaunch && isa<LoadOp, AtomicOp>(op) && !isOpaque(op))
+    noteRead(cast<AccessOpInterface>(op));
+}
+
+/// For a verdict, which asks where an unknown came from.
+void TraceBuilder::noteRead(AccessOpInterface read) {
+  TermRef symbol = values[read->getResult(0)];
+  if (isa<BlockArgument>(Value(read.getRoot())))
+    trace.sourcesBySymbol[symbol] = {
+        read.getRoot(),
+        llvm::map_to_vector<2>(read.getIndices(),
+                               [&](Value index) { return values[index]; })};
+  if (isTraced(read.getRoot()))
+    noteDraw(trace.steps.back(), symbol);
 }
 
 /// Whether the trace keeps `op` as a branch or a loop.

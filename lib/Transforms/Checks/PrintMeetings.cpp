@@ -24,6 +24,8 @@ static StringRef describeFinding(Finding finding) {
     return "they meet, by enumeration";
   case Finding::Undecided:
     return "they may meet";
+  case Finding::OutOfBudget:
+    return "they may meet, as the budget ran out";
   }
   llvm_unreachable("every finding is handled");
 }

@@ -1,9 +1,9 @@
 //===- UseRanges.cpp - Drop the checks that cannot fail -------------------===//
 //
-// Nothing here assumes anything of the launch, so what is proven holds for any
-// workgroup count and any lengths. An access is in range if, in every trip that
-// the trace has for it, the tests on the way there imply so. A pass that takes
-// it from under those tests must clear `in_bounds`.
+// Nothing here assumes more of the launch than the kernel's preconditions,
+// which the runtime checks. An access is in range if, in every trip that the
+// trace has for it, the tests on the way there imply so. A pass that takes it
+// from under those tests must clear `in_bounds`.
 //
 //===----------------------------------------------------------------------===//
 
@@ -34,9 +34,10 @@ static bool shareSymbol(TermRef lhs, TermRef rhs) {
   return shares;
 }
 
-/// Whether `test` holds wherever `reach` does.
-static bool implies(TermRef reach, TermRef test, Trace &trace,
+/// Whether `test` holds at `step`.
+static bool implies(const Step &step, TermRef test, Trace &trace,
                     Enumerator &enumerator, Budget &budget) {
+  TermRef reach = step.reach;
   SmallVector<TermRef> known = getConjuncts(reach);
   if (llvm::is_contained(known, test))
     return true;
@@ -48,15 +49,18 @@ static bool implies(TermRef reach, TermRef test, Trace &trace,
       return failing->touches.empty();
   }
   // Ranges have had their say, so only a guard on both sides can help.
-  llvm::erase_if(known, [&](TermRef term) { return !shareSymbol(term, test); });
-  if (known.empty() || !llvm::all_of(test->operands, [&](TermRef side) {
-        return side->isConstant() || shareSymbol(side, reach);
+  TermRef all = trace.terms.both(reach, step.facts);
+  if (!llvm::all_of(test->operands, [&](TermRef side) {
+        return side->isConstant() || shareSymbol(side, all);
       }))
     return false;
   Question question;
   question.tests.push_back({failure});
-  for (TermRef term : known)
-    question.tests.push_back({term});
+  for (TermRef term : getConjuncts(all))
+    (shareSymbol(term, test) && llvm::is_contained(known, term)
+         ? question.tests
+         : question.facts)
+        .push_back({term});
   return refute(question, trace.terms, budget);
 }
 
@@ -71,7 +75,7 @@ static SmallVector<AccessOpInterface> findProven(Trace &trace) {
     bool &holds = isProven.try_emplace(step.op, true).first->second;
     holds =
         holds && llvm::all_of(getConjuncts(step.inRange), [&](TermRef test) {
-          return implies(step.reach, test, trace, enumerator, budget);
+          return implies(step, test, trace, enumerator, budget);
         });
   }
   SmallVector<AccessOpInterface> proven;

@@ -4,7 +4,8 @@
 //
 //  1. The buffer is read-only, so the time of a read does not matter.
 //  2. The indices are one base plus 0, 1 and so on, and the base is a multiple
-//     of their number. That number divides 2^32, so wrapping changes neither.
+//     of their number, by its factors or by a precondition. That number divides
+//     2^32, so wrapping changes neither.
 //  3. All are in one block, so that none is read which would not have been.
 //  4. It is `in_bounds` only if all were.
 //
@@ -45,8 +46,8 @@ static SmallVector<Run> findRuns(Trace &trace, unsigned width) {
     if (index == trace.values.end() || !index->second.term)
       return;
     Sum sum = trace.terms.getSum(index->second.term);
-    if (llvm::any_of(llvm::make_second_range(sum.parts),
-                     [&](uint64_t factor) { return factor % width != 0; }))
+    if (trace.countLowZeros(trace.terms.getTerm({sum.parts}, 32)) <
+        llvm::Log2_32(width))
       return;
     unsigned place = sum.constant % width;
     sum.constant -= place;

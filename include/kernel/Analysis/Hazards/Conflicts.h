@@ -13,7 +13,7 @@
 #ifndef KERNEL_ANALYSIS_HAZARDS_CONFLICTS_H
 #define KERNEL_ANALYSIS_HAZARDS_CONFLICTS_H
 
-#include "kernel/Analysis/Solver/Enumerator.h"
+#include "kernel/Analysis/Solver/Solver.h"
 
 namespace mlir::kernel {
 
@@ -41,9 +41,12 @@ struct Parties {
   static Parties ofTwoWorkgroups() { return {true}; }
   /// Of one workgroup, and not in the same run of `size` local indices.
   static Parties ofTwoRuns(unsigned size) { return {false, size}; }
+  /// Of one workgroup, however it is dealt into subgroups.
+  static Parties ofTwoSubgroups() { return {false, 1, true}; }
 
   bool areInTwoWorkgroups = false;
   unsigned runSize = 1;
+  bool areInTwoSubgroups = false;
 };
 
 /// Restates the terms of the second access in the trips that it is in.
@@ -68,13 +71,13 @@ enum class Finding : uint8_t {
   ApartByEnumeration,
   ApartBySolver,
   MetInEnumeration,
-  Undecided
+  Undecided,
+  OutOfBudget
 };
 
 class Conflicts {
 public:
-  explicit Conflicts(Trace &trace, int64_t steps = 30'000'000)
-      : trace(trace), budget(steps), enumerator(trace, budget) {}
+  explicit Conflicts(Trace &trace, int64_t steps = 30'000'000);
 
   TripShift &getShift(const Trips &trips);
 
@@ -88,24 +91,46 @@ public:
   Finding ask(const Step &first, const Step &second, TripShift &shift,
               Parties parties, bool onlyIfValuesDiffer = false);
 
+  /// What the solver is asked, if nothing cheaper answers.
+  Question pose(const Step &first, const Step &second, TripShift &shift,
+                Parties parties, bool onlyIfValuesDiffer = false);
+
+  Trace &getTrace() { return trace; }
+  /// The steps that the solver has taken.
+  int64_t getEffort() const { return effort; }
+
 private:
   struct Pair {
     SmallVector<std::pair<TermRef, TermRef>> indices;
-    TermRef guards[2];
+    TermRef guards[2], facts[2];
     /// Null unless they must differ.
     TermRef values[2] = {};
     Parties parties;
   };
 
+  Pair makePair(const Step &first, const Step &second, TripShift &shift,
+                Parties parties, bool onlyIfValuesDiffer);
   void cancelCommonParts(Pair &pair);
   Finding enumerate(const Pair &pair);
-  Finding solve(const Pair &pair);
+  Question pose(const Pair &pair, TripShift &shift);
+  Finding solve(const Question &question);
 
   Trace &trace;
-  Budget budget;
+  /// Each question to the solver has a share of `shares`. Only what it needs
+  /// beyond that comes from `reserve`, so a hard one starves no easy one.
+  Budget budget, shares, reserve;
+  int64_t effort = 0;
   Enumerator enumerator;
   std::map<Trips, TripShift> shifts;
   std::map<SmallVector<uintptr_t, 8>, Finding> answers;
+};
+
+/// One question about two accesses, which can be asked again.
+struct Encounter {
+  Conflicts *conflicts = nullptr;
+  const Step *first = nullptr, *second = nullptr;
+  TripShift *shift = nullptr;
+  Parties parties;
 };
 
 } // namespace mlir::kernel

@@ -31,6 +31,7 @@ struct Hazard {
   bool isInLaterTrip = false;
   /// What each of the two touches; null for a fence.
   std::array<Value, 2> roots;
+  Encounter encounter;
 };
 
 /// Two accesses that may race.
@@ -42,6 +43,9 @@ struct Conflict {
   /// They differ only for parameters that may overlap, and are null for what an
   /// opaque op has of its own.
   std::array<Value, 2> roots;
+  /// The first question about the two that was not refuted. It is good while
+  /// the analysis lives.
+  Encounter encounter;
 };
 
 /// When unsure it says "may". A query gives nothing if the kernel is too large
@@ -76,6 +80,12 @@ public:
   bool mayPassData(Value root);
 
   const Trace &getTrace() const { return trace; }
+  /// Whether any invocation may get to `op`, with its indices in range.
+  bool mayReach(Operation *op);
+  /// The steps that the solver has taken.
+  int64_t getEffort() const {
+    return conflicts.getEffort() + (ofSubgroup ? ofSubgroup->getEffort() : 0);
+  }
 
 private:
   friend class PathScan;
@@ -89,6 +99,8 @@ private:
 
   bool mayRace(const Step &first, const Step &second, TripShift &shift,
                Parties parties);
+  std::optional<SmallVector<Conflict>> scanForRaces(Parties parties,
+                                                    size_t limit);
   bool isEverRead(const Step &store);
   /// For all the roots that `root` may overlap.
   Memory &getAccesses(Value root);
@@ -99,6 +111,8 @@ private:
 
   Trace trace;
   Conflicts conflicts;
+  /// The same kernel as one subgroup sees it, if that has barriers.
+  std::unique_ptr<HazardAnalysis> ofSubgroup;
   DenseMap<Value, std::unique_ptr<Memory>> memories;
   DenseMap<Operation *, SmallVector<const Step *, 1>> instances;
   DenseMap<const Step *, bool> everRead;

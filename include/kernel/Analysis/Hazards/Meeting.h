@@ -3,8 +3,7 @@
 #ifndef KERNEL_ANALYSIS_HAZARDS_MEETING_H
 #define KERNEL_ANALYSIS_HAZARDS_MEETING_H
 
-#include "mlir/IR/Value.h"
-#include "llvm/ADT/MapVector.h"
+#include "kernel/Analysis/Hazards/Conflicts.h"
 
 namespace mlir::kernel {
 
@@ -26,6 +25,9 @@ struct Meeting {
   /// scalars. Uniforms and buffers alike.
   llvm::MapVector<std::pair<Value, uint64_t>, uint64_t> scalars;
 };
+
+/// A few launches, small ones first.
+SmallVector<Meeting> findMeetings(const Encounter &encounter);
 
 } // namespace mlir::kernel
 

@@ -37,7 +37,8 @@ public:
   /// For one memory, within a workgroup and again between two.
   static constexpr size_t maxDoubts = 64;
 
-  Proof(FuncOp kernel, LaunchAttr launch, const VerdictOptions &options);
+  Proof(FuncOp kernel, LaunchAttr launch, const VerdictOptions &verdictOptions);
+  Proof(const Proof &) = delete;
 
   /// Whether the kernel is too large to say anything of any memory.
   bool isTooLarge() const { return tooLarge; }
@@ -51,7 +52,16 @@ public:
   std::optional<std::string> findRemedy(Value memory);
 
 private:
-  HazardAnalysis analysis;
+  Proof(FuncOp kernel, TraceOptions options);
+
+  void analyze();
+  void dropWhatHoldsInGeneral();
+  void findWraps();
+
+  FuncOp kernel;
+  DenseSet<Operation *> stableLoads;
+  TraceOptions options;
+  std::optional<HazardAnalysis> analysis;
   SmallVector<Doubt> doubts;
   bool tooLarge = false;
 };

@@ -20,6 +20,7 @@ public:
   /// Takes `steps`, and says whether there were that many.
   bool spend(int64_t steps) { return (left -= steps) >= 0; }
   bool isSpent() const { return left < 0; }
+  int64_t getLeft() const { return std::max<int64_t>(left, 0); }
 
 private:
   int64_t left;

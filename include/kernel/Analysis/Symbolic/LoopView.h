@@ -3,12 +3,18 @@
 #ifndef KERNEL_ANALYSIS_SYMBOLIC_LOOPVIEW_H
 #define KERNEL_ANALYSIS_SYMBOLIC_LOOPVIEW_H
 
+#include "kernel/Dialect/Kernel/IR/Operator.h"
 #include "mlir/Dialect/SCF/IR/SCF.h"
 
 namespace mlir::kernel {
 
 struct LoopView {
   explicit LoopView(Operation *op);
+
+  /// How an `scf.for` compares its counter with its limit.
+  Operator getCountedTest() const;
+  /// What becomes the results, once the test fails.
+  ValueRange getLastValues() const;
 
   Operation *op;
   /// Null for `scf.while`.

@@ -36,7 +36,12 @@ struct Term : llvm::FoldingSetNode {
     Symbol,
     /// A function of its operands, of which no more is known.
     Opaque,
-    Applied
+    Applied,
+    /// An operator on the integers, whose result 64 bits may not hold. Its
+    /// range means nothing, unless it is a comparison.
+    Unbounded,
+    /// Its operand, as the second of two invocations computes it.
+    OfSecond
   };
 
   explicit Term(llvm::ConstantRange range) : range(std::move(range)) {}
@@ -103,7 +108,18 @@ public:
   TermRef both(TermRef lhs, TermRef rhs) {
     return apply(Operator::And, lhs, rhs);
   }
+  TermRef either(TermRef lhs, TermRef rhs) {
+    return apply(Operator::Or, lhs, rhs);
+  }
   TermRef negate(TermRef test);
+  /// For a test that relates two invocations.
+  TermRef getOfSecond(TermRef term);
+
+  /// A *number* is a term of 64 bits, read as signed, that has not wrapped.
+  TermRef getNumber(TermRef term, bool isSigned);
+  TermRef getNumber(int64_t value) { return getConstant(value, 64); }
+  /// Applies a signed operator to numbers, and gives a number or a test.
+  TermRef applyExactly(Operator which, ArrayRef<TermRef> operands);
 
   /// `term`, with each symbol replaced by what `replace` gives for it.
   using Memo = DenseMap<TermRef, TermRef>;
@@ -115,6 +131,7 @@ public:
 
 private:
   TermRef intern(Term term);
+  TermRef rebuild(TermRef term, ArrayRef<TermRef> operands);
   TermRef simplify(Operator which, ArrayRef<TermRef> operands, unsigned width);
   TermRef simplifyByConstant(Operator which, TermRef lhs, uint64_t rhs);
   TermRef simplifySelect(TermRef test, TermRef chosen, TermRef other);

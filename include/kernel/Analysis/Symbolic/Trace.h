@@ -43,6 +43,18 @@ struct TraceOptions {
   /// How many places a block has at most from one barrier to the next, besides
   /// its end.
   unsigned maxPlacesInRow = UINT_MAX;
+  /// Who goes in step. With `Subgroup`, its barriers are steps too, and what it
+  /// agrees on has the variance `Workgroup`.
+  Scope scope = Scope::Workgroup;
+  /// The size of the subgroups, of which all but the last are then full.
+  std::optional<unsigned> subgroupSize;
+  /// Take these for granted, as well as the kernel's own preconditions.
+  SmallVector<ClaimAttr, 0> claims;
+  /// For those who ask about the trace: two accesses count as apart if they
+  /// meet only where one of their indices overflows. That proves nothing.
+  bool ignoresOverflow = false;
+  /// Likewise: look for the races of this memory alone, if it is given.
+  Value onlyMemory;
 };
 
 struct Step;
@@ -78,6 +90,9 @@ struct Step {
   TermRef reach = nullptr;
   /// The part of `reach` that comes from within its own sequence.
   TermRef ownReach = nullptr;
+  /// Holds here too, though nothing tests it: the preconditions, and what is
+  /// known of ids and of the loops so far.
+  TermRef facts = nullptr;
 
   // Of an access.
   Value root;
@@ -123,6 +138,24 @@ struct TripCount {
   bool operator==(const TripCount &) const = default;
 };
 
+/// What an invocation draws from a counter that only ever grows. Of two from
+/// one element, the later is past the earlier by at least that one's `step`.
+struct Ticket {
+  TermRef value, step;
+  /// The atomic that drew it.
+  const Step *draw;
+  /// The most that the counter grows by, in all.
+  uint32_t total;
+  /// Whether one invocation drew it for its whole workgroup.
+  bool isOfWorkgroup = false;
+};
+
+/// A scalar of a parameter, which a term was read from.
+struct Source {
+  Value root;
+  SmallVector<TermRef, 2> indices;
+};
+
 /// Takes a kernel in the legal form, which must not change while this lives.
 class Trace {
 public:
@@ -131,8 +164,14 @@ public:
 
   /// The position of an access among the scalars of its memory.
   TermRef getOffset(const Step &access);
+  TermRef getOffset(Value root, ArrayRef<TermRef> indices);
+  /// Where an unknown was read, if from a parameter.
+  std::optional<Source> findSource(TermRef unknown) const;
+  /// How many of the low bits of `term` are zero, given the preconditions.
+  unsigned countLowZeros(TermRef term) const;
 
   FuncOp kernel;
+  TraceOptions options;
   Terms terms;
   Sequence body;
   /// Every step, in the order of the program.
@@ -143,18 +182,38 @@ public:
   DenseMap<Operation *, std::optional<TripCount>> tripCounts;
 
   std::array<TermRef, 3> localIds, workgroupIds, workgroupCounts;
-  TermRef localIndex, subgroup, lane;
+  TermRef localIndex, subgroup, lane, subgroupSize, subgroupCount;
+  /// By parameter and axis.
+  llvm::MapVector<std::pair<Value, unsigned>, TermRef> lengths;
+  TermRef preconditions;
+  /// Only a trace for a verdict has these.
+  SmallVector<Ticket, 0> tickets;
   /// Symbols from this one on are not ids or lengths.
   unsigned firstDataSymbol = 0;
+
+private:
+  friend class TraceBuilder;
+
+  /// For the reads of constant memory, and for those of any other parameter.
+  DenseMap<uint64_t, Value> rootsByFunction;
+  DenseMap<TermRef, Source> sourcesBySymbol;
+  /// What the preconditions say of low bits.
+  DenseMap<TermRef, unsigned> lowZeros;
 };
 
-/// What `launch` says of the parameter `root`, if anything.
-std::optional<uint64_t> getLaunchFact(LaunchAttr launch, Value root);
+/// What `launch` says of the parameter `root`, if anything: a buffer's length,
+/// or the scalar of a uniform at `position`.
+std::optional<uint64_t> getLaunchFact(LaunchAttr launch, Value root,
+                                      uint64_t position = 0);
 /// The highest axis along which `kernel` can tell workgroups apart.
 unsigned getHighestAxis(FuncOp kernel);
 /// `launch`, which may be null, with one workgroup along each axis above the
 /// highest, where it leaves that open.
 LaunchAttr assumeUsualAxes(FuncOp kernel, LaunchAttr launch);
+
+/// A launch that stands for `launch` and for others: it has no values, and no
+/// usual count along an axis that `kernel` reads.
+LaunchAttr widenLaunch(FuncOp kernel, LaunchAttr launch);
 
 /// Guesses for what a kernel leaves open.
 struct Scenario {
