@@ -74,28 +74,28 @@ static bool isNonLinear(const Step &access) {
   return found;
 }
 
-static Reason findReason(FuncOp kernel, const Conflict &conflict) {
+static DoubtReason findReason(FuncOp kernel, const Conflict &conflict) {
   auto [conflicts, first, second, shift, parties] = conflict.encounter;
   if (first->isOpaque || second->isOpaque || hasOpaqueOp(kernel))
-    return Reason::Unmodelled;
+    return DoubtReason::Unmodelled;
   if (bitEnumContainsAny(getHandedOverSpaces(kernel),
                          getSpaces(first->getSpace())))
-    return Reason::HandOver;
+    return DoubtReason::HandOver;
   if (dependsOn(kernel, conflict, /*orWhether=*/false, readsData))
-    return Reason::FromData;
+    return DoubtReason::FromData;
   if (conflicts->ask(*first, *second, *shift, parties) == Finding::OutOfBudget)
-    return Reason::Budget;
+    return DoubtReason::Budget;
   if (isNonLinear(*first) || isNonLinear(*second))
-    return Reason::NonLinear;
+    return DoubtReason::NonLinear;
   if (dependsOn(kernel, conflict, /*orWhether=*/true, readsData))
-    return Reason::FromData;
+    return DoubtReason::FromData;
   auto isRagged = [&](Operation *op) {
     return isa<SyncOpInterface>(op) &&
            !Uniformity(kernel, Scope::Subgroup).isUniform(op->getBlock());
   };
   return dependsOn(kernel, conflict, /*orWhether=*/true, isRagged)
-             ? Reason::Divergence
-             : Reason::Unmodelled;
+             ? DoubtReason::Divergence
+             : DoubtReason::Unmodelled;
 }
 
 //===----------------------------------------------------------------------===//
@@ -129,7 +129,7 @@ void Proof::analyze() {
     DenseSet<Value> doubted;
     for (const Conflict &conflict : *conflicts)
       doubted.insert(
-          getMemoryOf(doubts.emplace_back(conflict, Reason::Unmodelled)));
+          getMemoryOf(doubts.emplace_back(conflict, DoubtReason::Unmodelled)));
     for (Operation *load : llvm::to_vector(stableLoads))
       if (doubted.contains(getMemory(cast<LoadOp>(load).getRoot())))
         stableLoads.erase(load);
@@ -201,7 +201,7 @@ void Proof::findWraps() {
     small.claims = sizes.getBounds(kernel, limit);
     HazardAnalysis ofSmallLaunches(kernel, small);
     for (Doubt *doubt : findSettled(candidates, ofSmallLaunches)) {
-      doubt->reason = Reason::MayWrap;
+      doubt->reason = DoubtReason::MayWrap;
       llvm::erase(candidates, doubt);
     }
   }
@@ -217,10 +217,10 @@ Proof::Proof(FuncOp kernel, LaunchAttr launch,
   findWraps();
   if (verdictOptions.assumesNoWrap)
     llvm::erase_if(doubts, [](const Doubt &doubt) {
-      return doubt.reason == Reason::MayWrap;
+      return doubt.reason == DoubtReason::MayWrap;
     });
   for (Doubt &doubt : doubts)
-    if (doubt.reason != Reason::MayWrap)
+    if (doubt.reason != DoubtReason::MayWrap)
       doubt.reason = findReason(kernel, doubt.conflict);
 }
 

@@ -166,8 +166,8 @@ bool RemedySearch::proves(const Guess &guess) {
 SmallVector<RemedySearch::Guess> RemedySearch::makeGuesses() const {
   SmallVector<Guess> guesses;
   if (llvm::all_of(doubts, [](const Doubt &doubt) {
-        return doubt.reason == Reason::MayWrap ||
-               doubt.reason == Reason::FromData;
+        return doubt.reason == DoubtReason::MayWrap ||
+               doubt.reason == DoubtReason::FromData;
       }))
     for (int64_t limit : smallLimits)
       guesses.push_back({limit});
