@@ -3,6 +3,7 @@ add_kernel_library(KernelRaces
   Inputs.cpp
   Proof.cpp
   Races.cpp
+  Remedy.cpp
   Replay.cpp
   ReplayAtomics.cpp
   ReplayFloats.cpp
