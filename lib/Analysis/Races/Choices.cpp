@@ -83,8 +83,12 @@ static Space getSpace(Value root) {
   return cast<RefType>(root.getType()).getSpace();
 }
 
+static Type getElement(Value root) {
+  return cast<RefType>(root.getType()).getElement();
+}
+
 static bool hasOpenLength(Value root) {
-  Type type = cast<RefType>(root.getType()).getElement();
+  Type type = getElement(root);
   auto array = dyn_cast<ArrayType>(type);
   return array ? array.hasRunTimeLength() : isa<ImageType>(type);
 }
@@ -95,7 +99,8 @@ LogicalResult Choices::chooseScalar(Inputs &inputs, Value parameter,
       (getSpace(parameter) == Space::Uniform &&
        getLaunchFact(plain.launch, parameter, position)))
     return failure();
-  auto type = dyn_cast<IntegerType>(getScalarType(parameter, position));
+  auto type =
+      dyn_cast<IntegerType>(getScalarType(getElement(parameter), position));
   if (!type)
     return failure();
   inputs.scalars[{parameter, position}] = wrap(value, type.getWidth());
@@ -106,7 +111,7 @@ LogicalResult Choices::chooseLength(Inputs &inputs, Value parameter,
                                     unsigned axis, int64_t value) const {
   if (!hasOpenLength(parameter) || getLengthFact(plain.launch, parameter, axis))
     return failure();
-  Type type = cast<RefType>(parameter.getType()).getElement();
+  Type type = getElement(parameter);
   uint64_t each = isa<ImageType>(type) ? 1 : getScalarCount(getPartType(type));
   int64_t most = isa<ImageType>(type) ? maxImageSide : maxScalars / each;
   if (value < 1 || value > most)
@@ -172,8 +177,8 @@ void Choices::listScalars(Inputs &inputs, Value buffer,
       });
   if (scalars.empty())
     return;
-  if (hasOpenLength(buffer) && !meeting.lengths.contains(buffer)) {
-    Type element = getPartType(cast<RefType>(buffer.getType()).getElement());
+  if (hasOpenLength(buffer) && inputs.countScalars(buffer) > maxListed) {
+    Type element = getPartType(getElement(buffer));
     uint64_t last = 0;
     for (auto &[place, bits] : scalars)
       last = std::max(last, place.second / getScalarCount(element));

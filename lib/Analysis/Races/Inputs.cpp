@@ -21,20 +21,6 @@ SmallVector<Value> kernel::getCounters(FuncOp kernel) {
   return counters;
 }
 
-Type kernel::getScalarType(Value parameter, uint64_t position) {
-  Type type = getReference(parameter).getElement();
-  while (isComposite(type)) {
-    int64_t part = 0;
-    if (isa<StructType>(type))
-      for (; position >= getScalarCount(getPartType(type, part)); ++part)
-        position -= getScalarCount(getPartType(type, part));
-    else
-      position %= getScalarCount(getPartType(type));
-    type = getPartType(type, part);
-  }
-  return type;
-}
-
 std::optional<uint64_t> kernel::getLengthFact(LaunchAttr launch,
                                               Value parameter, unsigned axis) {
   if (!launch || !isa<ImageType>(getReference(parameter).getElement()))
@@ -43,18 +29,6 @@ std::optional<uint64_t> kernel::getLengthFact(LaunchAttr launch,
       launch.getValues().getAs<DenseI64ArrayAttr>(getMemoryName(parameter));
   return sides && axis < sides.size() ? std::optional<uint64_t>(sides[axis])
                                       : std::nullopt;
-}
-
-std::optional<uint64_t> kernel::getLaunchFact(LaunchAttr launch, Value root,
-                                              uint64_t position) {
-  if (!launch)
-    return std::nullopt;
-  if (auto all =
-          launch.getValues().getAs<DenseI64ArrayAttr>(getMemoryName(root)))
-    return position < uint64_t(all.size())
-               ? std::optional<uint64_t>(all[position])
-               : std::nullopt;
-  return position == 0 ? getLaunchFact(launch, root) : std::nullopt;
 }
 
 uint32_t Inputs::getLength(Value root, unsigned axis) const {
@@ -127,7 +101,7 @@ uint64_t Inputs::getScalar(Value parameter, uint64_t position,
 
 static std::string spellScalar(const Inputs &inputs, Value parameter,
                                uint64_t position) {
-  Type type = getScalarType(parameter, position);
+  Type type = getScalarType(getReference(parameter).getElement(), position);
   APInt bits(type.getIntOrFloatBitWidth(),
              inputs.getScalar(parameter, position, type));
   SmallString<24> text;

@@ -71,13 +71,13 @@ uint64_t Replay::getInitial(Value root, Type type, uint64_t offset,
     return 0;
   }
   uint64_t bits = request->inputs.getScalar(root, offset, type);
-  if (cast<RefType>(root.getType()).getSpace() != Space::Uniform ||
-      !type.isInteger()) {
+  auto reference = cast<RefType>(root.getType());
+  if (reference.getSpace() != Space::Uniform || !type.isInteger()) {
     marks |= Chosen;
   } else if (!getLaunchFact(request->inputs.launch, root, offset)) {
     marks |= Chosen;
     if (type.isInteger(32) && bits > INT32_MAX)
-      marks |= getScalarType(root, offset).isUnsignedInteger()
+      marks |= getScalarType(reference.getElement(), offset).isUnsignedInteger()
                    ? WrongIfSigned
                    : WrongIfUnsigned;
   }

@@ -48,15 +48,9 @@ struct Inputs {
 /// host to clear its counters, flags and locks, so they are `zeroed`.
 SmallVector<Value> getCounters(FuncOp kernel);
 
-/// The type of the scalar at `position` among all those of `parameter`.
-Type getScalarType(Value parameter, uint64_t position);
-
 /// What `launch`, which may be null, says of a length that no type fixes.
 std::optional<uint64_t> getLengthFact(LaunchAttr launch, Value parameter,
                                       unsigned axis);
-
-std::optional<uint64_t> getLaunchFact(LaunchAttr launch, Value root,
-                                      uint64_t position);
 
 /// The flags with which `kernelc run` gives `kernel` these inputs.
 std::string getFlags(FuncOp kernel, const Inputs &inputs);
