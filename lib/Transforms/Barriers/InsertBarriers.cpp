@@ -68,6 +68,17 @@ static void reportInsertion(BarrierOp barrier, const Hazard &hazard) {
       << "inserted a barrier here, between " << describe(hazard);
 }
 
+/// Drops the hazards whose accesses meet only if an index overflows.
+static void excuseOverflow(FuncOp kernel, SmallVector<Hazard> &hazards) {
+  Proof proof(kernel, /*launch=*/nullptr, {});
+  for (const auto &[conflict, reason] : proof.getDoubts())
+    if (reason == DoubtReason::MayWrap && !conflict.isBetweenWorkgroups)
+      llvm::erase_if(hazards, [&](const Hazard &hazard) {
+        return std::ranges::is_permutation(
+            conflict.ops, std::array{hazard.first, hazard.second});
+      });
+}
+
 /// Refuses a race that is left, and warns of what may be one.
 static LogicalResult checkMended(FuncOp kernel, bool assumesNoWrap) {
   Verdict verdict = judgeRacesAsSized(kernel, {assumesNoWrap});
@@ -113,6 +124,8 @@ struct InsertBarriersPass
     HazardAnalysis analysis(getOperation(), options);
     SmallVector<Hazard> hazards =
         analysis.findUncutHazards().value_or(SmallVector<Hazard>());
+    if (assumeNoWrap)
+      excuseOverflow(getOperation(), hazards);
     Uniformity uniformity(getOperation());
     for (const Hazard &hazard : hazards)
       if (maySplit && hazard.points.empty() && makePlace(hazard, uniformity))

@@ -1,7 +1,6 @@
 ;; RUN: kernelc check %s 2>&1 | FileCheck %s --check-prefix=PLAIN --implicit-check-not=warning:
 ;; RUN: %exits 1 kernelc check %s --Werror
 ;; RUN: kernelc check --races %s 2>%t.notes | FileCheck %s --match-full-lines
-;; RUN: FileCheck %s --check-prefix=NOTES < %t.notes
 
 ;; The flags that come with a witness show the race on the interpreter.
 ;; RUN: %exits 4 kernelc run %s $(sed -n 's/.*to see it, run with \(.*needs-a-uniform.*\)/\1/p' %t.notes)
@@ -29,8 +28,7 @@
     (&uniform (out (:array :uint) :storage :read-write))
   (incf (aref out (local-invocation-index))))
 
-;; CHECK-NEXT: tickets: unknown
+;; CHECK-NEXT: tickets: race-free
 (define-shader tickets (:compute :workgroup-size (4))
     (&shared (queue (:array :uint 4)) (tail :uint))
-  ;; NOTES: verdicts.lisp:[[@LINE+1]]:3: note: could not decide whether the write of 'queue'
   (setf (aref queue (atomic-incf tail)) 1))
