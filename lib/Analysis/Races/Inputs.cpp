@@ -45,18 +45,6 @@ std::optional<uint64_t> kernel::getLengthFact(LaunchAttr launch,
                                       : std::nullopt;
 }
 
-std::optional<uint64_t> kernel::getLaunchFact(LaunchAttr launch, Value root,
-                                              uint64_t position) {
-  if (!launch)
-    return std::nullopt;
-  if (auto all =
-          launch.getValues().getAs<DenseI64ArrayAttr>(getMemoryName(root)))
-    return position < uint64_t(all.size())
-               ? std::optional<uint64_t>(all[position])
-               : std::nullopt;
-  return position == 0 ? getLaunchFact(launch, root) : std::nullopt;
-}
-
 uint32_t Inputs::getLength(Value root, unsigned axis) const {
   Type type = getReference(root).getElement();
   bool isImage = isa<ImageType>(type);

@@ -55,9 +55,6 @@ Type getScalarType(Value parameter, uint64_t position);
 std::optional<uint64_t> getLengthFact(LaunchAttr launch, Value parameter,
                                       unsigned axis);
 
-std::optional<uint64_t> getLaunchFact(LaunchAttr launch, Value root,
-                                      uint64_t position);
-
 /// The flags with which `kernelc run` gives `kernel` these inputs.
 std::string getFlags(FuncOp kernel, const Inputs &inputs);
 
