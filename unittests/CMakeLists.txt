@@ -3,7 +3,7 @@ find_package(GTest REQUIRED)
 # One program for the compiler, so that MLIR is linked once.
 add_kernel_tool(kernel-solver-tests
   Analysis/Solver/EnumeratorTest.cpp
-  Analysis/Solver/FormulaTest.cpp
+  Analysis/Solver/SearchTest.cpp
   Analysis/Solver/SolverTest.cpp
   Analysis/Symbolic/TermTest.cpp
   Dialect/Kernel/IR/OperatorTest.cpp

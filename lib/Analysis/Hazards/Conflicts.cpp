@@ -23,7 +23,7 @@ using enum Operator;
 
 /// In steps: what any question may take, and the most that a hard one may.
 constexpr int64_t shareOfQuestion = 100'000;
-constexpr int64_t mostForPass = 1'000'000, mostForVerdict = 12'000'000;
+constexpr int64_t mostForPass = 1'000'000, mostForVerdict = 4'000'000;
 /// How many hard questions may take that much.
 constexpr int64_t hardQuestions = 4;
 

@@ -18,7 +18,8 @@
 //  2. An equality is refuted only if its factors' divisor does not divide its
 //     constant, and a change of variables can be undone.
 //  3. An inequality is rounded only to the nearest integer within it.
-//  4. Inequalities past the limit are dropped, which can only add solutions.
+//  4. Inequalities that are past the limit, or that Imbert's rule (1990) shows
+//     to be redundant, are dropped. That can only add solutions.
 //  5. What is derived has the grounds of all that it was derived from.
 //
 //===----------------------------------------------------------------------===//
@@ -28,12 +29,36 @@
 using namespace mlir;
 using namespace mlir::kernel;
 
-constexpr size_t maxRows = 200;
+/// With more than the first, constraints are taken only as they prove needed.
+constexpr size_t fewRows = 40, maxRows = 120;
 
 namespace {
+/// What an inequality was derived from. Each set is a hash, of 64 bits.
+struct History {
+  History operator|(const History &other) const {
+    return {inequalities | other.inequalities, variables | other.variables};
+  }
+  /// A sum of n inequalities is needed only if n - 1 variables went in making
+  /// it.
+  bool isRedundant(const Linear &value) const {
+    uint64_t gone = variables;
+    for (const Linear::Part &part : value.parts)
+      gone &= ~getBit(part.variable);
+    return llvm::popcount(inequalities) > llvm::popcount(gone) + 1;
+  }
+  static uint64_t getBit(size_t number) { return uint64_t{1} << number % 64; }
+
+  uint64_t inequalities = 0, variables = 0;
+};
+
 struct Limit {
   Integer value;
   Grounds grounds;
+  History history;
+};
+
+struct Derived : Constraint {
+  History history;
 };
 
 struct Limits {
@@ -54,22 +79,28 @@ struct Removal {
   unsigned variable;
   std::optional<Linear> value;
   /// If there is no `value`.
-  SmallVector<Constraint, 0> inequalities;
+  SmallVector<Derived, 0> inequalities;
 };
 
 /// If the constraints have a solution, what this holds has one after each step.
 class Eliminator {
 public:
-  Eliminator(ArrayRef<Interval> bounds, Budget &budget);
+  Eliminator(size_t variableCount, size_t room, Budget &budget)
+      : budget(budget), room(room), variables(variableCount) {}
 
-  void add(Constraint constraint);
-  Elimination run();
+  void setLimit(unsigned variable, bool isLeast, const Integer &value) {
+    narrow(variables[variable], isLeast, {value, 0});
+  }
+
+  void add(Constraint constraint, History history = {});
+  /// With `givesUp`, it stops as soon as it is out of room.
+  Elimination run(bool givesUp);
 
 private:
   std::optional<Limit> findMost(const Linear &value, bool negates) const;
   Limits &getLimits(Linear sum);
   void narrow(Limits &limits, bool isLeast, Limit limit);
-  SmallVector<Constraint, 0> take(unsigned variable, bool keepsEqualities);
+  SmallVector<Derived, 0> take(unsigned variable, bool keepsEqualities);
   void substitute(unsigned variable, Linear value, Grounds grounds);
   bool eliminateFixed();
   bool eliminateEquality();
@@ -78,20 +109,14 @@ private:
   Point findPoint() const;
 
   Budget &budget;
+  size_t room;
   std::vector<Limits> variables;
   std::vector<Row> rows;
   std::vector<Removal> removals;
   std::optional<Grounds> contradiction;
+  size_t sourceCount = 0;
 };
 } // namespace
-
-Eliminator::Eliminator(ArrayRef<Interval> bounds, Budget &budget)
-    : budget(budget) {
-  budget.spend(8 * bounds.size());
-  variables.reserve(bounds.size());
-  for (const Interval &interval : bounds)
-    variables.push_back({Limit{interval.least, 0}, Limit{interval.most, 0}});
-}
 
 //===----------------------------------------------------------------------===//
 // Holding constraints
@@ -135,7 +160,7 @@ void Eliminator::narrow(Limits &limits, bool isLeast, Limit limit) {
 
 /// This is where being integers counts. 2x >= 1 rounds to x >= 1, and 2x <= 1
 /// to x <= 0, so together they fail though x = 1/2 would do.
-void Eliminator::add(Constraint constraint) {
+void Eliminator::add(Constraint constraint, History history) {
   auto &[value, isEquality, grounds] = constraint;
   if (contradiction ||
       !budget.spend(16 * (value.parts.size() + 2) + rows.size() / 2))
@@ -156,7 +181,9 @@ void Eliminator::add(Constraint constraint) {
   bool isLeast = value.parts[0].factor > 0;
   if (!isLeast)
     value = -value;
-  Limit limit{-std::exchange(value.constant, Integer(0)), grounds};
+  // A limit of one variable starts afresh, as it is rounded and costs no row.
+  Limit limit{-std::exchange(value.constant, Integer(0)), grounds,
+              value.parts.size() == 1 ? History() : history};
   Limits &limits = getLimits(std::move(value));
   narrow(limits, isLeast, limit);
   if (isEquality)
@@ -164,18 +191,27 @@ void Eliminator::add(Constraint constraint) {
 }
 
 /// Removes and gives all that is known of `variable`.
-SmallVector<Constraint, 0> Eliminator::take(unsigned variable,
-                                            bool keepsEqualities) {
-  SmallVector<Constraint, 0> taken;
+SmallVector<Derived, 0> Eliminator::take(unsigned variable,
+                                         bool keepsEqualities) {
+  SmallVector<Derived, 0> taken;
+  auto takeLimit = [&](Linear value, const Limit &limit) {
+    History history = limit.history;
+    if (!keepsEqualities && history.inequalities == 0) {
+      history.inequalities = History::getBit(sourceCount++);
+      for (const Linear::Part &part : value.parts)
+        history.variables |= History::getBit(part.variable);
+    }
+    taken.push_back({{std::move(value), false, limit.grounds}, history});
+  };
   auto takeLimits = [&](const Linear &sum, const Limits &limits) {
     const auto &[least, most] = limits;
     if (keepsEqualities && limits.isSingle())
       return taken.push_back(
-          {sum - least->value, true, least->grounds | most->grounds});
+          {{sum - least->value, true, least->grounds | most->grounds}});
     if (least)
-      taken.push_back({sum - least->value, false, least->grounds});
+      takeLimit(sum - least->value, *least);
     if (most)
-      taken.push_back({Linear(most->value) - sum, false, most->grounds});
+      takeLimit(Linear(most->value) - sum, *most);
   };
   budget.spend(4 * rows.size() + 32);
   takeLimits(Linear::ofVariable(variable),
@@ -195,7 +231,7 @@ SmallVector<Constraint, 0> Eliminator::take(unsigned variable,
 
 void Eliminator::substitute(unsigned variable, Linear value, Grounds grounds) {
   Linear change = value - Linear::ofVariable(variable);
-  for (const Constraint &old : take(variable, /*keepsEqualities=*/true))
+  for (const Derived &old : take(variable, /*keepsEqualities=*/true))
     add({Linear::combine(old.value, Integer(1), change,
                          *old.value.findFactor(variable)),
          old.isEquality, old.grounds | grounds});
@@ -283,16 +319,22 @@ std::optional<unsigned> Eliminator::chooseVariable() const {
 /// l <= ax and bx <= u follows bl <= au. The room may hold no integer, and then
 /// a contradiction goes unseen.
 void Eliminator::eliminateVariable(unsigned variable) {
-  SmallVector<Constraint, 0> taken = take(variable, /*keepsEqualities=*/false);
-  for (const Constraint &low : taken) {
+  SmallVector<Derived, 0> taken = take(variable, /*keepsEqualities=*/false);
+  for (const Derived &low : taken) {
     const Integer &lowFactor = *low.value.findFactor(variable);
     if (lowFactor < 0)
       continue;
-    for (const Constraint &high : taken)
-      if (const Integer &highFactor = *high.value.findFactor(variable);
-          highFactor < 0 && rows.size() < maxRows)
-        add({Linear::combine(low.value, -highFactor, high.value, lowFactor),
-             false, low.grounds | high.grounds});
+    for (const Derived &high : taken) {
+      const Integer &highFactor = *high.value.findFactor(variable);
+      if (highFactor > 0 || rows.size() >= room)
+        continue;
+      budget.spend(8 * (low.value.parts.size() + high.value.parts.size()));
+      Linear sum =
+          Linear::combine(low.value, -highFactor, high.value, lowFactor);
+      if (History history = low.history | high.history;
+          sum.parts.size() < 2 || !history.isRedundant(sum))
+        add({std::move(sum), false, low.grounds | high.grounds}, history);
+    }
   }
   removals.push_back({variable, std::nullopt, std::move(taken)});
 }
@@ -333,8 +375,10 @@ Point Eliminator::findPoint() const {
 }
 
 /// Equalities go first, since they are exact and make no new constraints.
-Elimination Eliminator::run() {
+Elimination Eliminator::run(bool givesUp) {
   while (!contradiction && budget.spend(2 * rows.size() + variables.size())) {
+    if (givesUp && rows.size() >= room)
+      break;
     if (eliminateFixed() || eliminateEquality())
       continue;
     std::optional<unsigned> variable = chooseVariable();
@@ -345,13 +389,60 @@ Elimination Eliminator::run() {
   return {contradiction};
 }
 
+/// Most constraints of a large system have nothing to do with its answer, but
+/// each multiplies the work. So this starts from the equalities, and adds what
+/// the point breaks.
+static Elimination eliminateLazily(ArrayRef<Interval> bounds,
+                                   ArrayRef<Constraint> constraints,
+                                   Budget &budget) {
+  auto isTaken =
+      llvm::map_to_vector(constraints, [](const Constraint &constraint) {
+        return constraint.isEquality || constraint.grounds;
+      });
+  SmallVector<std::array<bool, 2>> isLimitTaken(bounds.size());
+  while (true) {
+    Eliminator eliminator(bounds.size(), maxRows, budget);
+    for (auto [variable, interval] : llvm::enumerate(bounds))
+      for (bool isLeast : {true, false})
+        if (isLimitTaken[variable][isLeast] || interval.isSingle())
+          eliminator.setLimit(variable, isLeast,
+                              isLeast ? interval.least : interval.most);
+    for (auto [constraint, taken] : llvm::zip_equal(constraints, isTaken))
+      if (taken)
+        eliminator.add(constraint);
+    Elimination result = eliminator.run(/*givesUp=*/false);
+    if (!result.point)
+      return result;
+    bool hasGrown = false;
+    auto takeIf = [&](bool &taken, bool isBroken) {
+      hasGrown |= isBroken && !std::exchange(taken, true);
+    };
+    for (auto [value, interval, taken] :
+         llvm::zip(*result.point, bounds, isLimitTaken)) {
+      takeIf(taken[true], value < interval.least);
+      takeIf(taken[false], value > interval.most);
+    }
+    for (auto [constraint, taken] : llvm::zip_equal(constraints, isTaken))
+      takeIf(taken, !constraint.holdsAt(*result.point));
+    if (!hasGrown)
+      return result;
+  }
+}
+
 Elimination kernel::eliminate(ArrayRef<Interval> bounds,
                               ArrayRef<Constraint> constraints,
                               Budget &budget) {
-  Eliminator eliminator(bounds, budget);
+  Eliminator eliminator(bounds.size(), fewRows, budget);
+  budget.spend(8 * bounds.size());
+  for (auto [variable, interval] : llvm::enumerate(bounds)) {
+    eliminator.setLimit(variable, /*isLeast=*/true, interval.least);
+    eliminator.setLimit(variable, /*isLeast=*/false, interval.most);
+  }
   for (const Constraint &constraint : constraints)
     eliminator.add(constraint);
-  Elimination result = eliminator.run();
+  Elimination result = eliminator.run(/*givesUp=*/true);
+  if (!result.point && !result.contradiction)
+    result = eliminateLazily(bounds, constraints, budget);
   if (result.point)
     result.point->resize(bounds.size());
   return result;

@@ -15,6 +15,7 @@ using namespace mlir::kernel;
 
 constexpr size_t maxDegree = 4;
 constexpr size_t maxPartsOfProduct = 16;
+constexpr size_t maxAddends = 128;
 
 bool Formula::holdsAt(const Point &point) const {
   auto partHolds = [&](const Formula *part) { return part->holdsAt(point); };
@@ -65,14 +66,24 @@ unsigned Problem::getVariable(const Monomial &monomial) {
     products.push_back({result, factor, cofactor});
     productResults[{factor, cofactor}] = result;
   }
+  if (bounds[result].most > INT32_MAX)
+    narrow(result, findBounds(Linear::ofVariable(result)));
   return variablesByMonomial[monomial] = result;
 }
 
-std::optional<unsigned> Problem::findProduct(unsigned factor,
-                                             unsigned cofactor) const {
-  auto found = productResults.find({factor, cofactor});
-  return found == productResults.end() ? std::nullopt
-                                       : std::optional(found->second);
+std::optional<Linear> Problem::findMultiple(const Linear &value,
+                                            unsigned factor) const {
+  Linear multiple;
+  for (const Linear::Part &part : value.parts) {
+    auto found = productResults.find({factor, part.variable});
+    if (found == productResults.end())
+      return std::nullopt;
+    multiple.parts.push_back({found->second, part.factor});
+  }
+  llvm::sort(multiple.parts, [](const auto &lhs, const auto &rhs) {
+    return lhs.variable < rhs.variable;
+  });
+  return multiple + Linear::ofVariable(factor) * value.constant;
 }
 
 Linear Problem::foldFixed(const Linear &value) const {
@@ -127,6 +138,48 @@ Interval Problem::getBounds(const Linear &value) const {
           std::min(interval.most, value.constant + known.value.constant);
   }
   return interval;
+}
+
+/// To add what is not negative can only raise a value, but may cancel its
+/// widest parts. With y < h, to wy add w(h - 1 - y): so it is at most wh - w.
+Integer Problem::findMost(Linear value) const {
+  SmallVector<Linear> addends;
+  for (const Constraint &known : constraints) {
+    addends.push_back(known.value);
+    if (known.isEquality)
+      addends.push_back(-known.value);
+  }
+  llvm::SetVector<unsigned> factors;
+  for (const Product &product : products)
+    if (bounds[product.factor].least >= 0)
+      factors.insert(product.factor);
+  for (size_t next = 0; next < addends.size() && next < maxAddends; ++next)
+    for (unsigned factor : factors)
+      if (std::optional<Linear> multiple = findMultiple(addends[next], factor))
+        addends.push_back(*multiple);
+
+  Integer most = value.getBounds(bounds).most;
+  for (size_t round = 0; round < 2 * maxDegree; ++round) {
+    std::optional<Linear> best;
+    for (const Linear &addend : addends)
+      for (const auto &[variable, factor] : addend.parts) {
+        const Integer *own = value.findFactor(variable);
+        if (!own || (*own > 0) == (factor > 0))
+          continue;
+        Linear sum = Linear::combine(value, Integer(1), addend,
+                                     ceilDiv(abs(*own), abs(factor)));
+        if (Integer top = sum.getBounds(bounds).most; top < most)
+          std::tie(most, best) = std::pair(top, sum);
+      }
+    if (!best)
+      break;
+    value = *best;
+  }
+  return most;
+}
+
+Interval Problem::findBounds(const Linear &value) const {
+  return {-findMost(-value), findMost(value)};
 }
 
 //===----------------------------------------------------------------------===//
@@ -187,12 +240,15 @@ const Formula *Problem::simplify(const Formula *formula) {
   return least >= 0 && (!isZero || most == 0) ? &truth : formula;
 }
 
-void Problem::require(const Formula *formula) {
+void Problem::require(const Formula *formula, Urgency urgency) {
   if (formula->kind == Formula::Kind::All) {
     for (const Formula *part : formula->parts)
-      require(part);
+      require(part, urgency);
   } else if (formula->kind == Formula::Kind::Any) {
     contradictory |= formula->isFalse();
+    if (urgency != formula->urgency)
+      formula =
+          &formulas.emplace_back(formula->kind, 0, formula->parts, urgency);
     alternatives.push_back(formula);
   } else {
     Constraint constraint{formula->value, formula->kind == Formula::Kind::Zero};
@@ -259,6 +315,6 @@ void Problem::propagate() {
     for (const Constraint &constraint : constraints)
       narrowBy(constraint);
     for (const Formula *alternative : std::exchange(alternatives, {}))
-      require(simplify(alternative));
+      require(simplify(alternative), alternative->urgency);
   }
 }

@@ -14,6 +14,11 @@
 
 namespace mlir::kernel {
 
+/// How soon an alternative is likely to be of use, the soonest first: it is a
+/// test in the kernel, says how two invocations differ, or gives a variable its
+/// value.
+enum class Urgency : uint8_t { Test, Difference, Definition };
+
 /// A constraint on `value`, or a combination of `parts`. With no parts, `All`
 /// is true and `Any` is false. There is no negation: whoever builds a formula
 /// pushes that down to the constraints.
@@ -27,6 +32,8 @@ struct Formula {
   Kind kind;
   Linear value;
   SmallVector<const Formula *, 2> parts;
+  /// Of an alternative.
+  Urgency urgency = Urgency::Test;
 };
 
 /// One way to write the variable `result` as a plain variable times another.
@@ -58,13 +65,15 @@ public:
     return join(Formula::Kind::Any, parts);
   }
 
-  void require(const Formula *formula);
+  void require(const Formula *formula, Urgency urgency = Urgency::Test);
   /// Narrows the bounds by all that is required, and settles the alternatives
   /// that they decide.
   void propagate();
 
   /// What `value` can be in a solution.
   Interval getBounds(const Linear &value) const;
+  /// The same, but slower, and narrower where the constraints relate factors.
+  Interval findBounds(const Linear &value) const;
   /// Whether it is plain that there is no solution.
   bool isContradictory() const { return contradictory; }
   size_t getFormulaCount() const { return formulas.size(); }
@@ -74,13 +83,16 @@ public:
   ArrayRef<const Formula *> getAlternatives() const { return alternatives; }
   /// Each comes after those that make its cofactor.
   ArrayRef<Product> getProducts() const { return products; }
-  std::optional<unsigned> findProduct(unsigned factor, unsigned cofactor) const;
+  /// `value` times a variable, if that takes no new one.
+  std::optional<Linear> findMultiple(const Linear &value,
+                                     unsigned factor) const;
 
 private:
   /// Plain variables, in order.
   using Monomial = SmallVector<unsigned, 4>;
 
   unsigned getVariable(const Monomial &monomial);
+  Integer findMost(Linear value) const;
   Linear foldFixed(const Linear &value) const;
   const Formula *join(Formula::Kind kind, ArrayRef<const Formula *> parts);
   const Formula *simplify(const Formula *formula);

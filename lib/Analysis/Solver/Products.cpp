@@ -38,50 +38,55 @@ static Constraint findLimit(const Problem &problem, ArrayRef<Constraint> known,
   return limit;
 }
 
-/// Nothing if that takes a product which is no variable.
-static std::optional<Linear> multiply(const Problem &problem,
-                                      const Linear &value, unsigned factor) {
-  Linear product;
-  for (const Linear::Part &part : value.parts) {
-    std::optional<unsigned> result = problem.findProduct(factor, part.variable);
-    if (!result)
-      return std::nullopt;
-    product.parts.push_back({*result, part.factor});
-  }
-  llvm::sort(product.parts, [](const auto &lhs, const auto &rhs) {
-    return lhs.variable < rhs.variable;
-  });
-  return product + Linear::ofVariable(factor) * value.constant;
+/// `constraint` times the distance of a variable from its `limit`.
+static std::optional<Constraint> multiply(const Problem &problem,
+                                          const Constraint &constraint,
+                                          const Constraint &limit) {
+  const auto &[variable, sign] = limit.value.parts[0];
+  std::optional<Linear> product =
+      problem.findMultiple(constraint.value, variable);
+  if (!product)
+    return std::nullopt;
+  if (constraint.isEquality)
+    return Constraint{*product, true, constraint.grounds};
+  return Constraint{
+      Linear::combine(*product, sign, constraint.value, limit.value.constant),
+      false, constraint.grounds | limit.grounds};
 }
 
-static void addLemmas(const Problem &problem, ArrayRef<Constraint> known,
-                      const Point &point, unsigned factor, bool isLower,
-                      SmallVectorImpl<Constraint> &lemmas) {
+std::optional<Constraint> kernel::multiplyByBase(const Problem &problem,
+                                                 ArrayRef<Constraint> known,
+                                                 const Constraint &constraint,
+                                                 unsigned base) {
+  return multiply(problem, constraint,
+                  findLimit(problem, known, base, /*isLower=*/true));
+}
+
+/// Of the constraints, or with `ofBounds` of the bounds.
+static SmallVector<Constraint, 0> findMultiples(const Problem &problem,
+                                                ArrayRef<Constraint> known,
+                                                unsigned factor, bool isLower,
+                                                bool ofBounds,
+                                                const Point &point) {
+  SmallVector<Constraint, 0> multiples;
   Constraint limit = findLimit(problem, known, factor, isLower);
-  auto addMultiple = [&](const Constraint &other) {
-    std::optional<Linear> product = multiply(problem, other.value, factor);
-    if (!product)
-      return;
-    Constraint lemma{*product, other.isEquality, other.grounds};
-    if (!other.isEquality)
-      lemma = {Linear::combine(*product, limit.value.parts[0].factor,
-                               other.value, limit.value.constant),
-               false, other.grounds | limit.grounds};
+  auto add = [&](const Constraint &other) {
     // A point that breaks `other` tells nothing of products.
-    if (!lemma.holdsAt(point) && other.holdsAt(point) &&
-        llvm::none_of(
-            llvm::concat<const Constraint>(known, lemmas),
-            [&](const Constraint &old) { return old.value == lemma.value; }))
-      lemmas.push_back(std::move(lemma));
+    if (std::optional<Constraint> lemma = multiply(problem, other, limit);
+        lemma && !lemma->holdsAt(point) && other.holdsAt(point))
+      multiples.push_back(std::move(*lemma));
   };
-  for (const Constraint &other : known)
-    addMultiple(other);
+  if (!ofBounds)
+    llvm::for_each(known, add);
   for (const Product &product : problem.getProducts())
-    if (product.factor == factor)
+    if (ofBounds && product.factor == factor)
       for (bool isOwnLower : {true, false})
-        addMultiple(findLimit(problem, {}, product.cofactor, isOwnLower));
+        add(findLimit(problem, {}, product.cofactor, isOwnLower));
+  return multiples;
 }
 
+/// Each lemma slows elimination, and those of far limits most, by their large
+/// numbers. So only the first kind that has any is given.
 SmallVector<Constraint, 0> kernel::findLemmas(const Problem &problem,
                                               ArrayRef<Constraint> known,
                                               const Point &point,
@@ -89,42 +94,58 @@ SmallVector<Constraint, 0> kernel::findLemmas(const Problem &problem,
   llvm::SetVector<unsigned> factors;
   for (const Product &product : problem.getProducts())
     factors.insert(product.factor);
-  // Upper limits are mostly far off, and their large numbers blunt elimination.
   SmallVector<Constraint, 0> lemmas;
-  for (bool isLower : {true, false}) {
-    budget.spend(8 * factors.size() * known.size() +
-                 256 * problem.getProducts().size());
-    for (unsigned factor : factors)
-      addLemmas(problem, known, point, factor, isLower, lemmas);
-    if (!lemmas.empty())
-      break;
-  }
+  for (bool ofBounds : {false, true})
+    for (bool isLower : {true, false}) {
+      budget.spend(ofBounds ? 256 * problem.getProducts().size()
+                            : 8 * factors.size() * known.size());
+      for (unsigned factor : factors)
+        for (Constraint &lemma :
+             findMultiples(problem, known, factor, isLower, ofBounds, point))
+          if (llvm::none_of(llvm::concat<const Constraint>(known, lemmas),
+                            [&](const Constraint &old) {
+                              return old.value == lemma.value;
+                            }))
+            lemmas.push_back(std::move(lemma));
+      if (!lemmas.empty())
+        return lemmas;
+    }
   return lemmas;
 }
 
-std::optional<Digits> kernel::findDigits(const Problem &problem,
-                                         const Linear &value) {
-  llvm::MapVector<unsigned, SmallVector<Product>> byFactor;
-  for (const Product &product : problem.getProducts())
-    if (value.findFactor(product.result))
-      byFactor[product.factor].push_back(product);
-  if (byFactor.empty())
-    return std::nullopt;
-  auto &[base, products] =
-      *llvm::max_element(byFactor, [](const auto &lhs, const auto &rhs) {
-        return lhs.second.size() < rhs.second.size();
-      });
-  Digits digits{0, value};
+static Digits getDigits(const Problem &problem, const Linear &value,
+                        unsigned base) {
+  Digits digits{base, 0, value};
   auto carry = [&](unsigned variable, const Linear &cofactor) {
     if (const Integer *factor = value.findFactor(variable)) {
       digits.high = digits.high + cofactor * *factor;
       digits.low = digits.low - Linear::ofVariable(variable) * *factor;
     }
   };
-  for (const Product &product : products)
-    carry(product.result, Linear::ofVariable(product.cofactor));
+  for (const Product &product : problem.getProducts())
+    if (product.factor == base)
+      carry(product.result, Linear::ofVariable(product.cofactor));
   carry(base, 1);
   return digits;
+}
+
+std::optional<Digits> kernel::findDigits(const Problem &problem,
+                                         const Linear &value) {
+  llvm::SmallSetVector<unsigned, 8> bases;
+  for (const Product &product : problem.getProducts())
+    if (value.findFactor(product.result))
+      bases.insert(product.factor);
+  std::optional<Digits> best;
+  Integer bestSpan;
+  for (unsigned base : bases) {
+    Digits digits = getDigits(problem, value, base);
+    auto [least, most] = digits.low.getBounds(problem.getBounds());
+    if (!best || most - least < bestSpan) {
+      best = std::move(digits);
+      bestSpan = most - least;
+    }
+  }
+  return best;
 }
 
 std::optional<Linear> kernel::findDisorder(const Problem &problem,

@@ -16,12 +16,20 @@ SmallVector<Constraint, 0> findLemmas(const Problem &problem,
                                       ArrayRef<Constraint> known,
                                       const Point &point, Budget &budget);
 
+/// The lemma of `constraint` and the lower limit of `base`, if there is one.
+std::optional<Constraint> multiplyByBase(const Problem &problem,
+                                         ArrayRef<Constraint> known,
+                                         const Constraint &constraint,
+                                         unsigned base);
+
 /// A value as `base * high + low`, where the base is a variable.
 struct Digits {
+  unsigned base;
   Linear high, low;
 };
 
-/// In the base that most of its products have. Nothing if it has no product.
+/// In the base that leaves the least to the low digit. Nothing if it has no
+/// product.
 std::optional<Digits> findDigits(const Problem &problem, const Linear &value);
 
 /// The difference of the cofactors of two products that have a factor in

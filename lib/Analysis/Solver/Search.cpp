@@ -39,6 +39,9 @@ struct Split {
   Grounds grounds = 0;
   /// What it takes apart, so that nothing below takes it again.
   const void *subject = nullptr;
+  /// For a split on the high digit of the constraint at `equality`.
+  std::optional<Digits> digits;
+  size_t equality = 0;
 };
 
 class Search {
@@ -57,14 +60,19 @@ private:
   };
 
   void add(const Formula *formula, Grounds grounds);
+  void add(Constraint constraint, bool isLemma = false);
+  void addDigits(const Split &split, const Constraint &high);
+  std::optional<Grounds> refuteCase(const Split &split, const Formula *each,
+                                    unsigned level);
   const Formula *make(Formula::Kind kind, Linear value);
   std::optional<Grounds> refuteEach(const Split &split, unsigned level);
   bool isWithinBounds(const Point &point, unsigned variable) const;
   bool meetsConstraints(const Point &point) const;
 
-  Split splitAtZero(const Linear &value, const Point &point);
-  std::optional<Split> splitDigits(const Point &point);
-  std::optional<Split> splitAlternative(const Point &point) const;
+  Split splitAtZero(const Linear &value, const Point *point);
+  std::optional<Split> splitDigits();
+  std::optional<Split> splitAlternative(const Point &point,
+                                        Urgency urgency) const;
   std::optional<Split> splitCofactors(const Point &point);
   SmallVector<unsigned> findSuspects(const Point &point) const;
   std::optional<Split> splitVariable(const Point &point);
@@ -79,19 +87,16 @@ private:
   std::vector<Constraint> constraints;
   SmallVector<Alternative> alternatives;
   SmallVector<const void *> subjects;
-  /// The equalities whose digits are still to be compared, or have been.
-  SmallVector<Alternative> equalities;
+  /// By constraint: whether its digits are yet to be compared. Those of a lemma
+  /// never are.
+  SmallVector<bool> isFresh;
 };
 } // namespace
 
 Search::Search(const Problem &problem, bool wantsSolution, Budget &budget)
     : problem(problem), wantsSolution(wantsSolution), budget(budget) {
-  for (const Constraint &constraint : problem.getConstraints()) {
-    if (constraint.isEquality)
-      add(make(Formula::Kind::Zero, constraint.value), /*grounds=*/0);
-    else
-      constraints.push_back(constraint);
-  }
+  for (const Constraint &constraint : problem.getConstraints())
+    add(constraint);
   for (const Formula *alternative : problem.getAlternatives())
     add(alternative, /*grounds=*/0);
 }
@@ -103,13 +108,16 @@ const Formula *Search::make(Formula::Kind kind, Linear value) {
   return &formulas.emplace_back(kind, std::move(value));
 }
 
+void Search::add(Constraint constraint, bool isLemma) {
+  constraints.push_back(std::move(constraint));
+  isFresh.push_back(!isLemma);
+}
+
 void Search::add(const Formula *formula, Grounds grounds) {
   switch (formula->kind) {
   case Formula::Kind::NotNegative:
-    return constraints.push_back({formula->value, false, grounds});
   case Formula::Kind::Zero:
-    equalities.push_back({formula, grounds});
-    return constraints.push_back({formula->value, true, grounds});
+    return add({formula->value, formula->kind == Formula::Kind::Zero, grounds});
   case Formula::Kind::Any:
     return alternatives.push_back({formula, grounds});
   case Formula::Kind::All:
@@ -137,48 +145,48 @@ bool Search::meetsConstraints(const Point &point) const {
 //===----------------------------------------------------------------------===//
 
 /// The case that `point` is in comes first, as the likeliest to be solved.
-Split Search::splitAtZero(const Linear &value, const Point &point) {
+Split Search::splitAtZero(const Linear &value, const Point *point) {
   Split split{{make(Formula::Kind::Zero, value),
                make(Formula::Kind::NotNegative, value - 1),
                make(Formula::Kind::NotNegative, -value - 1)}};
-  std::swap(split.cases.front(),
-            *llvm::find_if(split.cases, [&](const Formula *each) {
-              return each->holdsAt(point);
-            }));
+  if (point)
+    std::swap(split.cases.front(),
+              *llvm::find_if(split.cases, [&](const Formula *each) {
+                return each->holdsAt(*point);
+              }));
   return split;
 }
 
-/// For an equality whose high digit is a difference, as that of two indices is.
-std::optional<Split> Search::splitDigits(const Point &point) {
+/// For an equality whose high digit may have either sign, as that of two
+/// indices may.
+std::optional<Split> Search::splitDigits() {
   if (problem.getProducts().empty())
     return std::nullopt;
-  for (auto [equality, grounds] : equalities) {
-    if (llvm::is_contained(subjects, equality))
+  for (auto [position, constraint] : llvm::enumerate(constraints)) {
+    if (!constraint.isEquality || !isFresh[position])
       continue;
-    std::optional<Digits> digits = findDigits(problem, equality->value);
-    if (!digits || llvm::all_equal(llvm::map_range(
-                       digits->high.parts,
-                       [](const auto &part) { return part.factor > 0; })))
+    std::optional<Digits> digits = findDigits(problem, constraint.value);
+    if (!digits)
       continue;
-    Split split = splitAtZero(digits->high, point);
-    split.grounds = grounds;
-    split.subject = equality;
-    for (const Formula *&each : split.cases)
-      if (each->kind == Formula::Kind::Zero)
-        each = &formulas.emplace_back(
-            Formula{Formula::Kind::All,
-                    {},
-                    {each, make(Formula::Kind::Zero, digits->low)}});
+    if (auto [least, most] = digits->high.getBounds(problem.getBounds());
+        least >= 0 || most <= 0)
+      continue;
+    Split split = splitAtZero(digits->high, /*point=*/nullptr);
+    split.grounds = constraint.grounds;
+    split.digits = std::move(digits);
+    split.equality = position;
     return split;
   }
   return std::nullopt;
 }
 
 /// The one with the fewest cases, among those that `point` breaks.
-std::optional<Split> Search::splitAlternative(const Point &point) const {
+std::optional<Split> Search::splitAlternative(const Point &point,
+                                              Urgency urgency) const {
   std::optional<Split> best;
   for (auto [formula, grounds] : alternatives)
-    if ((!best || formula->parts.size() < best->cases.size()) &&
+    if (formula->urgency == urgency &&
+        (!best || formula->parts.size() < best->cases.size()) &&
         !llvm::is_contained(subjects, formula) && !formula->holdsAt(point))
       best = {llvm::to_vector<3>(formula->parts), grounds, formula};
   return best;
@@ -188,7 +196,7 @@ std::optional<Split> Search::splitCofactors(const Point &point) {
   std::optional<Linear> difference = findDisorder(problem, point);
   if (!difference)
     return std::nullopt;
-  Split split = splitAtZero(*difference, point);
+  Split split = splitAtZero(*difference, &point);
   // With its case in hand already, it is the elimination that fell short.
   if (llvm::any_of(constraints, [&](const Constraint &known) {
         return known.value == split.cases[0]->value;
@@ -238,10 +246,10 @@ std::optional<Split> Search::splitVariable(const Point &point) {
     Linear own = Linear::ofVariable(variable);
     if (wantsSolution || countSteps(variable) < maxValuesTried)
       return splitAtZero(
-          own - std::clamp(point[variable], bounds.least, bounds.most), point);
+          own - std::clamp(point[variable], bounds.least, bounds.most), &point);
     if (bounds.least < 0 && bounds.most > 0 &&
         !llvm::is_contained(subjects, &bounds)) {
-      Split split = splitAtZero(own, point);
+      Split split = splitAtZero(own, &point);
       split.subject = &bounds;
       return split;
     }
@@ -253,21 +261,47 @@ std::optional<Split> Search::splitVariable(const Point &point) {
 // The search
 //===----------------------------------------------------------------------===//
 
+/// If the high digit is zero, so is the low one, and the two say all that their
+/// equality did. If not, the base counts at least once.
+void Search::addDigits(const Split &split, const Constraint &high) {
+  isFresh[split.equality] = false;
+  if (high.isEquality) {
+    constraints[split.equality].value = 0;
+    add({split.digits->low, true, high.grounds});
+  } else if (std::optional<Constraint> lemma = multiplyByBase(
+                 problem, constraints, high, split.digits->base)) {
+    add(*lemma, /*isLemma=*/true);
+  }
+}
+
+std::optional<Grounds> Search::refuteCase(const Split &split,
+                                          const Formula *each, unsigned level) {
+  size_t constraintCount = constraints.size(),
+         alternativeCount = alternatives.size();
+  Linear whole = split.digits ? constraints[split.equality].value : 0;
+  subjects.push_back(split.subject);
+  add(each, Grounds{1} << level | split.grounds);
+  if (split.digits)
+    addDigits(split, Constraint(constraints.back()));
+  std::optional<Grounds> grounds = refute(level + 1);
+  if (split.digits) {
+    constraints[split.equality].value = whole;
+    isFresh[split.equality] = true;
+  }
+  subjects.pop_back();
+  constraints.resize(constraintCount);
+  isFresh.truncate(constraintCount);
+  alternatives.truncate(alternativeCount);
+  return grounds;
+}
+
 std::optional<Grounds> Search::refuteEach(const Split &split, unsigned level) {
   if (level == maxLevels)
     return std::nullopt;
   Grounds own = Grounds{1} << level;
   std::optional<Grounds> total = split.grounds;
   for (const Formula *each : split.cases) {
-    std::array sizes = {constraints.size(), alternatives.size(),
-                        equalities.size()};
-    subjects.push_back(split.subject);
-    add(each, own | split.grounds);
-    std::optional<Grounds> grounds = refute(level + 1);
-    subjects.pop_back();
-    constraints.resize(sizes[0]);
-    alternatives.truncate(sizes[1]);
-    equalities.truncate(sizes[2]);
+    std::optional<Grounds> grounds = refuteCase(split, each, level);
     if (grounds && !(*grounds & own))
       return grounds;
     if (!grounds && (!wantsSolution || solution || budget.isSpent()))
@@ -279,6 +313,8 @@ std::optional<Grounds> Search::refuteEach(const Split &split, unsigned level) {
 }
 
 std::optional<Grounds> Search::refute(unsigned level) {
+  if (std::optional<Split> split = splitDigits())
+    return refuteEach(*split, level);
   for (unsigned round = 0;; ++round) {
     auto [contradiction, point] =
         eliminate(problem.getBounds(), constraints, budget);
@@ -286,20 +322,22 @@ std::optional<Grounds> Search::refute(unsigned level) {
       return contradiction;
     Point exact = multiplyOut(problem, *point);
     bool isExact = meetsConstraints(exact);
-    std::optional<Split> alternative =
-        splitAlternative(isExact ? exact : *point);
-    if (isExact && !alternative) {
-      solution = std::move(exact);
-      return std::nullopt;
-    }
-    std::optional<Split> split = splitDigits(*point);
+    if (isExact)
+      point = std::move(exact);
+    std::optional<Split> split = splitAlternative(*point, Urgency::Test);
     if (!split && !isExact && round < maxRoundsOfLemmas)
       if (auto lemmas = findLemmas(problem, constraints, *point, budget);
           !lemmas.empty()) {
-        llvm::append_range(constraints, lemmas);
+        for (Constraint &lemma : lemmas)
+          add(std::move(lemma), /*isLemma=*/true);
         continue;
       }
-    split = split ? split : alternative;
+    for (Urgency urgency : {Urgency::Difference, Urgency::Definition})
+      split = split ? split : splitAlternative(*point, urgency);
+    if (!split && isExact) {
+      solution = std::move(point);
+      return std::nullopt;
+    }
     split = split ? split : splitCofactors(*point);
     split = split ? split : splitVariable(*point);
     return split ? refuteEach(*split, level) : std::nullopt;

@@ -111,7 +111,10 @@ static void pose(const Question &question, Problem &problem,
       translator.forbidOverflow(second);
     }
   translator.setRoom(roomForTests);
-  for (auto [test, side] : chooseTests(question)) {
+  SmallVector<SidedTerm> tests = chooseTests(question);
+  for (SidedTerm test : tests)
+    translator.preview(test.term);
+  for (auto [test, side] : tests) {
     budget.spend(500);
     if (translator.isFull() || problem.isContradictory())
       continue;
@@ -123,9 +126,13 @@ static void pose(const Question &question, Problem &problem,
   for (auto [first, second] : question.equal)
     problem.require(translator.equate({first, 0}, {second, 1}));
   for (const auto &pairs : question.unequal)
-    problem.require(problem.any(llvm::map_to_vector(pairs, [&](auto pair) {
-      return translator.equate({pair.first, 0}, {pair.second, 1}, false);
-    })));
+    problem.require(problem.any(llvm::map_to_vector(
+                        pairs,
+                        [&](auto pair) {
+                          return translator.equate({pair.first, 0},
+                                                   {pair.second, 1}, false);
+                        })),
+                    Urgency::Difference);
   translator.setRoom(roomForTests);
   translator.tieFunctions();
   problem.propagate();

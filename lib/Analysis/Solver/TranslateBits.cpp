@@ -35,6 +35,14 @@ Translator::Division Translator::divideByConstant(const Linear &whole,
   for (const auto &[variable, factor] : whole.parts)
     if (factor % divisor == 0)
       multiples.parts.push_back({variable, factor / divisor});
+  // Nor do any, if what they all leave is small: (2l - 7b) % 2 is b, for a bit
+  // b.
+  Linear floors(multiples.constant);
+  for (const auto &[variable, factor] : whole.parts)
+    floors = floors + Linear::ofVariable(variable) * floorDiv(factor, divisor);
+  if (auto [least, most] = problem.getBounds(whole - floors * divisor);
+      least >= 0 && most < divisor)
+    multiples = floors;
   Linear others = whole - multiples * divisor;
   auto known = llvm::find_if(divisions, [&](const Division &division) {
     return division.roundsDown && division.whole == others &&
@@ -132,7 +140,7 @@ Linear Translator::getPower(TermRef exponent, unsigned side) {
         {problem.same(steps, each), problem.same(power, getPowerOfTwo(each))}));
   cases.push_back(
       problem.all({problem.atMost(width, steps), problem.same(power, 0)}));
-  problem.require(problem.any(cases));
+  problem.require(problem.any(cases), Urgency::Definition);
   return powers[getKey(exponent, side)] = power;
 }
 
@@ -179,7 +187,7 @@ void Translator::learn(TermRef test, unsigned side) {
   SmallVector<const Formula *> cases = {problem.same(value, 0)};
   for (unsigned exponent : llvm::seq(power->getWidth()))
     cases.push_back(problem.same(value, getPowerOfTwo(exponent)));
-  problem.require(problem.any(cases));
+  problem.require(problem.any(cases), Urgency::Definition);
 }
 
 /// Whether `term` has at most one bit.

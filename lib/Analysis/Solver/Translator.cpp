@@ -54,6 +54,13 @@ bool Translator::isFull() const {
          testCount / testsForVariable > room;
 }
 
+void Translator::preview(TermRef test) {
+  walk(test, [&](TermRef term) {
+    if (term->is(ExtendU))
+      readUnsigned.insert(term->operands[0]);
+  });
+}
+
 void Translator::forbidOverflow(TermRef index) {
   walk(index, [&](TermRef term) {
     if (term->usesUnknown && term->kind == Term::Kind::Applied &&
@@ -66,13 +73,22 @@ void Translator::forbidOverflow(TermRef index) {
 // Values
 //===----------------------------------------------------------------------===//
 
-/// `value` less as many times the modulus as can bring it into `interval`.
+/// Takes trouble only where `value` might wrap.
+Interval Translator::getBounds(const Linear &value, unsigned width) {
+  Interval own = problem.getBounds(value);
+  if (problem.getProducts().empty() ||
+      own.most - own.least < getPowerOfTwo(width - 1))
+    return own;
+  return own.intersect(problem.findBounds(value));
+}
+
+/// `value`, which lies in `own`, less as many times the modulus as can bring it
+/// into `interval`.
 ///
 /// At four bits, x + 12 with x from 0 to 7 becomes x + 12 - 16k, with k either
 /// 0 or 1. The caller requires that the result does lie in the interval.
-Linear Translator::fit(const Linear &value, const Interval &interval,
-                       unsigned width) {
-  Interval own = problem.getBounds(value);
+Linear Translator::fit(const Linear &value, const Interval &own,
+                       const Interval &interval, unsigned width) {
   if (own.least >= interval.least && own.most <= interval.most)
     return value;
   Integer modulus = getPowerOfTwo(width);
@@ -106,7 +122,8 @@ Linear Translator::getExact(TermRef term, unsigned side, bool isSigned) {
   Interval interval = getInterval(term, isSigned);
   Linear value = getCongruent(term, side);
   if (!neverOverflow.contains(term))
-    value = fit(value, interval, term->getWidth());
+    value = fit(value, getBounds(value, term->getWidth()), interval,
+                term->getWidth());
   problem.require(problem.within(value, interval));
   // Tests speak of the first exact value, so what is built on it uses that.
   if (!exact[!isSigned].contains(key))
@@ -123,7 +140,8 @@ Linear Translator::getOperand(TermRef user, unsigned position, unsigned side) {
 
 Linear Translator::defineUnknown(TermRef term, unsigned side) {
   const llvm::ConstantRange &range = term->range;
-  bool isSigned = range.isFullSet() ? readsSigned && term->getWidth() > 1
+  bool isSigned = range.isFullSet() ? readsSigned && term->getWidth() > 1 &&
+                                          !readUnsigned.contains(term)
                                     : range.isWrappedSet();
   Linear value = problem.addVariable(getInterval(term, isSigned));
   if (term->kind == Term::Kind::Symbol || term->kind == Term::Kind::Opaque)
@@ -171,6 +189,14 @@ Linear Translator::defineArithmetic(TermRef term, unsigned side) {
                        term->getWidth());
 }
 
+/// Whether `test` plainly keeps `value` from being negative.
+static bool implies(const Formula *test, Linear value) {
+  value.reduce();
+  return test->kind == Formula::Kind::NotNegative &&
+         test->value.parts == value.parts &&
+         test->value.constant <= value.constant;
+}
+
 /// `opposite` must hold whenever `test` does not.
 Linear Translator::choose(const Formula *test, const Linear &chosen,
                           const Formula *opposite, const Linear &other) {
@@ -180,7 +206,19 @@ Linear Translator::choose(const Formula *test, const Linear &chosen,
       problem.getBounds(chosen).unite(problem.getBounds(other)));
   problem.require(
       problem.any({problem.all({test, problem.same(result, chosen)}),
-                   problem.all({opposite, problem.same(result, other)})}));
+                   problem.all({opposite, problem.same(result, other)})}),
+      Urgency::Definition);
+  // If the test picks the larger or the smaller, that bounds the result in both
+  // cases, which often saves telling them apart.
+  for (int64_t sign : {1, -1}) {
+    auto getLead = [&](const Linear &lhs, const Linear &rhs) {
+      return (lhs - rhs) * Integer(sign);
+    };
+    if (implies(test, getLead(chosen, other)) &&
+        implies(opposite, getLead(other, chosen)))
+      for (const Linear &each : {chosen, other})
+        problem.require(problem.atMost(0, getLead(result, each)));
+  }
   return result;
 }
 
@@ -199,15 +237,8 @@ Linear Translator::defineChoice(TermRef term, unsigned side) {
   Linear lhs = getExact(operands[0], side, isSigned);
   Linear rhs = getExact(operands[1], side, isSigned);
   const Formula *test = problem.atMost(lhs, rhs);
-  if (test->isTrue())
-    return isMin ? lhs : rhs;
-  Linear result = choose(test, isMin ? lhs : rhs, problem.atMost(rhs + 1, lhs),
-                         isMin ? rhs : lhs);
-  // This much holds in both cases, and often saves telling them apart.
-  for (const Linear &operand : {lhs, rhs})
-    problem.require(isMin ? problem.atMost(result, operand)
-                          : problem.atMost(operand, result));
-  return result;
+  return choose(test, isMin ? lhs : rhs, problem.atMost(rhs + 1, lhs),
+                isMin ? rhs : lhs);
 }
 
 Linear Translator::defineTruth(TermRef test, unsigned side) {
@@ -283,7 +314,7 @@ void Translator::tieFunctions() {
       if (problem.any(cases)->isTrue())
         continue;
       cases.push_back(equate(lhs, rhs));
-      problem.require(problem.any(cases));
+      problem.require(problem.any(cases), Urgency::Definition);
     }
 }
 
@@ -295,21 +326,27 @@ void Translator::tieFunctions() {
 /// both. They are unequal if their difference, less the wraps, is not zero.
 const Formula *Translator::equate(SidedTerm lhs, SidedTerm rhs, bool holds) {
   Linear first = getCongruent(lhs.term, lhs.side);
-  Linear difference = first - getCongruent(rhs.term, rhs.side);
+  Linear second = getCongruent(rhs.term, rhs.side), difference = first - second;
+  if (holds &&
+      (neverOverflow.contains(lhs.term) || neverOverflow.contains(rhs.term)))
+    return problem.same(difference, 0);
   unsigned width = lhs.term->getWidth();
-  if (holds) {
-    bool isExact =
-        neverOverflow.contains(lhs.term) || neverOverflow.contains(rhs.term);
-    return problem.same(
-        isExact ? difference : fit(difference, {Integer(0), Integer(0)}, width),
-        0);
-  }
   Integer modulus = getPowerOfTwo(width);
-  if (auto [least, most] = problem.getBounds(difference);
-      least > -modulus && most < modulus)
+  Interval own = problem.getBounds(difference);
+  auto isShort = [&] { return own.least > -modulus && own.most < modulus; };
+  if (!isShort()) {
+    Interval firsts = getBounds(first, width),
+             seconds = getBounds(second, width);
+    own = own.intersect(
+        {firsts.least - seconds.most, firsts.most - seconds.least});
+  }
+  if (holds)
+    return problem.same(fit(difference, own, {Integer(0), Integer(0)}, width),
+                        0);
+  if (isShort())
     return problem.differ(difference, 0);
   Interval residues{Integer(0), modulus - 1};
-  Linear residue = fit(difference, residues, width);
+  Linear residue = fit(difference, own, residues, width);
   problem.require(problem.within(residue, residues));
   return problem.atMost(1, residue);
 }

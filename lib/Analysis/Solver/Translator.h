@@ -22,6 +22,9 @@ public:
   /// The same, for the test that two terms are equal.
   const Formula *equate(SidedTerm lhs, SidedTerm rhs, bool holds = true);
 
+  /// Notes which unknowns `test` reads as unsigned. That saves variables, if it
+  /// is known before they are met in a signed sum.
+  void preview(TermRef test);
   /// Notes what `test` says beyond its formula. It must hold.
   void learn(TermRef test, unsigned side);
   /// Rules out the runs in which `index` overflows, or a part of it does.
@@ -63,7 +66,9 @@ private:
   Linear getExact(TermRef term, unsigned side, bool isSigned);
   /// For an operand of `user` that may be congruent if `user` may.
   Linear getOperand(TermRef user, unsigned position, unsigned side);
-  Linear fit(const Linear &value, const Interval &interval, unsigned width);
+  Interval getBounds(const Linear &value, unsigned width);
+  Linear fit(const Linear &value, const Interval &own, const Interval &interval,
+             unsigned width);
   Linear define(TermRef term, unsigned side);
   Linear defineUnknown(TermRef term, unsigned side);
   Linear defineArithmetic(TermRef term, unsigned side);
@@ -99,7 +104,7 @@ private:
   DenseMap<Key, Linear> powers;
   DenseMap<Key, bool> knownTests;
   DenseSet<Key> knownPowers;
-  DenseSet<TermRef> neverOverflow;
+  DenseSet<TermRef> neverOverflow, readUnsigned;
   std::vector<std::pair<SidedTerm, Linear>> unknowns;
   std::vector<std::pair<Linear, Linear>> strides;
   std::vector<Division> divisions;

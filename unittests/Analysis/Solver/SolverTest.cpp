@@ -59,7 +59,7 @@ TEST(Solver, RefutesMuchThatCannotHoldAndNothingElse) {
       refuted += isRefuted;
     }
   }
-  EXPECT_GT(refuted, impossible * 2 / 5);
+  EXPECT_GT(refuted, impossible * 4 / 5);
 }
 
 /// Random questions seldom turn on one value of one operator, such as the least
@@ -83,6 +83,63 @@ TEST(Solver, AllowsEachValueOfEachOperator) {
             << "operator " << int(which) << " on " << lhs.getZExtValue()
             << " and " << rhs.getZExtValue();
       }
+}
+
+/// The same where both operands are unknown, and where the second is made of a
+/// power of two, so that no constant picks the rule.
+TEST(Solver, AllowsEachValueOfEachOperatorOnUnknowns) {
+  constexpr unsigned width = 4;
+  Terms terms;
+  TermRef x = terms.createSymbol(15, width, Variance::Invocation);
+  TermRef y = terms.createSymbol(15, width, Variance::Invocation);
+  TermRef power = terms.apply(Shl, terms.getConstant(1, width), y);
+  TermRef mask = terms.apply(Sub, power, 1);
+  // Deeper than any other test, so it is translated last and narrows no bound
+  // for them.
+  auto pin = [&](TermRef symbol, uint64_t value) {
+    TermRef same = symbol;
+    for (unsigned round = 0; round < 4; ++round)
+      same = terms.apply(Mul, same, uint64_t{15});
+    return SidedTerm{terms.apply(Equal, same, value)};
+  };
+  for (Operator which : getOperators(Add, MaxS))
+    for (TermRef rhs : {y, power, mask, terms.apply(Xor, mask, 15),
+                        terms.apply(ShrU, power, 1)})
+      for (uint64_t first : {0, 1, 6, 7, 8, 13, 15})
+        for (uint64_t second : {0, 1, 2, 3, 4, 8, 15}) {
+          Model model(Variance::Workgroup);
+          model.set({x}, first);
+          model.set({y}, second);
+          TermRef result = terms.apply(which, x, rhs);
+          Question question;
+          question.tests = {
+              {terms.apply(Equal, result, model.evaluate({result}))},
+              pin(x, first),
+              pin(y, second)};
+          Budget budget(100'000);
+          ASSERT_FALSE(refute(question, terms, budget))
+              << "operator " << int(which) << " on " << first << " and "
+              << model.evaluate({rhs});
+        }
+}
+
+TEST(Solver, FindsModelsThatMeet) {
+  unsigned possible = 0, met = 0;
+  for (unsigned seed : llvm::seq(1500U)) {
+    Terms terms;
+    Sampler sampler(terms, seed);
+    Meeting meeting(sampler);
+    if (!meeting.canHappen())
+      continue;
+    ++possible;
+    Budget budget(200'000);
+    std::optional<Model> model = findModel(meeting.ask(), terms, budget);
+    met += model && model->evaluate({meeting.guards[0].term, 0}) &&
+           model->evaluate({meeting.guards[1].term, 1}) &&
+           model->evaluate({meeting.indices[0].term, 0}) ==
+               model->evaluate({meeting.indices[1].term, 1});
+  }
+  EXPECT_GT(met, possible * 4 / 5);
 }
 
 /// Whether `row * size + column` is proven to differ between invocations.
