@@ -72,7 +72,7 @@
     ;; CHECK-NEXT: #(-3 -4)
     (show (gfx:read-buffer data :element-type '(signed-byte 32) :offset 4 :count 2))
 
-    ;; CHECK-NEXT: refused: {{.*}}may assume (PLUSP BY), which does not hold for by = -2.
+    ;; CHECK-NEXT: refused: {{.*}}may assume (PLUSP BY), which does not hold for by = -2
     (show (run device 'careful both))
 
     ;; The driver divides by zero, which SBCL would trap.

@@ -14,6 +14,15 @@ add_kernel_tool(kernel-fuzz
   IRGenerator.cpp
   Judge.cpp
   MiriGenerator.cpp
+  Proofs/Audit.cpp
+  Proofs/Indices.cpp
+  Proofs/Launches.cpp
+  Proofs/Loops.cpp
+  Proofs/Puzzle.cpp
+  Proofs/PuzzleMaker.cpp
+  Proofs/Runner.cpp
+  Proofs/Subgroups.cpp
+  Proofs/Tickets.cpp
   Sabotage.cpp
   Sample.cpp
   Shrink.cpp

@@ -56,8 +56,8 @@ std::vector<Buffer> Sample::getBuffers() const {
           makeZeros("mail", mailLength * llvm::product_of(groups))};
 }
 
-static void print(const Statements &statements, unsigned indent, unsigned step,
-                  std::string &text) {
+void kernelfuzz::print(const Statements &statements, unsigned indent,
+                       unsigned step, std::string &text) {
   auto append = [&](StringRef lines) {
     text +=
         llvm::join(llvm::split(lines, '\n'), "\n" + std::string(indent, ' '));

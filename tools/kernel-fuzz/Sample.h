@@ -29,6 +29,10 @@ struct Statement {
   bool isNeeded = false;
 };
 
+/// Appends each on a new line, and indents its body by `step` more.
+void print(const Statements &statements, unsigned indent, unsigned step,
+           std::string &text);
+
 /// A buffer that the kernel is given.
 struct Buffer {
   std::string name;
@@ -89,6 +93,8 @@ Sample generateIR(uint64_t seed);
 
 /// Drops statements, and puts bodies in their statements' places, for as long
 /// as `stillFails`.
+void shrink(Statements &statements, llvm::function_ref<bool()> stillFails);
+/// The same for a sample's body; then it drops workgroups.
 void shrink(Sample &sample,
             llvm::function_ref<bool(const Sample &)> stillFails);
 

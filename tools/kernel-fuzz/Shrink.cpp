@@ -4,16 +4,16 @@
 
 using namespace kernelfuzz;
 
-/// Gives whether anything went. `statements` is a part of `sample`.
-static bool shrinkList(Sample &sample, Statements &statements,
-                       llvm::function_ref<bool(const Sample &)> stillFails) {
+/// Gives whether anything went.
+static bool shrinkList(Statements &statements,
+                       llvm::function_ref<bool()> stillFails) {
   bool hasShrunk = false;
   for (size_t index = statements.size(); index-- != 0;) {
     Statements before = statements;
     auto tryInstead = [&](const Statements &replacement) {
       statements.insert(statements.erase(statements.begin() + index),
                         replacement.begin(), replacement.end());
-      if (stillFails(sample))
+      if (stillFails())
         return true;
       statements = before;
       return false;
@@ -22,15 +22,20 @@ static bool shrinkList(Sample &sample, Statements &statements,
     bool mayUnwrap = !body.empty() && !body.front().isNeeded;
     hasShrunk |= (!before[index].isNeeded &&
                   (tryInstead({}) || (mayUnwrap && tryInstead(body)))) ||
-                 shrinkList(sample, statements[index].body, stillFails);
+                 shrinkList(statements[index].body, stillFails);
   }
   return hasShrunk;
 }
 
+void kernelfuzz::shrink(Statements &statements,
+                        llvm::function_ref<bool()> stillFails) {
+  while (shrinkList(statements, stillFails))
+    continue;
+}
+
 void kernelfuzz::shrink(Sample &sample,
                         llvm::function_ref<bool(const Sample &)> stillFails) {
-  while (shrinkList(sample, sample.body, stillFails))
-    continue;
+  shrink(sample.body, [&] { return stillFails(sample); });
   for (uint32_t &count : sample.groups) {
     do
       --count;

@@ -1,5 +1,6 @@
 //===- kernel-fuzz.cpp - Test the compiler on random kernels --------------===//
 
+#include "Proofs/Audit.h"
 #include "Trials.h"
 #include "kernel/Driver/Pipelines.h"
 #include "kernel/Driver/Registration.h"
@@ -38,6 +39,16 @@ static cl::opt<bool> triesEverything(
 static cl::opt<unsigned> maxFaults("max-faults",
                                    cl::desc("Stop after this many faults"),
                                    cl::init(1), cl::cat(category));
+
+static cl::opt<bool> triesProofs(
+    "proofs",
+    cl::desc("Try kernels that are hard to prove, each in many launches"),
+    cl::cat(category));
+static cl::opt<bool> isCredulous(
+    "credulous",
+    cl::desc("With --proofs, call every kernel race-free, to show that a false "
+             "proof is caught"),
+    cl::cat(category));
 
 static cl::list<Language> languages(
     "language", cl::CommaSeparated,
@@ -120,6 +131,42 @@ static int fuzz(const Judge &judge) {
   return faults != 0;
 }
 
+static void reportFault(Puzzle puzzle, const AuditOptions &options,
+                        Audit found) {
+  llvm::errs() << "seed " << puzzle.seed << ": " << found.fault->claim << '\n';
+  shrink(puzzle, options, found);
+  llvm::outs() << ";; kernelc run FILE " << found.launch.getFlags(puzzle)
+               << '\n'
+               << puzzle.getSource();
+  llvm::outs().flush();
+  llvm::errs() << found.fault->evidence << '\n';
+}
+
+static int fuzzProofs(const AuditOptions &options) {
+  uint64_t tried = 0, faults = 0, runs = 0;
+  std::array<uint64_t, 3> verdicts = {}, racy = {};
+  for (; tried < count && faults < maxFaults; ++tried) {
+    Puzzle puzzle = generatePuzzle(firstSeed + tried);
+    llvm::PrettyStackTraceFormat trace(
+        "trying the kernel of --proofs --seed %llu",
+        static_cast<unsigned long long>(puzzle.seed));
+    Audit found = audit(puzzle, options);
+    runs += found.runs;
+    ++verdicts[llvm::to_underlying(found.verdict)];
+    racy[llvm::to_underlying(found.verdict)] += found.races;
+    if (found.fault) {
+      ++faults;
+      reportFault(puzzle, options, found);
+    }
+  }
+  llvm::errs() << llvm::formatv(
+      "{0} kernels in {1} launches: {2} raced, of which {3} are unknown\n"
+      "verdicts: {4} race-free, {5} unknown, {6} race\nfaults: {7}\n",
+      tried, runs, llvm::sum_of(racy), racy[1], verdicts[0], verdicts[1],
+      verdicts[2], faults);
+  return faults != 0;
+}
+
 int main(int argc, char **argv) {
   llvm::InitLLVM init(argc, argv);
   cl::HideUnrelatedOptions(category);
@@ -136,15 +183,28 @@ int main(int argc, char **argv) {
                  << InterpreterOptions::maxSubgroupSize << '\n';
     return wrongUsage;
   }
+  if (triesProofs ? !languages.empty() || pipelines.size() > 1 : isCredulous) {
+    llvm::errs() << "error: --credulous needs --proofs, which takes no "
+                    "--language and at most one --passes\n";
+    return wrongUsage;
+  }
   if (printsOnly) {
     for (uint64_t index : llvm::seq(count.getValue()))
-      llvm::outs() << generate(firstSeed + index).getSource();
+      llvm::outs() << (triesProofs
+                           ? generatePuzzle(firstSeed + index).getSource()
+                           : generate(firstSeed + index).getSource());
     return 0;
   }
 
   registerPasses();
   registerSabotage();
   Judge judge = {.subgroupSize = subgroupSize};
+  if (triesProofs) {
+    AuditOptions options = {.isCredulous = isCredulous};
+    if (!pipelines.empty())
+      options.passes = pipelines.front();
+    return mlir::succeeded(addTrials(judge)) ? fuzzProofs(options) : wrongUsage;
+  }
   if (deviceName != "none")
     if (int status = kernelStatusReport(
             kernelDeviceCreate(deviceName.c_str(), &judge.vulkan)))
