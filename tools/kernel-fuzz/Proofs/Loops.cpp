@@ -107,8 +107,7 @@ Statements PuzzleMaker::makeSetBack() {
        "(incf at) (when (>= (- at base) {0}) (decf at {0}))",
        "(setf at (+ base (mod (1+ (- at base)) {0})))",
        "(setf at (if (= at base) (1- (+ base {0})) (1- at)))",
-       "(setf at (if (plusp (aref in (logand i 7))) base (min (1+ at) (1- (+ "
-       "base {0})))))"},
+       "(setf at (if (= i d) base (min (1+ at) (1- (+ base {0})))))"},
       {"(incf at) (when (> at (+ base {0})) (setf at base))",
        "(incf at 2) (when (= at (+ base {0})) (setf at base))",
        "(incf at) (when (= at (+ base {0})) (setf at (1- base)))",
