@@ -46,6 +46,25 @@ static void maskIdleLanes(FuncOp kernel) {
     op->moveBefore(end);
 }
 
+/// The driver leaves a last subgroup that is not full out of their count.
+static void countSubgroups(FuncOp kernel) {
+  constexpr int64_t widestVector = 16;
+  int64_t invocations = kernel.getInvocationCount();
+  if (invocations % widestVector == 0)
+    return;
+  kernel.walk([&](IdOp id) {
+    if (id.getKind() != IdKind::SubgroupCount)
+      return;
+    ImplicitLocOpBuilder builder(id.getLoc(), id);
+    Value size = IdOp::create(builder, IdKind::SubgroupSize);
+    Value others = DivUIOp::create(
+        builder, createI32(builder, id.getLoc(), invocations - 1), size);
+    id->replaceAllUsesWith(arith::AddIOp::create(
+        builder, others, createI32(builder, id.getLoc(), 1)));
+    id.erase();
+  });
+}
+
 /// The driver counts the trips to a constant limit with no thought of wrapping.
 static void hideLimit(arith::CmpIOp test) {
   auto isCarried = [](Value value) {
@@ -277,6 +296,7 @@ struct SuitLavapipePass : kernel::impl::SuitLavapipePassBase<SuitLavapipePass> {
     FuncOp kernel = getOperation();
     dropUnevenFences(kernel);
     hideZeros(kernel);
+    countSubgroups(kernel);
     kernel.walk([](scf::WhileOp loop) {
       if (losesResults(loop))
         carryResults(loop);
