@@ -185,18 +185,23 @@ std::optional<Fault> Hearing::check(const Trial &trial) {
   return std::nullopt;
 }
 
-Status Hearing::runWitness(const Witness &witness) {
-  std::string flags = getFlags(getKernel(), witness.inputs);
+Status kernelfuzz::launchWitness(FuncOp kernel, const Witness &witness,
+                                 KernelDevice device, StringRef bundle) {
+  std::string flags = getFlags(kernel, witness.inputs);
   SmallVector<StringRef> words;
   llvm::SplitString(flags, words);
   runtime::LaunchOptions options;
   for (size_t index = 0; index + 1 < words.size(); index += 2)
     if (words[index] != "--subgroup-size")
       KERNEL_TRY(options.set(words[index].drop_front(2), words[index + 1]));
+  return runtime::runLaunch(bundle, options, device);
+}
+
+Status Hearing::runWitness(const Witness &witness) {
   return withCode(
       reference,
       [&](KernelDevice device, StringRef bundle) {
-        return runtime::runLaunch(bundle, options, device);
+        return launchWitness(getKernel(), witness, device, bundle);
       },
       witness.inputs.subgroupSize);
 }

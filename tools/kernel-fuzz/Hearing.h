@@ -13,6 +13,12 @@ namespace kernelfuzz {
 
 using kernel::runtime::Status;
 
+/// Runs `bundle` by the flags that a verdict prints. `device` has the witness's
+/// subgroup size.
+Status launchWitness(mlir::kernel::FuncOp kernel,
+                     const mlir::kernel::Witness &witness, KernelDevice device,
+                     llvm::StringRef bundle);
+
 class Hearing {
 public:
   Hearing(const Judge &judge, const Sample &sample, bool fixesBarriers);

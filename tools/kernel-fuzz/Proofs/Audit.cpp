@@ -2,6 +2,7 @@
 
 #include "Audit.h"
 
+#include "../Hearing.h"
 #include "Runner.h"
 #include "kernel/Dialect/Kernel/IR/Preconditions.h"
 #include "kernel/Dialect/Kernel/IR/Subgroups.h"
@@ -35,6 +36,8 @@ private:
   // Each fails on a fault.
   LogicalResult blame(std::string claim, const PuzzleLaunch &launch = {},
                       std::string evidence = "");
+  LogicalResult compile();
+  LogicalResult checkVerdict();
   LogicalResult runAsWritten(ArrayRef<PuzzleLaunch> launches);
   LogicalResult checkVerdictOfLaunch(const Run &run);
   LogicalResult checkOptimized();
@@ -48,6 +51,8 @@ private:
   llvm::raw_string_ostream stream{diagnostics};
   Compilation compilation;
   FuncOp kernel;
+  /// At -O0.
+  std::string written;
   /// Those that ended or raced. Only the last may have raced.
   std::vector<Run> runs;
   Audit result;
@@ -61,12 +66,39 @@ LogicalResult Auditor::blame(std::string claim, const PuzzleLaunch &launch,
   return failure();
 }
 
-LogicalResult Auditor::runAsWritten(ArrayRef<PuzzleLaunch> launches) {
+LogicalResult Auditor::compile() {
+  if (failed(compilation.import(*findLanguage(fileName))) ||
+      failed(compilation.check(/*warnsOfRaces=*/false)))
+    return blame("the kernel is refused");
+  kernel = compilation.getKernels().front();
   FailureOr<std::string> bundle =
       compileBundle(kernel, {.optimize = false, .interpret = true});
   if (failed(bundle))
     return blame("-O0 does not compile");
-  Runner runner(compilation.getContext(), *bundle);
+  written = std::move(*bundle);
+  return success();
+}
+
+LogicalResult Auditor::checkVerdict() {
+  Verdict verdict = options.isCredulous ? Verdict() : judgeRaces(kernel);
+  result.verdict = verdict.kind;
+  if (!verdict.witness)
+    return success();
+  const Inputs &inputs = verdict.witness->inputs;
+  InterpreterFindings findings;
+  KernelDevice interpreter = createInterpreter(
+      compilation.getContext(),
+      {.subgroupSize = inputs.subgroupSize, .stepLimit = 3'000'000}, findings);
+  Status status = launchWitness(kernel, *verdict.witness, interpreter, written);
+  kernelDeviceDestroy(interpreter);
+  if (status.code() == KERNEL_STATUS_RACE)
+    return success();
+  return blame("the verdict is race, but its witness does not race", {},
+               getFlags(kernel, inputs) + "\n" + status.message());
+}
+
+LogicalResult Auditor::runAsWritten(ArrayRef<PuzzleLaunch> launches) {
+  Runner runner(compilation.getContext(), written);
   for (const PuzzleLaunch &launch : launches) {
     diagnostics.clear();
     Outcome outcome = runner.run(launch);
@@ -156,20 +188,13 @@ std::vector<PuzzleLaunch> Auditor::getLaunches() {
 }
 
 Audit Auditor::run(const std::optional<PuzzleLaunch> &only) {
-  if (failed(compilation.import(*findLanguage(fileName))) ||
-      failed(compilation.check(/*warnsOfRaces=*/false))) {
-    (void)blame("the kernel is refused");
-    return result;
-  }
-  kernel = compilation.getKernels().front();
   // Puzzles stray out of range on purpose, and many loops never end.
   ScopedDiagnosticHandler quiet(
       compilation.getContext(), [](Diagnostic &diagnostic) {
         return success(diagnostic.getSeverity() != DiagnosticSeverity::Error);
       });
-  result.verdict =
-      options.isCredulous ? Verdict::Kind::RaceFree : judgeRaces(kernel).kind;
-  if (succeeded(runAsWritten(only ? std::vector{*only} : getLaunches())) &&
+  if (succeeded(compile()) && succeeded(checkVerdict()) &&
+      succeeded(runAsWritten(only ? std::vector{*only} : getLaunches())) &&
       !runs.empty() && succeeded(checkVerdictOfLaunch(runs.back())))
     (void)checkOptimized();
   return result;
