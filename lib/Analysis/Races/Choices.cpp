@@ -5,6 +5,8 @@
 #include "kernel/Dialect/Kernel/IR/Operator.h"
 #include "mlir/IR/Matchers.h"
 
+#include <random>
+
 using namespace mlir;
 using namespace mlir::kernel;
 using llvm::DynamicAPInt;
@@ -166,6 +168,27 @@ LogicalResult Choices::lengthen(Inputs &inputs,
     isChanged |= llvm::is_contained(roots, root) &&
                  succeeded(chooseLength(inputs, root, 0, length));
   return success(isChanged && countBroken(inputs) == 0);
+}
+
+Inputs Choices::getScattered(uint32_t seed) const {
+  constexpr int64_t numbers[] = {-1, 0, 1, 2, 3, 4, 5, 6, 7, 8, 12, 16, 17, 32};
+  constexpr uint64_t maxScattered = 16;
+  // The standard fixes its sequence, so every machine tries the same.
+  std::mt19937 random(seed);
+  Inputs inputs = getPlain();
+  for (Value parameter : kernel.getArguments()) {
+    if (getSpace(parameter) != Space::Uniform)
+      continue;
+    for (uint64_t position :
+         llvm::seq(std::min(inputs.countScalars(parameter), maxScattered))) {
+      int64_t number = numbers[random() % std::size(numbers)];
+      if (number >= 0 ||
+          !getScalarType(getElement(parameter), position).isUnsignedInteger())
+        (void)chooseScalar(inputs, parameter, position, number);
+    }
+  }
+  (void)chooseCount(inputs, 0, 1 + random() % 4);
+  return inputs;
 }
 
 /// The buffer is cut short if it can be, since each scalar must be written out.

@@ -29,6 +29,8 @@ public:
 
   /// Two workgroups along each open axis, and `uniform` in each open uniform.
   Inputs getPlain(uint32_t uniform = fewTrips, bool counts = true) const;
+  /// Small numbers that differ from one choice to the next, and by `seed`.
+  Inputs getScattered(uint32_t seed) const;
   /// `inputs` with as much of `meeting` as flags can say.
   Inputs getWith(Inputs inputs, const Meeting &meeting) const;
 

@@ -85,6 +85,7 @@ Replay::Outcome Replay::run(const Request &newRequest) {
 void Replay::runWorkgroup(const WorkgroupId &id, int64_t steps) {
   workgroupMarks = isInEveryLaunch(id, request->inputs.launch) ? 0 : Chosen;
   stepsLeft = steps;
+  isStuck = false;
   trips = 0;
   lastBarrier = time;
   takesTurns = true;
@@ -95,9 +96,10 @@ void Replay::runWorkgroup(const WorkgroupId &id, int64_t steps) {
   run(kernel.front(), all);
 
   outcome.steps += steps - stepsLeft + size;
-  followsAllEarlier &= stepsLeft >= 0;
+  bool isCutShort = isStuck || stepsLeft < 0;
+  followsAllEarlier &= !isCutShort;
   // An atomic in what was not run might have come first.
-  if (outcome.misordered || (stepsLeft < 0 && restsOnTurns))
+  if (outcome.misordered || (isCutShort && restsOnTurns))
     outcome.witness.reset();
   restsOnTurns = false;
 }
@@ -112,7 +114,7 @@ bool Replay::isOver() const {
 
 /// Says whether to go on. Once it says no, no value may be read.
 bool Replay::spend(int64_t steps) {
-  return !isOver() && (stepsLeft -= steps) >= 0;
+  return !isStuck && !isOver() && (stepsLeft -= steps) >= 0;
 }
 
 //===----------------------------------------------------------------------===//
@@ -178,6 +180,7 @@ void Replay::skip(Operation *op, const Mask &mask) {
   for (Value result : op->getResults())
     define(result, Unknown);
   takesTurns = false;
+  op->walk([&](scf::WhileOp loop) { isStuck |= mayWaitForever(loop); });
   op->walk([&](AtomicOp atomic) {
     order.passAtomic();
     overtake(atomic.getRoot());

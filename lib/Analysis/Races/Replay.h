@@ -129,6 +129,8 @@ private:
     Marks marks = 0;
     /// Whether the interpreter may run its atomics in another order.
     bool isShuffled = false;
+    /// Whether one has changed it.
+    bool isSignalled = false;
     /// When an atomic last gave a result that is known.
     uint32_t lastResult = 0;
   };
@@ -166,6 +168,7 @@ private:
   void runArithmetic(Operation *op, const Mask &mask);
   void runIntegers(Value value, const Application &application,
                    const Mask &mask);
+  void runUnary(Operation *op, const Mask &mask);
   static Marks findOverflow(Operator which, const Column &lhs,
                             const Column &rhs, const Mask &mask);
   void runFloats(Operation *op, const Mask &mask);
@@ -185,6 +188,7 @@ private:
   void runAtomic(AtomicOp atomic, const Places &places);
   void shuffleAtomics(Value root);
   void overtake(Value root);
+  bool mayWaitForever(scf::WhileOp loop);
 
   // Races, in ReplayRaces.cpp.
   Touch touch(AccessOpInterface access, Cell &cell, uint32_t lane, Marks marks,
@@ -217,6 +221,8 @@ private:
   uint8_t workgroup = 0;
   Marks workgroupMarks = 0;
   int64_t stepsLeft = 0;
+  /// Whether the interpreter might not get further with these inputs.
+  bool isStuck = false;
   uint64_t trips = 0;
   uint32_t lastBarrier = 0;
   /// Whether the interpreter, since the last barrier, has run each invocation

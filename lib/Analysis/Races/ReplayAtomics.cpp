@@ -57,6 +57,44 @@ void Replay::overtake(Value root) {
     outcome.misordered = root;
 }
 
+/// Whether an atomic that writes `root` can be reached without passing `loop`.
+static bool hasSignal(Value root, scf::WhileOp loop) {
+  return llvm::any_of(root.getUsers(), [&](Operation *user) {
+    Operation *peer = loop->getBlock()->findAncestorOpInBlock(*user);
+    auto atomic = dyn_cast<AtomicOp>(user);
+    return atomic && atomic.writes() && (!peer || peer->isBeforeInBlock(loop));
+  });
+}
+
+/// Whether `value` is computed from a uniform, as in `count >= expected`.
+static bool readsUniform(Value value) {
+  llvm::SetVector<Value> sources;
+  sources.insert(value);
+  for (size_t next = 0; next < sources.size(); ++next) {
+    Operation *op = sources[next].getDefiningOp();
+    if (auto access = dyn_cast_if_present<AccessOpInterface>(op)) {
+      if (access.getSpace() == Space::Uniform)
+        return true;
+    } else if (op) {
+      sources.insert_range(op->getOperands());
+    }
+  }
+  return false;
+}
+
+/// A loop that is skipped is taken to end. One that waits for an atomic might
+/// not, if it needs a counter that starts above zero, or the right uniform.
+bool Replay::mayWaitForever(scf::WhileOp loop) {
+  WalkResult result = loop.walk([&](AtomicOp atomic) {
+    Value root = atomic.getRoot();
+    bool mayWait = !atomic.use_empty() &&
+                   (readsUniform(loop.getConditionOp().getCondition()) ||
+                    (!memories[root].isSignalled && !hasSignal(root, loop)));
+    return mayWait ? WalkResult::interrupt() : WalkResult::advance();
+  });
+  return result.wasInterrupted();
+}
+
 void Replay::runAtomic(AtomicOp atomic, const Places &places) {
   TypedValue<RefType> root = atomic.getRoot();
   Memory &memory = memories[root];
@@ -85,7 +123,7 @@ void Replay::runAtomic(AtomicOp atomic, const Places &places) {
                                  : apply(atomic.getKind(), former,
                                          values[operands.front()].bits[lane],
                                          values[operands.back()].bits[lane]);
-    isIdle |= cell.bits == former;
+    (cell.bits == former ? isIdle : memory.isSignalled) = true;
     result.bits[lane] = former;
   }
 

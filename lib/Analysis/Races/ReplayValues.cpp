@@ -1,6 +1,7 @@
 //===- ReplayValues.cpp - The ids and the integers of a replay ------------===//
 
 #include "Replay.h"
+#include "mlir/Dialect/Math/IR/Math.h"
 
 using namespace mlir;
 using namespace mlir::kernel;
@@ -112,6 +113,21 @@ void Replay::runIntegers(Value value, const Application &application,
     result.marks |= Unknown;
 }
 
+/// For the ops on one integer that are no operators.
+void Replay::runUnary(Operation *op, const Mask &mask) {
+  const Column &operand = values[op->getOperand(0)];
+  Column &result = define(op->getResult(0), operand.marks & Deciding);
+  unsigned width = op->getResult(0).getType().getIntOrFloatBitWidth();
+  for (uint32_t lane : mask.lanes) {
+    APInt bits(width, wrap(operand.bits[lane], width));
+    result.bits[lane] = isa<math::AbsIOp>(op)    ? bits.abs().getZExtValue()
+                        : isa<math::CtPopOp>(op) ? bits.popcount()
+                        : isa<math::CountLeadingZerosOp>(op)
+                            ? bits.countl_zero()
+                            : bits.countr_zero();
+  }
+}
+
 /// A length counts as certain, since any buffer might be empty and race
 /// nowhere.
 void Replay::runArithmetic(Operation *op, const Mask &mask) {
@@ -130,6 +146,9 @@ void Replay::runArithmetic(Operation *op, const Mask &mask) {
     entry->second = getApplication(op);
   if (entry->second)
     runIntegers(result, *entry->second, mask);
+  else if (isa<math::AbsIOp, math::CtPopOp, math::CountLeadingZerosOp,
+               math::CountTrailingZerosOp>(op))
+    runUnary(op, mask);
   else
     runFloats(op, mask);
 }

@@ -300,6 +300,11 @@ void WitnessSearch::tryFillings(const Inputs &summit) {
       else
         attempt(inputs, {}, shortRun);
     }
+  constexpr uint32_t scatterings = 16;
+  for (uint32_t seed : llvm::seq(scatterings)) {
+    Inputs inputs = choices.getScattered(seed);
+    attempt(inputs, {}, shortRun);
+  }
 }
 
 Witnesses WitnessSearch::run() {

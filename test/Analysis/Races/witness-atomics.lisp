@@ -69,3 +69,26 @@
     (when (= (atomic-incf done) (1- (x (num-workgroups))))
       (memory-barrier)
       (incf (aref parts 0) (aref parts 1)))))
+
+;; With no fence, a lock orders nothing.
+;; CHECK-NEXT: unfenced-lock: race; total with
+(define-shader unfenced-lock (:compute :workgroup-size (2))
+    (&shared (lock :uint) (total :uint))
+  (loop until (zerop (atomic-exchange lock 1)))
+  (incf total)
+  (atomic-exchange lock 0))
+
+;; These race too, but only if the host gives permits, or the right number. With other inputs they hang.
+;; CHECK-NEXT: permits: unknown
+(define-shader permits (:compute :workgroup-size (2))
+    (&uniform (permits :uint :storage :read-write) &shared (total :uint))
+  (loop until (plusp (atomic-load permits)))
+  (incf total)
+  (atomic-incf permits))
+
+;; CHECK-NEXT: arrivals: unknown
+(define-shader arrivals (:compute :workgroup-size (2))
+    (&uniform (expected :uint) &shared (arrived :uint) (total :uint))
+  (atomic-incf arrived)
+  (loop until (>= (atomic-load arrived) expected))
+  (incf total))

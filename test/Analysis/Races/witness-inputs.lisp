@@ -17,6 +17,12 @@
   (let ((me (int (local-invocation-index))))
     (setf (aref tile me) (aref tile (- 7 me)))))
 
+;; CHECK-NEXT: behind-a-count-of-bits: race; out with
+(define-shader behind-a-count-of-bits (:compute :workgroup-size (4))
+    (&uniform (size :uint) (out (:array :int) :storage :read-write))
+  (when (= (logcount size) 3)
+    (incf (aref out 0))))
+
 ;; CHECK-NEXT: within-preconditions: race; cells with
 (define-shader within-preconditions (:compute :workgroup-size (8))
     (&uniform (rows :uint) (columns :uint) (cells (:array :uint) :storage :read-write))
