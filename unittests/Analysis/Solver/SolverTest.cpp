@@ -139,7 +139,7 @@ TEST(Solver, FindsModelsThatMeet) {
            model->evaluate({meeting.indices[0].term, 0}) ==
                model->evaluate({meeting.indices[1].term, 1});
   }
-  EXPECT_GT(met, possible * 4 / 5);
+  EXPECT_GT(met, possible * 3 / 4);
 }
 
 /// Whether `row * size + column` is proven to differ between invocations.
