@@ -48,9 +48,6 @@ struct Inputs {
 /// host to clear its counters, flags and locks, so they are `zeroed`.
 SmallVector<Value> getCounters(FuncOp kernel);
 
-/// The type of the scalar at `position` among all those of `parameter`.
-Type getScalarType(Value parameter, uint64_t position);
-
 /// What `launch`, which may be null, says of a length that no type fixes.
 std::optional<uint64_t> getLengthFact(LaunchAttr launch, Value parameter,
                                       unsigned axis);
