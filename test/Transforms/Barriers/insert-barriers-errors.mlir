@@ -23,12 +23,15 @@ kernel.func @no_race(%out: !buffer) workgroup_size [64, 1, 1] {
   kernel.return
 }
 
-// So it has here, but no analysis knows that tickets differ. That is no refusal.
+// So it has here, but no analysis knows that a chain of exchanges gives each another number.
+// That is no refusal.
 kernel.func @undecided() workgroup_size [64, 1, 1] {
   %next = kernel.shared "next" : <i32, shared>
   %tile = kernel.shared "tile" : <array<64 x i32>, shared>
   %c1 = arith.constant 1 : i32
-  %ticket = kernel.atomic add workgroup %next[] (%c1) : <i32, shared>
+  %me = kernel.id local x
+  %own = arith.addi %me, %c1 : i32
+  %ticket = kernel.atomic exchange workgroup %next[] (%own) : <i32, shared>
   // expected-warning-re @+1 {{no barrier can order {{.*}}, and they are not proven to stay apart}}
   kernel.store %ticket, %tile[%ticket] : i32, <array<64 x i32>, shared>
   kernel.return

@@ -13,7 +13,7 @@
 ;; REFUSED: error: In TWO-WRITERS: race on leader
 ;; REFUSED: note: no barrier can mend this race
 
-;; RUN: kernelc check %t/tickets.lisp --fix-barriers 2>&1 | FileCheck %s --check-prefix=UNSURE
+;; RUN: kernelc check %t/chain.lisp --fix-barriers 2>&1 | FileCheck %s --check-prefix=UNSURE
 ;; UNSURE: warning: {{.*}}not proven to stay apart
 
 ;--- rotate.lisp
@@ -27,6 +27,6 @@
 ;--- two-writers.lisp
 (define-shader two-writers (:compute :workgroup-size (4)) (&shared (leader :uint))
   (setf leader (local-invocation-index)))
-;--- tickets.lisp
-(define-shader tickets (:compute :workgroup-size (4)) (&shared (queue (:array :uint 4)) (tail :uint))
-  (setf (aref queue (atomic-incf tail)) 1))
+;--- chain.lisp
+(define-shader chain (:compute :workgroup-size (4)) (&shared (queue (:array :uint 4)) (tail :uint))
+  (setf (aref queue (atomic-exchange tail (1+ (local-invocation-index)))) 1))
