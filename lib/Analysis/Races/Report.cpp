@@ -3,6 +3,7 @@
 #include "kernel/Analysis/Races/Races.h"
 #include "kernel/Dialect/Kernel/IR/Origin.h"
 #include "kernel/Dialect/Kernel/IR/Touches.h"
+#include "mlir/Dialect/Utils/StaticValueUtils.h"
 
 using namespace mlir;
 using namespace mlir::kernel;
@@ -35,7 +36,8 @@ static std::string describe(const Witness::Side &side, bool withWorkgroup) {
 static bool isOneUpdate(AccessOpInterface first, AccessOpInterface second) {
   return first->getBlock() == second->getBlock() &&
          getLine(first->getLoc()) == getLine(second->getLoc()) &&
-         llvm::equal(first.getIndices(), second.getIndices());
+         getAsOpFoldResult(first.getIndices()) ==
+             getAsOpFoldResult(second.getIndices());
 }
 
 static StringRef advise(const Witness &witness) {
