@@ -180,8 +180,8 @@ def judge_barriers(judge: Judge, sources: list[Path]) -> int:
     results = {source.name: of_source for source, of_source in zip(sources, outcomes)}
     if judge.options.format == "json":
         table = {name: dict(zip(rows, map(asdict, of_source))) for name, of_source in results.items()}
-        for name, of_source in verdicts.items():
-            table[name][WRITTEN]["verdicts"] = asdict(of_source)
+        for name, own in verdicts.items():
+            table[name][WRITTEN]["verdicts"] = asdict(own)
         print(json.dumps(table, indent=2))
     else:
         print_table(rows, results, verdicts, is_at_fault)
