@@ -25,7 +25,7 @@ using enum Operator;
 constexpr int64_t shareOfQuestion = 100'000;
 constexpr int64_t mostForPass = 1'000'000, mostForVerdict = 4'000'000;
 /// How many hard questions may take that much.
-constexpr int64_t hardQuestions = 4;
+constexpr int64_t hardQuestions = 3;
 
 TripShift::TripShift(Trace &trace, Trips trips)
     : terms(trace.terms), facts(terms.getBool(true)) {

@@ -3,8 +3,9 @@
 // A hull does all that any member does, since:
 //
 //  1. The members are the same kind of access to one root.
-//  2. Each index spans all their constants, or else all their ranges, and each
-//     invocation picks its own.
+//  2. Each index spans all their constants and their multiples of sizes, or
+//  else
+//     all their ranges. Each invocation picks its own.
 //  3. Its guard and its facts have only the tests that all of theirs have.
 //  4. What it stores is not known, unless they all store the same.
 //
@@ -21,6 +22,7 @@ using enum Operator;
 
 /// A smaller family saves too few questions to be worth one of its own.
 constexpr size_t leastMembers = 4;
+constexpr size_t maxSpannedParts = 16;
 
 using Likeness = SmallVector<uintptr_t, 8>;
 
@@ -47,31 +49,97 @@ static Likeness getShape(Terms &terms, const Step &access) {
   return likeness;
 }
 
-/// `base + 1`, `base + 4` and `base + 7` give `base + 1 + 3t`, with t up to 2.
-static TermRef spanIndex(Terms &terms, ArrayRef<const Step *> members,
-                         size_t position) {
-  Sum sum = terms.getSum(members.front()->indices[position]);
+/// The same as a sum, in which `(row + 3) * width` has the part `3 * width`.
+static Sum getSpreadSum(Terms &terms, TermRef index) {
+  Sum sum = terms.getSum(index);
+  TermRef total = terms.getConstant(sum.constant);
+  for (auto [part, factor] : sum.parts) {
+    if (part->is(Mul))
+      for (unsigned position : {0, 1})
+        if (TermRef stride = part->operands[position],
+            count = part->operands[1 - position];
+            stride->variance == Variance::Launch &&
+            count->variance != Variance::Launch) {
+          Sum counts = terms.getSum(count);
+          part = terms.apply(
+              Add, terms.apply(Mul, terms.getTerm({counts.parts}, 32), stride),
+              terms.apply(Mul, stride, counts.constant));
+          break;
+        }
+    total = terms.apply(Add, total, terms.apply(Mul, part, factor));
+  }
+  return terms.getSum(total);
+}
+
+/// A sum's parts that vary within a launch, and the factors of the others. The
+/// constant is the factor of null.
+static std::pair<Sum, llvm::MapVector<TermRef, uint64_t>>
+splitSum(Terms &terms, TermRef index) {
+  Sum varying = getSpreadSum(terms, index);
+  llvm::MapVector<TermRef, uint64_t> fixed;
+  fixed[nullptr] = std::exchange(varying.constant, 0);
+  llvm::erase_if(varying.parts, [&](auto part) {
+    return part.first->variance == Variance::Launch &&
+           fixed.insert(part).second;
+  });
+  return {varying, fixed};
+}
+
+/// For accesses that walk down the rows of a matrix, under one guard.
+static Likeness getLooseShape(Terms &terms, const Step &access) {
+  Likeness likeness = getKind(access);
+  likeness.push_back(access.guard->number);
+  for (TermRef index : access.indices)
+    likeness.push_back(terms.getTerm(splitSum(terms, index).first, 32)->number);
+  return likeness;
+}
+
+/// 1, 4 and 7 give `1 + 3t`, with t up to 2.
+static TermRef spanFactors(Terms &terms, ArrayRef<uint64_t> factors) {
   int64_t least = 0, most = 0, stride = 0;
-  auto range = llvm::ConstantRange::getEmpty(32);
-  bool isAlike = true;
-  for (const Step *member : members) {
-    Sum own = terms.getSum(member->indices[position]);
-    isAlike &= own.parts == sum.parts;
-    range = range.unionWith(member->indices[position]->range);
-    int64_t distance = llvm::SignExtend64<32>(own.constant - sum.constant);
+  for (uint64_t factor : factors) {
+    int64_t distance = llvm::SignExtend64<32>(factor - factors.front());
     least = std::min(least, distance);
     most = std::max(most, distance);
     stride = std::gcd(stride, distance);
   }
+  TermRef pick = terms.createSymbol(stride ? (most - least) / stride : 0, 32,
+                                    Variance::Invocation);
+  return terms.apply(Add, terms.apply(Mul, pick, static_cast<uint64_t>(stride)),
+                     factors.front() + least);
+}
+
+static TermRef spanIndex(Terms &terms, ArrayRef<const Step *> members,
+                         size_t position) {
+  auto indices = llvm::map_to_vector(
+      members, [&](const Step *member) { return member->indices[position]; });
+  if (llvm::all_equal(indices))
+    return indices.front();
+  Sum varying = splitSum(terms, indices.front()).first;
+  llvm::MapVector<TermRef, SmallVector<uint64_t>> factors;
+  auto range = llvm::ConstantRange::getEmpty(32);
+  bool isAlike = true;
+  for (auto [number, index] : llvm::enumerate(indices)) {
+    auto [own, fixed] = splitSum(terms, index);
+    isAlike = isAlike && own.parts == varying.parts &&
+              factors.size() <= maxSpannedParts;
+    range = range.unionWith(index->range);
+    if (!isAlike)
+      continue;
+    for (auto [part, factor] : fixed) {
+      factors[part].resize(indices.size());
+      factors[part][number] = factor;
+    }
+  }
   if (!isAlike)
     return terms.createSymbol(range, Variance::Invocation);
-  if (stride == 0)
-    return members.front()->indices[position];
-  sum.constant += least;
-  TermRef pick =
-      terms.createSymbol((most - least) / stride, 32, Variance::Invocation);
-  return terms.apply(Add, terms.getTerm(sum, 32),
-                     terms.apply(Mul, pick, static_cast<uint64_t>(stride)));
+  TermRef spanned = terms.getTerm(varying, 32);
+  for (const auto &[part, own] : factors) {
+    TermRef factor = spanFactors(terms, own);
+    spanned = terms.apply(Add, spanned,
+                          part ? terms.apply(Mul, factor, part) : factor);
+  }
+  return spanned;
 }
 
 static TermRef getCommonTests(Terms &terms, ArrayRef<const Step *> members,
@@ -122,7 +190,7 @@ void Families::addFamily(Terms &terms, ArrayRef<unsigned> members) {
 
 Families::Families(Terms &terms, ArrayRef<const Step *> steps)
     : accesses(steps) {
-  std::map<Likeness, SmallVector<unsigned>> byShape, byKind;
+  std::map<Likeness, SmallVector<unsigned>> byShape, byLooseShape, byKind;
   SmallVector<SmallVector<unsigned> *> kin(steps.size());
   auto join = [&](unsigned position, SmallVector<unsigned> &members) {
     members.push_back(position);
@@ -131,6 +199,9 @@ Families::Families(Terms &terms, ArrayRef<const Step *> steps)
   if (steps.size() >= leastAccesses) {
     for (auto [position, step] : llvm::enumerate(steps))
       join(position, byShape[getShape(terms, *step)]);
+    for (auto [position, step] : llvm::enumerate(steps))
+      if (kin[position]->size() < leastMembers)
+        join(position, byLooseShape[getLooseShape(terms, *step)]);
     // Even so loose a hull shows that atomics do not race with each other.
     for (auto [position, step] : llvm::enumerate(steps))
       if (kin[position]->size() < leastMembers)

@@ -24,6 +24,9 @@
 using namespace mlir;
 using namespace mlir::kernel;
 
+/// Once the solver has taken so many, no further small launch is tried.
+constexpr int64_t stepsForWraps = 10'000'000;
+
 static Value getMemoryOf(const Doubt &doubt) {
   return getMemory(doubt.conflict.roots[0]);
 }
@@ -191,8 +194,9 @@ void Proof::findWraps() {
   unwrapped.ignoresOverflow = true;
   HazardAnalysis withoutOverflow(kernel, unwrapped);
   candidates = findSettled(candidates, withoutOverflow);
+  Budget budget(stepsForWraps - withoutOverflow.getEffort());
   for (int64_t limit : smallLimits) {
-    if (candidates.empty())
+    if (candidates.empty() || budget.isSpent())
       break;
     Sizes sizes;
     for (const Doubt *doubt : candidates)
@@ -204,6 +208,7 @@ void Proof::findWraps() {
       doubt->reason = DoubtReason::MayWrap;
       llvm::erase(candidates, doubt);
     }
+    budget.spend(ofSmallLaunches.getEffort());
   }
 }
 
@@ -232,7 +237,10 @@ std::optional<std::string> Proof::findRemedy(Value memory) {
   auto own = llvm::filter_to_vector(doubts, [&](const Doubt &doubt) {
     return getMemoryOf(doubt) == getMemory(memory);
   });
-  if (own.empty() || !canStatePreconditions(kernel))
+  if (own.empty() || !canStatePreconditions(kernel) ||
+      llvm::any_of(own, [](const Doubt &doubt) {
+        return doubt.reason == DoubtReason::Budget;
+      }))
     return std::nullopt;
   ClaimAttr remedy = kernel::findRemedy(kernel, options, own);
   return remedy ? std::optional(spellAssume(kernel, remedy)) : std::nullopt;

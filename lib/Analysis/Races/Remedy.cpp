@@ -16,7 +16,7 @@ using namespace mlir;
 using namespace mlir::kernel;
 
 /// For all the proofs that are tried, in steps of the solver.
-constexpr int64_t stepsForRemedy = 24'000'000;
+constexpr int64_t stepsForRemedy = 10'000'000;
 constexpr int64_t stepsForTraced = 2'000;
 
 std::optional<SmallVector<Conflict>>
@@ -211,6 +211,9 @@ ClaimAttr RemedySearch::run() {
   for (Guess &guess : makeGuesses())
     if (proves(guess)) {
       weaken(guess);
+      // A guess that was not weakened to the end is true, but poor advice.
+      if (budget.isSpent() && guess.leaf)
+        return nullptr;
       return ClaimBuilder(kernel.getContext())
           .join(ClaimKind::And, getClaims(guess));
     }

@@ -17,6 +17,7 @@ Integer getPowerOfTwo(unsigned exponent);
 /// Both ends are included.
 struct Interval {
   bool isSingle() const { return least == most; }
+  bool operator==(const Interval &) const = default;
   Interval operator*(const Interval &other) const;
   Interval intersect(const Interval &other) const {
     return {std::max(least, other.least), std::min(most, other.most)};

@@ -66,8 +66,7 @@ unsigned Problem::getVariable(const Monomial &monomial) {
     products.push_back({result, factor, cofactor});
     productResults[{factor, cofactor}] = result;
   }
-  if (bounds[result].most > INT32_MAX)
-    narrow(result, findBounds(Linear::ofVariable(result)));
+  narrowIfWide(result);
   return variablesByMonomial[monomial] = result;
 }
 
@@ -297,11 +296,23 @@ void Problem::narrowBy(const Constraint &constraint) {
 
 void Problem::narrowBy(const Product &product) {
   narrow(product.result, bounds[product.factor] * bounds[product.cofactor]);
-  const Interval &factor = bounds[product.factor];
-  const Interval &cofactor = bounds[product.cofactor];
-  if (factor.least >= 0 && cofactor.least > 0)
-    narrow(product.factor,
-           {factor.least, bounds[product.result].most / cofactor.least});
+  for (auto [own, other] : {std::pair(product.factor, product.cofactor),
+                            {product.cofactor, product.factor}})
+    if (bounds[own].least >= 0 && bounds[other].least > 0)
+      narrow(own, {bounds[own].least,
+                   bounds[product.result].most / bounds[other].least});
+}
+
+void Problem::narrowIfWide(unsigned product) {
+  if (bounds[product].most > INT32_MAX)
+    narrow(product, findBounds(Linear::ofVariable(product)));
+}
+
+void Problem::narrowProducts() {
+  for (auto [variable, monomial] : llvm::enumerate(monomials))
+    if (monomial.size() > 1)
+      narrowIfWide(variable);
+  propagate();
 }
 
 void Problem::propagate() {

@@ -69,6 +69,8 @@ public:
   /// Narrows the bounds by all that is required, and settles the alternatives
   /// that they decide.
   void propagate();
+  /// The same, and takes more trouble over the products that might wrap.
+  void narrowProducts();
 
   /// What `value` can be in a solution.
   Interval getBounds(const Linear &value) const;
@@ -97,6 +99,7 @@ private:
   const Formula *join(Formula::Kind kind, ArrayRef<const Formula *> parts);
   const Formula *simplify(const Formula *formula);
   void narrow(unsigned variable, const Interval &interval);
+  void narrowIfWide(unsigned product);
   void narrowBy(const Linear &notNegative);
   void narrowBy(const Constraint &constraint);
   void narrowBy(const Product &product);

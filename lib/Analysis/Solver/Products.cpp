@@ -148,19 +148,22 @@ std::optional<Digits> kernel::findDigits(const Problem &problem,
   return best;
 }
 
-std::optional<Linear> kernel::findDisorder(const Problem &problem,
-                                           const Point &point) {
+SmallVector<Linear> kernel::findDisorders(const Problem &problem,
+                                          const Point &point) {
+  ArrayRef<Interval> bounds = problem.getBounds();
+  SmallVector<Linear> differences;
   for (const Product &high : problem.getProducts())
     for (const Product &low : problem.getProducts()) {
-      if (high.factor != low.factor || high.result == low.result ||
-          problem.getBounds()[high.factor].least < 0)
+      if (high.factor != low.factor ||
+          bounds[high.cofactor] != bounds[low.cofactor])
         continue;
       Integer steps = point[high.cofactor] - point[low.cofactor];
       Integer distance = point[high.result] - point[low.result];
-      if (steps == 0 ? distance != 0
-                     : steps > 0 && distance < point[high.factor])
-        return Linear::ofVariable(high.cofactor) -
-               Linear::ofVariable(low.cofactor);
+      if (steps == 0 ? distance > 0
+                     : steps > 0 && distance < point[high.factor] &&
+                           bounds[high.factor].least >= 0)
+        differences.push_back(Linear::ofVariable(high.cofactor) -
+                              Linear::ofVariable(low.cofactor));
     }
-  return std::nullopt;
+  return differences;
 }

@@ -32,9 +32,10 @@ struct Digits {
 /// product.
 std::optional<Digits> findDigits(const Problem &problem, const Linear &value);
 
-/// The difference of the cofactors of two products that have a factor in
-/// common, where `point` has the products nearer than the cofactors allow.
-std::optional<Linear> findDisorder(const Problem &problem, const Point &point);
+/// For each two products with a factor in common, the difference of their
+/// cofactors, if `point` has the products nearer or farther than that allows.
+/// The cofactors have the same bounds, as one term has for two invocations.
+SmallVector<Linear> findDisorders(const Problem &problem, const Point &point);
 
 } // namespace mlir::kernel
 

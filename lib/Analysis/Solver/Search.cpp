@@ -23,6 +23,7 @@
 
 #include "Search.h"
 #include "Products.h"
+#include "llvm/Support/SaveAndRestore.h"
 
 using namespace mlir;
 using namespace mlir::kernel;
@@ -74,6 +75,9 @@ private:
   std::optional<Split> splitAlternative(const Point &point,
                                         Urgency urgency) const;
   std::optional<Split> splitCofactors(const Point &point);
+  std::optional<Grounds> refuteWith(Linear notNegative);
+  void addForcedEqualities(const Point &point);
+  bool addLemmas(const Point &point);
   SmallVector<unsigned> findSuspects(const Point &point) const;
   std::optional<Split> splitVariable(const Point &point);
 
@@ -90,6 +94,7 @@ private:
   /// By constraint: whether its digits are yet to be compared. Those of a lemma
   /// never are.
   SmallVector<bool> isFresh;
+  bool digitsDiffer = false;
 };
 } // namespace
 
@@ -193,16 +198,15 @@ std::optional<Split> Search::splitAlternative(const Point &point,
 }
 
 std::optional<Split> Search::splitCofactors(const Point &point) {
-  std::optional<Linear> difference = findDisorder(problem, point);
-  if (!difference)
-    return std::nullopt;
-  Split split = splitAtZero(*difference, &point);
-  // With its case in hand already, it is the elimination that fell short.
-  if (llvm::any_of(constraints, [&](const Constraint &known) {
-        return known.value == split.cases[0]->value;
-      }))
-    return std::nullopt;
-  return split;
+  for (const Linear &difference : findDisorders(problem, point)) {
+    Split split = splitAtZero(difference, &point);
+    // With its case in hand already, it is the elimination that fell short.
+    if (llvm::none_of(constraints, [&](const Constraint &known) {
+          return known.value == split.cases[0]->value;
+        }))
+      return split;
+  }
+  return std::nullopt;
 }
 
 /// The variables of the products that `point` has wrong, and of the constraints
@@ -261,6 +265,40 @@ std::optional<Split> Search::splitVariable(const Point &point) {
 // The search
 //===----------------------------------------------------------------------===//
 
+/// By elimination alone.
+std::optional<Grounds> Search::refuteWith(Linear notNegative) {
+  constraints.push_back({std::move(notNegative)});
+  Elimination result = eliminate(problem.getBounds(), constraints, budget);
+  constraints.pop_back();
+  return result.contradiction;
+}
+
+/// If the constraints make q and q' equal, lemmas can make qw and q'w so.
+void Search::addForcedEqualities(const Point &point) {
+  for (const Linear &difference : findDisorders(problem, point)) {
+    if (difference.evaluate(point) != 0 ||
+        llvm::any_of(constraints, [&](const Constraint &known) {
+          return known.value == difference || known.value == -difference;
+        }))
+      continue;
+    std::optional<Grounds> above = refuteWith(difference - 1);
+    if (std::optional<Grounds> below =
+            above ? refuteWith(-difference - 1) : std::nullopt)
+      add({difference, true, *above | *below}, /*isLemma=*/true);
+  }
+}
+
+bool Search::addLemmas(const Point &point) {
+  // Where digits differ, it is their order that counts.
+  if (!digitsDiffer)
+    addForcedEqualities(point);
+  SmallVector<Constraint, 0> lemmas =
+      findLemmas(problem, constraints, point, budget);
+  for (const Constraint &lemma : lemmas)
+    add(lemma, /*isLemma=*/true);
+  return !lemmas.empty();
+}
+
 /// If the high digit is zero, so is the low one, and the two say all that their
 /// equality did. If not, the base counts at least once.
 void Search::addDigits(const Split &split, const Constraint &high) {
@@ -279,6 +317,9 @@ std::optional<Grounds> Search::refuteCase(const Split &split,
   size_t constraintCount = constraints.size(),
          alternativeCount = alternatives.size();
   Linear whole = split.digits ? constraints[split.equality].value : 0;
+  llvm::SaveAndRestore saved(
+      digitsDiffer,
+      digitsDiffer || (split.digits && each->kind != Formula::Kind::Zero));
   subjects.push_back(split.subject);
   add(each, Grounds{1} << level | split.grounds);
   if (split.digits)
@@ -325,13 +366,8 @@ std::optional<Grounds> Search::refute(unsigned level) {
     if (isExact)
       point = std::move(exact);
     std::optional<Split> split = splitAlternative(*point, Urgency::Test);
-    if (!split && !isExact && round < maxRoundsOfLemmas)
-      if (auto lemmas = findLemmas(problem, constraints, *point, budget);
-          !lemmas.empty()) {
-        for (Constraint &lemma : lemmas)
-          add(std::move(lemma), /*isLemma=*/true);
-        continue;
-      }
+    if (!split && !isExact && round < maxRoundsOfLemmas && addLemmas(*point))
+      continue;
     for (Urgency urgency : {Urgency::Difference, Urgency::Definition})
       split = split ? split : splitAlternative(*point, urgency);
     if (!split && isExact) {

@@ -122,6 +122,7 @@ static void pose(const Question &question, Problem &problem,
     translator.learn(test, side);
     problem.propagate();
   }
+  problem.narrowProducts();
   translator.setRoom(roomForAll);
   for (auto [first, second] : question.equal)
     problem.require(translator.equate({first, 0}, {second, 1}));
@@ -133,6 +134,7 @@ static void pose(const Question &question, Problem &problem,
                                                    {pair.second, 1}, false);
                         })),
                     Urgency::Difference);
+  translator.tieQuotients();
   translator.setRoom(roomForTests);
   translator.tieFunctions();
   problem.propagate();

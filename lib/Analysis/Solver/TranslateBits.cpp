@@ -102,6 +102,21 @@ Translator::Division Translator::divide(const Linear &whole,
   return divisions.emplace_back(whole, divisor, roundsDown, quotient, rest);
 }
 
+/// x / (ab) is (x / a) / b, where all round down.
+void Translator::tieQuotients() {
+  for (const Division &inner : divisions)
+    for (const Division &outer : divisions)
+      for (const Division &once : divisions)
+        if (&once != &inner && once.whole == inner.whole &&
+            outer.whole == inner.quotient && once.roundsDown &&
+            inner.roundsDown && outer.roundsDown && !isFull() &&
+            problem
+                .same(problem.multiply(inner.divisor, outer.divisor),
+                      once.divisor)
+                ->isTrue())
+          problem.require(problem.same(once.quotient, outer.quotient));
+}
+
 Linear Translator::defineDivision(TermRef term, unsigned side) {
   bool isSigned = term->which == DivS || term->which == RemS;
   TermRef by = term->operands[1];

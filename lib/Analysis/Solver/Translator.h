@@ -31,6 +31,8 @@ public:
   void forbidOverflow(TermRef index);
   /// Requires that each unknown function gives one result for equal operands.
   void tieFunctions();
+  /// Requires that dividing twice is dividing by the product.
+  void tieQuotients();
 
   /// Past so many variables, what is not yet translated is taken as unknown.
   void setRoom(size_t variables) { room = variables; }

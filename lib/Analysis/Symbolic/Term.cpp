@@ -219,6 +219,25 @@ TermRef Terms::simplifySelect(TermRef test, TermRef chosen, TermRef other) {
   return nullptr;
 }
 
+/// `i < select(c, n, 0)` is `c and i < n`, whose parts can each be put to use.
+static TermRef compareWithChoice(Terms &terms, Operator which,
+                                 ArrayRef<TermRef> operands) {
+  for (unsigned position : {0, 1}) {
+    if (!operands[position]->is(Select))
+      continue;
+    ArrayRef<TermRef> choice = operands[position]->operands;
+    auto compare = [&](TermRef arm) {
+      return position == 0 ? terms.apply(which, arm, operands[1])
+                           : terms.apply(which, operands[0], arm);
+    };
+    for (TermRef arm : choice.drop_front())
+      if (arm->isConstant() && !operands[1 - position]->is(Select) &&
+          compare(arm)->is(0))
+        return terms.select(choice[0], compare(choice[1]), compare(choice[2]));
+  }
+  return nullptr;
+}
+
 TermRef Terms::simplify(Operator which, ArrayRef<TermRef> operands,
                         unsigned width) {
   TermRef lhs = operands.front(), rhs = operands.back();
@@ -231,6 +250,8 @@ TermRef Terms::simplify(Operator which, ArrayRef<TermRef> operands,
     return lhs;
   if (lhs == rhs && (which == Sub || which == Xor || isComparison(which)))
     return getConstant(evaluate(which, lhs->getWidth(), 0, 0), width);
+  if (isComparison(which))
+    return compareWithChoice(*this, which, operands);
   if (lhs->range.isAllNonNegative() && rhs->range.isAllNonNegative())
     for (auto [ofSigned, ofUnsigned] :
          {std::pair(DivS, DivU), std::pair(RemS, RemU), std::pair(ShrS, ShrU)})

@@ -19,6 +19,8 @@ public:
 private:
   /// After so many, nothing is left of any value.
   static constexpr uint64_t maxShifts = 64;
+  /// How many trips may be unrolled that only some invocations make.
+  static constexpr uint64_t maxUndecidedTrips = 8;
 
   /// How a loop's test and carried values follow from placeholders for those.
   struct Recurrence {
@@ -142,6 +144,8 @@ private:
   TermRef getStride(const Recurrence &recurrence, TermRef value);
   std::optional<Approach> findApproach(const Recurrence &recurrence,
                                        TermRef test);
+  std::optional<Approach> findArrival(const Recurrence &recurrence,
+                                      TermRef test);
   std::optional<uint64_t> boundTrips(const Approach &approach);
   std::optional<uint64_t> boundShifts(const Recurrence &recurrence);
   Loop studyLoop(const LoopView &view);
@@ -158,6 +162,7 @@ private:
   TermRef enterTrip(const LoopView &loop, ArrayRef<TermRef> carried);
   SmallVector<TermRef> finishTrip(const LoopView &loop);
   void bindResult(Value result, TermRef term);
+  bool isWorthUnrolling(const Loop &loop);
   void unroll(const LoopView &loop, uint64_t trips);
   Trip createTrip(const Loop &loop, uint64_t last, Variance variance);
   TermRef lookBack(const Loop &loop, const Trip &trip, unsigned position);

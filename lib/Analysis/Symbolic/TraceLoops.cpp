@@ -3,7 +3,7 @@
 // The steps of a loop stand for all its trips:
 //
 //  1. It is unrolled only to a trip whose test fails for all. A trip that only
-//     some make is under its test.
+//     some make is under its test, which is a branch if barriers go with it.
 //  2. A carried value with no closed form is what the trip before passed on, or
 //     in the first trip what the loop starts from. A counter that may wrap does
 //     not tell which trip is the first.
@@ -77,7 +77,15 @@ void TraceBuilder::unroll(const LoopView &loop, uint64_t trips) {
       break;
     if (!test->is(1))
       exits.emplace_back(test, getLast());
+    Step *branch = !test->is(1) && isStructured(loop.op)
+                       ? &addStep(Step::Kind::Branch, loop.op)
+                       : nullptr;
     assume(test);
+    if (branch) {
+      branch->test = test;
+      here.sequence = &branch->parts[0];
+      here.ownReach = terms.getBool(true);
+    }
     carried = finishTrip(loop);
     takeForGranted(test, carried);
   }
@@ -159,6 +167,10 @@ TraceBuilder::Trip TraceBuilder::createTrip(const Loop &loop, uint64_t last,
 
 void TraceBuilder::addApproachFacts(const Loop &loop, const Trip &trip) {
   for (const Approach &approach : loop.approaches) {
+    if (approach.test->is(Unequal)) {
+      addFact(terms.apply(AtMostU, trip.counter, approach.limit));
+      continue;
+    }
     unsigned width = approach.value->getWidth();
     if (!approach.trips && width > 32)
       continue;
@@ -280,6 +292,30 @@ void TraceBuilder::leave(const Loop &loop) {
                                    earlier, trip.variance)));
 }
 
+/// For a loop of few trips, if a verdict would otherwise lose a value that
+/// builds on itself, and on nothing that a trip reads.
+bool TraceBuilder::isWorthUnrolling(const Loop &loop) {
+  if (!options.assumeUsualLaunch || options.places || !loop.bound ||
+      loop.bound->most > maxUndecidedTrips)
+    return false;
+  const Recurrence &recurrence = loop.recurrence;
+  TermRef one = terms.getConstant(1);
+  for (auto [position, next] : llvm::enumerate(recurrence.nexts)) {
+    bool usesItself = false, usesData = false;
+    walk(next, [&, position = position](TermRef term) {
+      usesItself |= term == recurrence.placeholders[position];
+      usesData |=
+          term->symbolLimit >
+              recurrence.firstSymbol + recurrence.nexts.size() ||
+          (term->kind == Term::Kind::Opaque && !recurrence.isInvariant(term));
+    });
+    if (usesItself && !usesData && !getClosedForm(recurrence, position, one) &&
+        !getShifted(recurrence, position, one))
+      return true;
+  }
+  return false;
+}
+
 void TraceBuilder::visitLoop(const LoopView &view) {
   Loop loop = studyLoop(view);
   uint64_t size = contents[view.op].size;
@@ -299,14 +335,16 @@ void TraceBuilder::visitLoop(const LoopView &view) {
 
   Position outside = here;
   here.takesPlaces &= isStructured(view.op);
+  if (!trips && !loop.bound)
+    if (std::optional<uint64_t> shifts = boundShifts(loop.recurrence))
+      loop.bound = {*shifts, /*isExact=*/false};
+  if (!trips && isWorthUnrolling(loop))
+    trips = loop.bound;
   if (trips && trips->most * size <= room) {
     unroll(view, trips->most);
     here = outside;
     return;
   }
-  if (!loop.bound)
-    if (std::optional<uint64_t> shifts = boundShifts(loop.recurrence))
-      loop.bound = {*shifts, /*isExact=*/false};
   summarize(loop);
   here = outside;
   leave(loop);

@@ -16,8 +16,6 @@ using namespace mlir::kernel;
 using enum Operator;
 
 constexpr uint64_t maxSimulatedTrips = 64;
-/// How many trips may be unrolled that only some invocations make.
-constexpr uint64_t maxUndecidedTrips = 8;
 
 //===----------------------------------------------------------------------===//
 // One trip
@@ -191,8 +189,38 @@ TermRef TraceBuilder::getShifted(const Recurrence &recurrence,
 // How many trips
 //===----------------------------------------------------------------------===//
 
+/// A value that goes by ones cannot pass its limit, so its distance from the
+/// start is below that of the limit.
+std::optional<TraceBuilder::Approach>
+TraceBuilder::findArrival(const Recurrence &recurrence, TermRef test) {
+  TermRef gap = terms.apply(Sub, test->operands[0], test->operands[1]);
+  TermRef stride = getStride(recurrence, gap);
+  Terms::Memo memo;
+  TermRef first = instantiate(recurrence, gap, recurrence.inits, memo);
+  if (gap->getWidth() != 32 || !stride || !recurrence.isInvariant(first) ||
+      (!stride->is(1) && !stride->is(UINT32_MAX)))
+    return std::nullopt;
+  auto measure = [&](TermRef from, TermRef to) {
+    return terms.getTerm(
+        terms.getSum(terms.apply(Mul, terms.apply(Sub, to, from), stride)), 32);
+  };
+  TermRef zero = terms.getConstant(0);
+  Approach approach{test,
+                    measure(first, gap),
+                    zero,
+                    measure(first, zero),
+                    terms.getConstant(1),
+                    /*isSigned=*/false,
+                    /*isStrict=*/true,
+                    /*countsDown=*/false};
+  approach.trips = boundTrips(approach);
+  return approach;
+}
+
 std::optional<TraceBuilder::Approach>
 TraceBuilder::findApproach(const Recurrence &recurrence, TermRef test) {
+  if (test->is(Unequal))
+    return findArrival(recurrence, test);
   bool isSigned = test->is(LessS) || test->is(AtMostS);
   bool isStrict = test->is(LessS) || test->is(LessU);
   if (!isSigned && !isStrict && !test->is(AtMostU))

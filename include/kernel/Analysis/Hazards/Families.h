@@ -1,7 +1,8 @@
 //===- Families.h - Ask about many accesses at once -------------*- C++ -*-===//
 //
-// Accesses that are alike but for constants in their indices are a family. Its
-// hull is one made-up access that may touch all that they do:
+// Accesses that are alike but for constants, or multiples of a size, in their
+// indices are a family. Its hull is one made-up access that may touch all that
+// they do:
 //
 //     out[i*3] = a;  out[i*3 + 1] = b;  out[i*3 + 2] = c
 //     out[i*3 + t] = ?,  for any t from 0 to 2
