@@ -89,12 +89,13 @@ LogicalResult Auditor::checkVerdict() {
   KernelDevice interpreter = createInterpreter(
       compilation.getContext(),
       {.subgroupSize = inputs.subgroupSize, .stepLimit = 3'000'000}, findings);
-  Status status = launchWitness(kernel, *verdict.witness, interpreter, written);
+  Outcome outcome = {
+      launchWitness(kernel, *verdict.witness, interpreter, written)};
   kernelDeviceDestroy(interpreter);
-  if (status.code() == KERNEL_STATUS_RACE)
+  if (outcome.races() || outcome.isCutShort())
     return success();
   return blame("the verdict is race, but its witness does not race", {},
-               getFlags(kernel, inputs) + "\n" + status.message());
+               getFlags(kernel, inputs) + "\n" + outcome.status.message());
 }
 
 LogicalResult Auditor::runAsWritten(ArrayRef<PuzzleLaunch> launches) {
