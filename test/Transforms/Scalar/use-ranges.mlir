@@ -120,3 +120,61 @@ kernel.func @by_two(%out: !buffer, %limit: !uniform) workgroup_size [1, 1, 1] {
   }
   kernel.return
 }
+
+// The grid fits its buffer, so each of its cells does. The cell after it need not.
+// CHECK-LABEL: @by_a_precondition(
+// CHECK: kernel.store {{.*}} in_bounds
+// CHECK-NOT: kernel.store {{.*}} in_bounds
+// CHECK: kernel.return
+kernel.func @by_a_precondition(%width: !kernel.ref<ui32, uniform, read>,
+                               %height: !kernel.ref<ui32, uniform, read>, %out: !buffer)
+    workgroup_size [4, 4, 1] attributes {kernel.preconditions = [
+      #kernel.precondition<at_most(mul(scalar(width), scalar(height)), length(out))>]} {
+  %c1 = arith.constant 1 : i32
+  %w = kernel.load %width[] : <ui32, uniform, read>
+  %h = kernel.load %height[] : <ui32, uniform, read>
+  %x = kernel.id global x
+  %y = kernel.id global y
+  %has_column = arith.cmpi ult, %x, %w : i32
+  %has_row = arith.cmpi ult, %y, %h : i32
+  %inside = arith.andi %has_column, %has_row : i1
+  scf.if %inside {
+    %row = arith.muli %y, %w : i32
+    %cell = arith.addi %row, %x : i32
+    %next = arith.addi %cell, %c1 : i32
+    kernel.store %x, %out[%cell] : i32, !buffer
+    kernel.store %x, %out[%next] : i32, !buffer
+  }
+  kernel.return
+}
+
+// Nothing but the precondition stands before it.
+// CHECK-LABEL: @grid_fits(
+// CHECK: kernel.store {{.*}} in_bounds
+kernel.func @grid_fits(%out: !buffer) workgroup_size [64, 1, 1] attributes {kernel.preconditions = [
+      #kernel.precondition<at_most(mul(workgroup_count(0), 64), length(out))>]} {
+  %i = kernel.id global x
+  kernel.store %i, %out[%i] : i32, !buffer
+  kernel.return
+}
+
+// A test settles a value only where it holds.
+// CHECK-LABEL: @settled(
+// CHECK: %[[N:.*]] = kernel.load
+// CHECK: scf.if
+// CHECK: %[[TEN:.*]] = arith.constant 10 : i32
+// CHECK: kernel.store %[[TEN]],
+// CHECK: %[[TWICE:.*]] = arith.addi %[[N]], %[[N]]
+// CHECK: kernel.store %[[TWICE]],
+kernel.func @settled(%size: !uniform, %out: !buffer) workgroup_size [1, 1, 1] {
+  %c5 = arith.constant 5 : i32
+  %n = kernel.load %size[] : !uniform
+  %test = arith.cmpi eq, %n, %c5 : i32
+  scf.if %test {
+    %inside = arith.addi %n, %n : i32
+    kernel.store %inside, %out[%c5] : i32, !buffer
+  }
+  %outside = arith.addi %n, %n : i32
+  kernel.store %outside, %out[%n] : i32, !buffer
+  kernel.return
+}

@@ -109,3 +109,33 @@ kernel.func @two_blocks(%size: !uniform, %in: !input, %out: !buffer) workgroup_s
   }
   kernel.return
 }
+
+// CHECK-LABEL: @even_pitch(
+// CHECK: kernel.wide_load
+kernel.func @even_pitch(%pitch: !uniform, %in: !input, %out: !buffer) workgroup_size [64, 1, 1]
+    attributes {kernel.preconditions = [#kernel.precondition<equal(rem(scalar(pitch), 2), 0)>]} {
+  %c1 = arith.constant 1 : i32
+  %row = kernel.id global x
+  %step = kernel.load %pitch[] : !uniform
+  %left = arith.muli %row, %step : i32
+  %right = arith.addi %left, %c1 : i32
+  %a = kernel.load %in[%left] : !input
+  %b = kernel.load %in[%right] : !input
+  kernel.store %a, %out[%b] : i32, !buffer
+  kernel.return
+}
+
+// CHECK-LABEL: @pitch_of_threes(
+// CHECK-NOT: kernel.wide_load
+kernel.func @pitch_of_threes(%pitch: !uniform, %in: !input, %out: !buffer) workgroup_size [64, 1, 1]
+    attributes {kernel.preconditions = [#kernel.precondition<equal(rem(scalar(pitch), 3), 0)>]} {
+  %c1 = arith.constant 1 : i32
+  %row = kernel.id global x
+  %step = kernel.load %pitch[] : !uniform
+  %left = arith.muli %row, %step : i32
+  %right = arith.addi %left, %c1 : i32
+  %a = kernel.load %in[%left] : !input
+  %b = kernel.load %in[%right] : !input
+  kernel.store %a, %out[%b] : i32, !buffer
+  kernel.return
+}
