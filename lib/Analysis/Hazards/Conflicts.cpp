@@ -23,7 +23,7 @@ using enum Operator;
 
 /// In steps: what any question may take, and the most that a hard one may.
 constexpr int64_t shareOfQuestion = 100'000;
-constexpr int64_t mostForPass = 1'000'000, mostForVerdict = 4'000'000;
+constexpr int64_t mostForPass = 500'000, mostForVerdict = 4'000'000;
 /// How many hard questions may take that much.
 constexpr int64_t hardQuestions = 3;
 
@@ -75,7 +75,7 @@ TermRef TripShift::apply(TermRef term) {
 }
 
 static int64_t getMostForQuestion(const Trace &trace) {
-  return trace.options.assumeUsualLaunch ? mostForVerdict : mostForPass;
+  return trace.options.isPatient ? mostForVerdict : mostForPass;
 }
 
 Conflicts::Conflicts(Trace &trace, int64_t steps)

@@ -193,6 +193,16 @@ HazardAnalysis::findConflictsBetweenWorkgroups(size_t limit) {
   return found;
 }
 
+std::optional<SmallVector<Conflict>>
+HazardAnalysis::findConflicts(size_t limit) {
+  auto found = findConflictsWithinWorkgroup(limit);
+  auto more = found ? findConflictsBetweenWorkgroups(limit) : std::nullopt;
+  if (!more)
+    return std::nullopt;
+  llvm::append_range(*found, *more);
+  return found;
+}
+
 Operation *HazardAnalysis::findRivalStore(StoreOp store) {
   if (Operation *opaque = findOpaqueAncestor(store))
     return opaque;

@@ -124,8 +124,7 @@ void Proof::analyze() {
   for (size_t trusted = SIZE_MAX; trusted != stableLoads.size();) {
     trusted = stableLoads.size();
     doubts.clear();
-    auto conflicts =
-        findConflicts(analysis.emplace(kernel, options), maxDoubts);
+    auto conflicts = analysis.emplace(kernel, options).findConflicts(maxDoubts);
     tooLarge = !conflicts;
     if (tooLarge)
       return;
@@ -163,7 +162,7 @@ void Proof::dropWhatHoldsInGeneral() {
 /// Those of `candidates` whose accesses `other` can reach, and yet tells apart.
 static SmallVector<Doubt *> findSettled(ArrayRef<Doubt *> candidates,
                                         HazardAnalysis &other) {
-  auto conflicts = findConflicts(other, Proof::maxDoubts);
+  auto conflicts = other.findConflicts(Proof::maxDoubts);
   if (!conflicts)
     return {};
   return llvm::filter_to_vector(candidates, [&](const Doubt *doubt) {
@@ -216,7 +215,8 @@ Proof::Proof(FuncOp kernel, LaunchAttr launch,
              const VerdictOptions &verdictOptions)
     : Proof(kernel, {.assumeUsualLaunch = true,
                      .launch = launch,
-                     .subgroupSize = verdictOptions.subgroupSize}) {
+                     .subgroupSize = verdictOptions.subgroupSize,
+                     .isPatient = true}) {
   if (launch && (tooLarge || !doubts.empty()))
     dropWhatHoldsInGeneral();
   findWraps();

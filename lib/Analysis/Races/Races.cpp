@@ -66,23 +66,6 @@ SmallVector<LaunchAttr> kernel::getLaunches(FuncOp kernel) {
                                        : llvm::to_vector(launches);
 }
 
-/// Gives nothing if the kernel is too large.
-static std::optional<SmallVector<Conflict>>
-findConflicts(FuncOp kernel, const TraceOptions &options,
-              bool betweenWorkgroups, size_t limit = SIZE_MAX) {
-  HazardAnalysis analysis(kernel, options);
-  std::optional<SmallVector<Conflict>> conflicts =
-      analysis.findConflictsWithinWorkgroup(limit);
-  if (!conflicts || !betweenWorkgroups)
-    return conflicts;
-  std::optional<SmallVector<Conflict>> more =
-      analysis.findConflictsBetweenWorkgroups(limit);
-  if (!more)
-    return std::nullopt;
-  llvm::append_range(*conflicts, *more);
-  return conflicts;
-}
-
 /// Takes each memory for proven.
 static Verdict listMemories(FuncOp kernel) {
   Verdict verdict;
@@ -205,8 +188,11 @@ PreconditionAttr kernel::findBrokenPrecondition(FuncOp kernel,
 std::optional<Witness> kernel::findCertainRace(FuncOp kernel) {
   for (LaunchAttr launch : getLaunches(kernel)) {
     bool hasSeveral = launch && *llvm::max_element(launch.getGroups()) > 1;
-    auto conflicts = findConflicts(kernel, {/*assumeUsualLaunch=*/true, launch},
-                                   hasSeveral, /*limit=*/1);
+    HazardAnalysis analysis(kernel,
+                            {.assumeUsualLaunch = true, .launch = launch});
+    auto conflicts = hasSeveral
+                         ? analysis.findConflicts(/*limit=*/1)
+                         : analysis.findConflictsWithinWorkgroup(/*limit=*/1);
     if (conflicts && conflicts->empty())
       continue;
     if (std::optional<Witness> witness =
@@ -229,7 +215,7 @@ DenseSet<Operation *> kernel::findStableLoads(FuncOp kernel) {
   TraceOptions options;
   options.stableLoads = &stable;
   for (unsigned round = 0; round < 8; ++round) {
-    auto conflicts = findConflicts(kernel, options, /*betweenWorkgroups=*/true);
+    auto conflicts = HazardAnalysis(kernel, options).findConflicts();
     if (!conflicts)
       break;
     size_t before = stable.size();

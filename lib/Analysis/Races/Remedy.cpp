@@ -19,17 +19,6 @@ using namespace mlir::kernel;
 constexpr int64_t stepsForRemedy = 10'000'000;
 constexpr int64_t stepsForTraced = 2'000;
 
-std::optional<SmallVector<Conflict>>
-kernel::findConflicts(HazardAnalysis &analysis, size_t limit) {
-  auto conflicts = analysis.findConflictsWithinWorkgroup(limit);
-  auto more =
-      conflicts ? analysis.findConflictsBetweenWorkgroups(limit) : std::nullopt;
-  if (!more)
-    return std::nullopt;
-  llvm::append_range(*conflicts, *more);
-  return conflicts;
-}
-
 /// The size that `term` is, or for a workgroup's id is bounded by; or null.
 static ClaimAttr findLeaf(Trace &trace, TermRef term) {
   ClaimBuilder claims(trace.kernel.getContext());
@@ -153,7 +142,7 @@ bool RemedySearch::proves(const Guess &guess) {
   if (budget.isSpent() || options.claims.empty())
     return false;
   HazardAnalysis analysis(kernel, options);
-  auto conflicts = findConflicts(analysis, /*limit=*/1);
+  auto conflicts = analysis.findConflicts(/*limit=*/1);
   budget.spend(analysis.getEffort() +
                stepsForTraced * analysis.getTrace().steps.size());
   return conflicts && conflicts->empty() &&

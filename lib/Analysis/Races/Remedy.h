@@ -21,10 +21,6 @@ public:
   llvm::SetVector<ClaimAttr> leaves;
 };
 
-/// Those within a workgroup and between two; nothing if there is no telling.
-std::optional<SmallVector<Conflict>> findConflicts(HazardAnalysis &analysis,
-                                                   size_t limit);
-
 /// A claim under which the memory of `doubts` is proven, and their accesses
 /// still happen; or null.
 ClaimAttr findRemedy(FuncOp kernel, const TraceOptions &options,

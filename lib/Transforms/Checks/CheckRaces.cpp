@@ -63,12 +63,22 @@ struct CheckExclusiveStoresPass
 
   void check(ArrayRef<StoreOp> stores, LaunchAttr launch,
              DenseSet<Location> &refused) {
-    HazardAnalysis analysis(getOperation(),
-                            {/*assumeUsualLaunch=*/true, launch});
+    auto getOptions = [](LaunchAttr launch) {
+      return TraceOptions{
+          .assumeUsualLaunch = true, .launch = launch, .isPatient = true};
+    };
+    HazardAnalysis analysis(getOperation(), getOptions(launch));
+    std::optional<HazardAnalysis> general;
     std::optional<Proof> proof;
     for (StoreOp store : stores) {
       Operation *rival = analysis.findRivalStore(store);
       if (!rival)
+        continue;
+      // What holds of every usual launch holds of this one.
+      if (!general)
+        general.emplace(getOperation(),
+                        getOptions(widenLaunch(getOperation(), launch)));
+      if (!general->findRivalStore(store))
         continue;
       if (!proof)
         proof.emplace(getOperation(), launch, VerdictOptions());

@@ -72,6 +72,8 @@ public:
   findConflictsWithinWorkgroup(size_t limit = SIZE_MAX);
   std::optional<SmallVector<Conflict>>
   findConflictsBetweenWorkgroups(size_t limit = SIZE_MAX);
+  /// Both kinds.
+  std::optional<SmallVector<Conflict>> findConflicts(size_t limit = SIZE_MAX);
 
   /// An op that may write an element which `store` does, from another
   /// invocation at any time; or null.
