@@ -234,8 +234,9 @@ SmallVector<unsigned> Search::findSuspects(const Point &point) const {
   return suspects;
 }
 
-/// The last resort. A proof splits a variable with many values only at zero,
-/// which gives a factor its sign and tells a wrap from none.
+/// The last resort. A proof splits a variable with many values only once, as
+/// near zero as it gets. That gives a factor its sign, and tells a wrap or a
+/// trip from none.
 std::optional<Split> Search::splitVariable(const Point &point) {
   SmallVector<unsigned> suspects = findSuspects(point);
   auto countSteps = [&](unsigned variable) {
@@ -251,9 +252,9 @@ std::optional<Split> Search::splitVariable(const Point &point) {
     if (wantsSolution || countSteps(variable) < maxValuesTried)
       return splitAtZero(
           own - std::clamp(point[variable], bounds.least, bounds.most), &point);
-    if (bounds.least < 0 && bounds.most > 0 &&
-        !llvm::is_contained(subjects, &bounds)) {
-      Split split = splitAtZero(own, &point);
+    if (!llvm::is_contained(subjects, &bounds)) {
+      Split split = splitAtZero(
+          own - std::clamp(Integer(0), bounds.least, bounds.most), &point);
       split.subject = &bounds;
       return split;
     }

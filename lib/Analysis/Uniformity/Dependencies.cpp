@@ -42,7 +42,9 @@ void Dependencies::noteSources(Value value) {
           access && access.writes())
         noteInputs(user);
   } else if (op && op->getNumRegions() == 0) {
-    values.insert_range(op->getOperands());
+    // No write changes a length.
+    if (!isa<LengthOp>(op))
+      values.insert_range(op->getOperands());
   } else {
     noteTests(op ? op : value.getParentBlock()->getParentOp());
     for (OpOperand *source : forwarded.lookup(value))
