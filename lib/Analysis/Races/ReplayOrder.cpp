@@ -1,6 +1,7 @@
 //===- ReplayOrder.cpp - What orders the accesses of a replay -------------===//
 
 #include "ReplayOrder.h"
+#include "kernel/Dialect/Kernel/IR/Touches.h"
 #include "mlir/IR/Iterators.h"
 
 using namespace mlir;
@@ -16,8 +17,28 @@ ReplayOrder::ReplayOrder(FuncOp kernel) : size(kernel.getInvocationCount()) {
   findReleases(kernel);
 }
 
+/// The memories with an atomic that a fence may follow. A signal on any other
+/// is taken by nobody.
+static DenseSet<Value> findListenedMemories(FuncOp kernel) {
+  DenseSet<Value> passed, listened;
+  auto note = [&](Operation *op) {
+    if (auto atomic = dyn_cast<AtomicOp>(op))
+      passed.insert(getMemory(atomic.getRoot()));
+    else if (isa<FenceOp>(op))
+      listened.insert_range(passed);
+  };
+  kernel.walk([&](Operation *op) {
+    // A loop comes after its body, and then goes round once more.
+    if (isa<scf::ForOp, scf::WhileOp>(op))
+      op->walk(note);
+    note(op);
+  });
+  return listened;
+}
+
 /// Goes through the text backwards. In a loop, anything may follow anything.
 void ReplayOrder::findReleases(FuncOp kernel) {
+  DenseSet<Value> listened = findListenedMemories(kernel);
   bool signalFollows = false;
   Spaces spaces = Spaces::None;
   auto note = [&](Operation *op) {
@@ -29,7 +50,8 @@ void ReplayOrder::findReleases(FuncOp kernel) {
     if (spaces != Spaces::None && isa<AccessOpInterface>(op))
       released[op] = spaces;
     if (auto atomic = dyn_cast<AtomicOp>(op))
-      signalFollows |= atomic.writes();
+      signalFollows |=
+          atomic.writes() && listened.contains(getMemory(atomic.getRoot()));
   };
   kernel.walk<WalkOrder::PreOrder, ReverseIterator>([&](Operation *op) {
     if (!isa<scf::ForOp, scf::WhileOp>(op)) {

@@ -166,6 +166,8 @@ void Eliminator::add(Constraint constraint, History history) {
       !budget.spend(16 * (value.parts.size() + 2) + rows.size() / 2))
     return;
   bool isExact = value.reduce();
+  if (!value.shrink())
+    budget.spend(256 * (value.parts.size() + 1));
   if (isEquality && (!isExact || (value.isConstant() && value.constant != 0))) {
     contradiction = grounds;
     return;

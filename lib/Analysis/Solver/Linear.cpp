@@ -79,6 +79,22 @@ Interval Linear::getBounds(ArrayRef<Interval> bounds) const {
   return sum;
 }
 
+/// A number that was ever large stays in the slow form, as does all that is
+/// made of it, until it is made anew.
+static bool shrink(Integer &number) {
+  if (number < INT64_MIN || number > INT64_MAX)
+    return false;
+  number = Integer(static_cast<int64_t>(number));
+  return true;
+}
+
+bool Linear::shrink() {
+  bool isSmall = ::shrink(constant);
+  for (Part &part : parts)
+    isSmall &= ::shrink(part.factor);
+  return isSmall;
+}
+
 bool Linear::reduce() {
   Integer divisor(0);
   for (const Part &part : parts) {

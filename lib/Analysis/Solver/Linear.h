@@ -69,6 +69,9 @@ struct Linear {
   /// down: 2x - 1 >= 0 and x - 1 >= 0 hold for the same integers. Gives whether
   /// nothing was rounded.
   bool reduce();
+  /// Changes no value, but makes arithmetic on the small ones quick again.
+  /// Gives whether all are small.
+  bool shrink();
 
   /// In the order of the variables; no factor is zero.
   SmallVector<Part, 4> parts;

@@ -9,7 +9,10 @@ using namespace mlir::kernel;
 Dependencies::Dependencies(FuncOp kernel)
     : kernel(kernel), holdsAll(hasOpaqueOp(kernel)) {
   kernel.walk([&](RegionBranchOpInterface op) {
-    op.getSuccessorInputOperandMapping(forwarded);
+    // This replaces what the mapping holds, so each op needs its own.
+    RegionBranchInverseSuccessorMapping own;
+    op.getSuccessorInputOperandMapping(own);
+    forwarded.insert_range(own);
   });
 }
 
