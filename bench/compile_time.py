@@ -44,6 +44,10 @@ def search(loop: int) -> str:
     return f"(dotimes (k n)\n (when (> v (+ k {loop})) (return))\n (incf w (* v k)))"
 
 
+def stride(loop: int) -> str:
+    return f"(let ((at me)) (dotimes (k n) (incf at 64)) (setf (aref tile (logand at 63)) (+ v {loop})))"
+
+
 def touch(access: int) -> str:
     return "(incf v (aref tile me))" if access % 2 else f"(setf (aref tile me) (* v {access + 3}))"
 
@@ -99,6 +103,7 @@ SHAPES = [
     Shape("lines, a tenth of them barriers and a quarter shared accesses", 1000, repeat(exchange)),
     Shape("barriers in one loop", 50, repeat(take_turns, "(dotimes (k n) {})")),
     Shape("loops with early exits", 333, repeat(search)),
+    Shape("loops that each leave an index", 200, repeat(stride)),
     Shape("shared accesses with no barrier between", 1500, repeat(touch)),
     Shape("shared accesses after one barrier", 1500, repeat(touch_and_publish)),
     Shape("stores to one buffer", 400, repeat(store)),

@@ -77,6 +77,7 @@ void TraceBuilder::run() {
   createLengths();
   trace.firstDataSymbol = terms.getSymbolCount();
   assumePreconditions();
+  launchFacts = here.facts;
   visit(trace.kernel.front());
   findTickets();
 }

@@ -74,6 +74,8 @@ private:
     std::shared_ptr<const Ranges> ranges;
     /// The most times that one invocation gets here.
     double passes = 1;
+    /// How many loops that have ended `facts` tells of.
+    unsigned loopsLeft = 0;
     /// In a loop that invocations may go round out of step.
     bool repeats = false;
     bool takesPlaces = true;
@@ -183,6 +185,8 @@ private:
   Position here;
   DenseMap<Value, TermRef> values;
   TermRef vertex = nullptr;
+  /// The facts that hold before the kernel's first op.
+  TermRef launchFacts = nullptr;
   SmallVector<Draw, 0> draws;
   /// The reads of shared memory on which the workgroup agrees.
   SmallVector<std::pair<const Step *, TermRef>, 0> broadcasts;

@@ -26,6 +26,9 @@ using enum Operator;
 /// Limits on unrolling, in ops: for one loop, and for the whole kernel.
 constexpr uint64_t maxOpsOfLoop = 4096;
 constexpr uint64_t maxOpsOfKernel = 24'000;
+/// Each question sifts all the facts of its steps, so after this many loops in
+/// a row they are forgotten.
+constexpr unsigned maxLoopsLeft = 32;
 
 /// Gives the test.
 TermRef TraceBuilder::enterTrip(const LoopView &loop,
@@ -285,6 +288,10 @@ void TraceBuilder::leave(const Loop &loop) {
   }
   if (!isOfUse)
     return;
+  if (++here.loopsLeft > maxLoopsLeft) {
+    here.facts = launchFacts;
+    here.loopsLeft = 1;
+  }
   addApproachFacts(loop, trip);
   addFact(terms.negate(getLast(recurrence.test)));
   addFact(terms.either(trip.isFirst,
