@@ -88,3 +88,10 @@ kernel.func @k() workgroup_size [1, 1, 1] attributes {kernel.preconditions = [#k
 kernel.func @k(%n: !kernel.ref<vector<2xi32>, uniform, read>) workgroup_size [1, 1, 1] attributes {launches = [#kernel.launch<[1, 1, 1], {n = array<i64: 1, 2, 3>}>]} {
   kernel.return
 }
+
+// -----
+
+// expected-error @below {{gives the image "p" 3 sides, not 2}}
+kernel.func @k(%p: !kernel.ref<image<r32f>, image>) workgroup_size [1, 1, 1] attributes {launches = [#kernel.launch<[1, 1, 1], {p = array<i64: 1, 2, 3>}>]} {
+  kernel.return
+}

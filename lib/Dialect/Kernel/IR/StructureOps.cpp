@@ -142,9 +142,16 @@ static LogicalResult verifyLaunchFact(FuncOp kernel, NamedAttribute fact) {
            << fact.getName() << ", which a launch names";
   auto scalars = dyn_cast<DenseI64ArrayAttr>(fact.getValue());
   auto type = cast<RefType>(kernel.getArgumentTypes()[*index]);
-  if (scalars &&
-      (type.getSpace() != Space::Uniform ||
-       getScalarCount(type.getElement()) != scalars.asArrayRef().size()))
+  if (!scalars)
+    return success();
+  if (isa<ImageType>(type.getElement())) {
+    if (scalars.size() == 2)
+      return success();
+    return kernel.emitOpError("has a launch that gives the image ")
+           << fact.getName() << " " << scalars.size() << " sides, not 2";
+  }
+  if (type.getSpace() != Space::Uniform ||
+      getScalarCount(type.getElement()) != scalars.asArrayRef().size())
     return kernel.emitOpError("has a launch that gives ")
            << fact.getName() << " " << scalars.size()
            << " scalars, but it is not a uniform of so many";

@@ -135,8 +135,9 @@ def Kernel_LaunchAttr : AttrDef<Kernel_Dialect, "Launch"> {
     `groups` has the workgroup count of each of the three axes, or -1 where it
     is not known. `values` maps a parameter's name to an integer attribute: the
     value of a uniform scalar, or the length of a buffer that has none in its
-    type. For a composite uniform, it holds an array of all its scalars. Race
-    verdicts rest on these facts; optimisations never do.
+    type. For a composite uniform, it holds an array of all its scalars, and for
+    an image one of its width and height. Race verdicts rest on these facts;
+    optimisations never do.
 
     ```mlir
     #kernel.launch<[4, -1, 1], {count = 200 : i32, size = array<i64: 64, 48>}>
