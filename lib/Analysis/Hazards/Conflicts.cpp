@@ -237,10 +237,10 @@ Question Conflicts::pose(const Pair &pair, TripShift &shift) {
 }
 
 Question Conflicts::pose(const Step &first, const Step &second,
-                         TripShift &shift, Parties parties,
-                         bool onlyIfValuesDiffer) {
-  return pose(makePair(first, second, shift, parties, onlyIfValuesDiffer),
-              shift);
+                         TripShift &shift, Parties parties) {
+  return pose(
+      makePair(first, second, shift, parties, /*onlyIfValuesDiffer=*/false),
+      shift);
 }
 
 Finding Conflicts::solve(const Question &question) {

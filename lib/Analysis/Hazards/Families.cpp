@@ -4,8 +4,7 @@
 //
 //  1. The members are the same kind of access to one root.
 //  2. Each index spans all their constants and their multiples of sizes, or
-//  else
-//     all their ranges. Each invocation picks its own.
+//     else all their ranges. Each invocation picks its own.
 //  3. Its guard and its facts have only the tests that all of theirs have.
 //  4. What it stores is not known, unless they all store the same.
 //

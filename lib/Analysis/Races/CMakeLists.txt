@@ -16,4 +16,4 @@ add_kernel_library(KernelRaces
   Report.cpp
   Witness.cpp
   WitnessSearch.cpp
-  LINK KernelHazards)
+  LINK KernelHazards KernelUtils)

@@ -232,18 +232,17 @@ Inputs Choices::getWith(Inputs inputs, const Meeting &meeting) const {
 
 /// The position of the scalar that `load` reads, if its path is constant.
 static std::optional<uint64_t> getPosition(LoadOp load) {
-  Type type = load.getRoot().getType().getElement();
-  uint64_t position = 0;
-  for (Value index : load.getIndices()) {
+  Type whole = getElement(load.getRoot());
+  SmallVector<int64_t> path;
+  for (auto [index, type] : llvm::zip_equal(
+           load.getIndices(), getIndexedTypes(whole, load.getIndices()))) {
     APInt constant;
     if (!matchPattern(index, m_ConstantInt(&constant)) ||
         constant.uge(getPartCount(type)))
       return std::nullopt;
-    for (uint64_t part : llvm::seq(constant.getZExtValue()))
-      position += getScalarCount(getPartType(type, part));
-    type = getPartType(type, constant.getZExtValue());
+    path.push_back(static_cast<int64_t>(constant.getZExtValue()));
   }
-  return position;
+  return getScalarPosition(whole, path);
 }
 
 ClaimAttr Choices::getChoice(Value value) const {

@@ -229,10 +229,6 @@ Proof::Proof(FuncOp kernel, LaunchAttr launch,
       doubt.reason = findReason(kernel, doubt.conflict);
 }
 
-SmallVector<Meeting> Proof::findMeetings(const Doubt &doubt) {
-  return kernel::findMeetings(doubt.conflict.encounter);
-}
-
 std::optional<std::string> Proof::findRemedy(Value memory) {
   auto own = llvm::filter_to_vector(doubts, [&](const Doubt &doubt) {
     return getMemoryOf(doubt) == getMemory(memory);

@@ -36,6 +36,9 @@ inline bool isInEveryLaunch(const WorkgroupId &id, LaunchAttr launch) {
 SmallVector<WorkgroupId> chooseWorkgroups(const WorkgroupId &counts,
                                           ArrayRef<WorkgroupId> named = {});
 
+/// For the kinds that combine two integers.
+Operator getOperator(AtomicKind kind);
+
 /// A comparison that kept a run out of a block, and that other inputs may turn.
 struct Obstacle {
   Block *block;

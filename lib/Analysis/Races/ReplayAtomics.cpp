@@ -14,19 +14,26 @@
 //===----------------------------------------------------------------------===//
 
 #include "Replay.h"
+#include "kernel/Dialect/Kernel/Utils/Combiners.h"
 
 using namespace mlir;
 using namespace mlir::kernel;
 
 /// Whether the atomics on `root` leave the same in any order.
 static bool commute(Value root) {
-  llvm::SmallDenseSet<AtomicKind> kinds;
+  SmallVector<std::optional<AtomicKind>> kinds;
   for (Operation *user : root.getUsers())
     if (auto atomic = dyn_cast<AtomicOp>(user); atomic && atomic.writes())
-      kinds.insert(atomic.getKind() == AtomicKind::Sub ? AtomicKind::Add
-                                                       : atomic.getKind());
-  return kinds.empty() ||
-         (kinds.size() == 1 && *kinds.begin() <= AtomicKind::Xor);
+      kinds.push_back(getCombiner(atomic));
+  return kinds.empty() || (kinds.front() && llvm::all_equal(kinds));
+}
+
+Operator kernel::getOperator(AtomicKind kind) {
+  // In the order of the kinds.
+  using enum Operator;
+  constexpr Operator operators[] = {Add,  Sub, MinS, MinU, MaxS,
+                                    MaxU, And, Or,   Xor};
+  return operators[llvm::to_underlying(kind)];
 }
 
 /// What an atomic leaves in its place.
@@ -36,12 +43,7 @@ static uint64_t apply(AtomicKind kind, uint64_t former, uint64_t first,
     return first;
   if (kind == AtomicKind::CompareExchange)
     return former == first ? second : former;
-  // In the order of the kinds.
-  using enum Operator;
-  constexpr Operator operators[] = {Add,  Sub, MinS, MinU, MaxS,
-                                    MaxU, And, Or,   Xor};
-  return wrap(evaluate(operators[llvm::to_underlying(kind)], 32, former, first),
-              32);
+  return wrap(evaluate(getOperator(kind), 32, former, first), 32);
 }
 
 void Replay::shuffleAtomics(Value root) {
@@ -123,7 +125,8 @@ void Replay::runAtomic(AtomicOp atomic, const Places &places) {
                                  : apply(atomic.getKind(), former,
                                          values[operands.front()].bits[lane],
                                          values[operands.back()].bits[lane]);
-    (cell.bits == former ? isIdle : memory.isSignalled) = true;
+    isIdle |= cell.bits == former;
+    memory.isSignalled |= cell.bits != former;
     result.bits[lane] = former;
   }
 

@@ -43,8 +43,8 @@ Replay::Places Replay::locate(AccessOpInterface access, const Mask &mask) {
     else if (!isa<StructType>(type))
       stride = getScalarCount(getPartType(type));
     else
-      for (int64_t member : llvm::seq<int64_t>(column.bits[mask.lanes.front()]))
-        start += getScalarCount(getPartType(type, member));
+      start = getScalarPosition(
+          type, static_cast<int64_t>(column.bits[mask.lanes.front()]));
     for (auto &[lane, offset] : places.offsets) {
       offset += start + column.bits[lane] * stride;
       if (column.bits[lane] < maxNeededLength)

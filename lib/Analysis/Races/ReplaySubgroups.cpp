@@ -1,45 +1,22 @@
 //===- ReplaySubgroups.cpp - The subgroup operations of a replay ----------===//
 
 #include "Replay.h"
+#include "kernel/Dialect/Kernel/Utils/Combiners.h"
 
 using namespace mlir;
 using namespace mlir::kernel;
 
-/// With the value that leaves its other operand alone.
-static std::pair<Operator, APInt> getOperator(Combiner combiner,
-                                              unsigned width) {
-  APInt zero = APInt::getZero(width), ones = APInt::getAllOnes(width);
-  switch (combiner) {
-  case Combiner::Add:
-    return {Operator::Add, zero};
-  case Combiner::MinS:
-    return {Operator::MinS, APInt::getSignedMaxValue(width)};
-  case Combiner::MinU:
-    return {Operator::MinU, ones};
-  case Combiner::MaxS:
-    return {Operator::MaxS, APInt::getSignedMinValue(width)};
-  case Combiner::MaxU:
-    return {Operator::MaxU, zero};
-  case Combiner::And:
-    return {Operator::And, ones};
-  case Combiner::Or:
-    return {Operator::Or, zero};
-  case Combiner::Xor:
-    return {Operator::Xor, zero};
-  }
-  llvm_unreachable("each combiner has its case");
-}
-
 void Replay::combine(CombineOp op, ArrayRef<uint32_t> lanes) {
   const Column &operand = values[op.getValue()];
   Column &result = values[op];
-  if (!op.getType().isInteger()) {
+  std::optional<AtomicKind> kind = getCombiner(op);
+  if (!kind) {
     result.marks |= Unknown;
     return;
   }
   unsigned width = op.getType().getIntOrFloatBitWidth();
-  auto [which, identity] = getOperator(op.getCombiner(), width);
-  uint64_t total = identity.getZExtValue();
+  Operator which = getOperator(*kind);
+  uint64_t total = getIdentityBits(*kind, op.getType());
   for (uint32_t lane : lanes) {
     uint64_t before = total;
     total = wrap(evaluate(which, width, total, operand.bits[lane]), width);

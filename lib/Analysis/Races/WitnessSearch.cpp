@@ -264,7 +264,7 @@ void WitnessSearch::tryMeetings() {
     if (isOver() || !wanted.contains(root) || isExcused(doubt) ||
         ++asked[root] > maxDoubtsOfMemory)
       continue;
-    for (const Meeting &meeting : proof->findMeetings(doubt)) {
+    for (const Meeting &meeting : findMeetings(doubt.conflict.encounter)) {
       if (wanted.contains(root))
         climb(choices.getWith(choices.getPlain(), meeting), meeting.parties);
       for (const Inputs &plain :

@@ -35,7 +35,7 @@ using enum Operator;
 /// How many tests take as much room as one variable.
 constexpr size_t testsForVariable = 4;
 
-Integer kernel::toInteger(const APInt &value, bool isSigned) {
+static Integer toInteger(const APInt &value, bool isSigned) {
   if (isSigned || value.isNonNegative() || value.getBitWidth() < 64)
     return Integer(isSigned ? value.getSExtValue() : value.getZExtValue());
   return Integer(value.getSExtValue()) + getPowerOfTwo(64);

@@ -113,8 +113,6 @@ private:
   std::vector<Xored> xors;
 };
 
-Integer toInteger(const APInt &value, bool isSigned);
-
 } // namespace mlir::kernel
 
 #endif // KERNEL_LIB_ANALYSIS_SOLVER_TRANSLATOR_H

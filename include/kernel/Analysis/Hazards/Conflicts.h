@@ -93,7 +93,7 @@ public:
 
   /// What the solver is asked, if nothing cheaper answers.
   Question pose(const Step &first, const Step &second, TripShift &shift,
-                Parties parties, bool onlyIfValuesDiffer = false);
+                Parties parties);
 
   Trace &getTrace() { return trace; }
   /// The steps that the solver has taken.

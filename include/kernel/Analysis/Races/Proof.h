@@ -4,7 +4,6 @@
 #define KERNEL_ANALYSIS_RACES_PROOF_H
 
 #include "kernel/Analysis/Hazards/Hazards.h"
-#include "kernel/Analysis/Hazards/Meeting.h"
 
 namespace mlir::kernel {
 
@@ -45,8 +44,6 @@ public:
   /// The pairs that may race. A memory that is in none is proven.
   ArrayRef<Doubt> getDoubts() const { return doubts; }
 
-  /// A few launches, small ones first, that might show the pair racing.
-  SmallVector<Meeting> findMeetings(const Doubt &doubt);
   /// An `assume`, in the kernel's language, under which `memory` is proven; or
   /// nothing. It costs several proofs.
   std::optional<std::string> findRemedy(Value memory);
