@@ -41,7 +41,7 @@ class Judge:
         plugins = [f"--load-pass-plugin={plugin.resolve()}" for plugin in self.options.plugin]
         for pipeline in (f"kernel.func({passes})", passes):
             done = self.tools.call("kernel-opt", *plugins, f"--pass-pipeline=builtin.module({pipeline})",
-                             "--mlir-print-debuginfo", *words)
+                                   "--mlir-print-debuginfo", *words)
             if "Can't add pass" not in done.stderr:
                 break
         return done
@@ -57,7 +57,7 @@ class Judge:
 
     def prepare(self, source: Path, row: str, code: Path) -> subprocess.CompletedProcess[str]:
         done = self.tools.call("kernelc", "build", source, *read_flags(source)[0], "-g",
-                         "-O2" if row == "-O2" else "-O0", "--emit=kernel", "-o", code)
+                               "-O2" if row == "-O2" else "-O0", "--emit=kernel", "-o", code)
         if done.returncode != 0 or row in (WRITTEN, "-O2"):
             return done
         written = code.replace(code.with_suffix(".written"))
@@ -74,7 +74,7 @@ class Judge:
             done = self.prepare(source, row, code)
             if done.returncode == 0:
                 done = self.tools.call("kernelc", "run", code, "-O0", "--interpret", "--stats",
-                                 *read_flags(source)[1])
+                                       *read_flags(source)[1])
             right = done.stdout if right is None else right
             counts = re.findall(r"^workgroup-barriers: (\d+)$", done.stderr, re.M)
             outcome = Outcome(int(counts[0]) if counts else None)
@@ -94,7 +94,7 @@ class Judge:
             if outcome.status != "ok":
                 continue
             done = self.tools.call("kernelc", "run", self.get_code(source, column), "-O0", *device,
-                             "--benchmark", "11", *read_flags(source)[1])
+                                   "--benchmark", "11", *read_flags(source)[1])
             times = re.findall(r"median ([\d.]+) ms", done.stdout)
             printed = [line for line in done.stdout.splitlines() if " median " not in line]
             right = printed if right is None else right
