@@ -8,6 +8,7 @@ add_kernel_library(KernelClsl
   CheckNumbers.cpp
   CheckPlaces.cpp
   Checker.cpp
+  ClaimLeaves.cpp
   Clsl.cpp
   Constants.cpp
   Definitions.cpp
