@@ -13,6 +13,7 @@ add_library(KernelRuntime STATIC
   host/Objects.cpp
   host/Session.cpp
   lib/Core/Launch.cpp
+  lib/Core/Output.cpp
   lib/Core/Profile.cpp
   lib/Core/Programs.cpp
   lib/Core/Resources.cpp
@@ -22,12 +23,12 @@ add_library(KernelRuntime STATIC
   lib/Launcher/Launcher.cpp
   lib/Launcher/NumPy.cpp
   lib/Launcher/Options.cpp
-  lib/Launcher/Scalars.cpp
   lib/Support/Bundle.cpp
   lib/Support/Copy.cpp
   lib/Support/Layout.cpp
   lib/Support/Numbers.cpp
   lib/Support/Preconditions.cpp
+  lib/Support/Scalars.cpp
   lib/Support/Status.cpp
   lib/Vulkan/Adapter.cpp
   lib/Vulkan/Context.cpp

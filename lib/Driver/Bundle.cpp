@@ -4,6 +4,7 @@
 #include "kernel-runtime/Layout.h"
 #include "kernel/Analysis/Races/Races.h"
 #include "kernel/Dialect/Kernel/IR/DataLayout.h"
+#include "kernel/Dialect/Kernel/Utils/FloatAtomics.h"
 #include "kernel/Driver/Pipelines.h"
 #include "kernel/Target/SPIRV/Layout.h"
 #include "kernel/Target/SPIRV/Serialize.h"
@@ -105,6 +106,8 @@ createOptimized(ArrayRef<FuncOp> kernels, const CompileOptions &options,
                                 "kernel dialect or at the gpu stage");
     return {};
   }
+  if (profile)
+    module->walk(assumeFloatAtomics);
   return module;
 }
 
@@ -202,7 +205,10 @@ static void allowSplitting(FuncOp kernel) {
 /// Whether every lavapipe can bind all the buffers and sets of `kernel`.
 static bool fitsEveryLavapipe(FuncOp kernel) {
   constexpr unsigned maxBuffers = 16, maxSets = 8;
-  unsigned buffers = 0;
+  OutputLayout output(kernel);
+  if (!output.empty() && output.set >= maxSets)
+    return false;
+  unsigned buffers = output.empty() ? 0 : 1;
   for (auto [index, type] : llvm::enumerate(kernel.getArgumentTypes())) {
     if (kernel.getParameterSet(index) >= maxSets)
       return false;
@@ -227,7 +233,8 @@ LogicalResult BundleBuilder::addLavapipeTwin(ModuleOp original,
       return success();
     });
   };
-  if (failed(run(createCompleteBarriersPass())) ||
+  if (failed(run(createEmulateInstructionsPass())) ||
+      failed(run(createCompleteBarriersPass())) ||
       failed(run(createClearVariablesPass())))
     return failure();
   OperationFingerPrint before(kernel);
@@ -279,6 +286,7 @@ LogicalResult BundleBuilder::addTunedVariants(FuncOp source,
                                               bool isForVendor) {
   TuneOptions tune = getTuneOptions(options, profile);
   OwningOpRef<ModuleOp> tuned = isolate(source);
+  assumeFloatAtomics(getKernel(*tuned));
   if (failed(runPipeline(*tuned, [&](OpPassManager &manager) {
         buildTunePipeline(manager, tune);
         return success();
@@ -355,22 +363,25 @@ FailureOr<bool> BundleBuilder::addSpilledVariants(ModuleOp portable) {
   return true;
 }
 
-/// Uses `portable` up.
+/// Uses `portable` up. The last variant asks the least of a device.
 LogicalResult BundleBuilder::addPortableVariants(ModuleOp portable) {
-  if (failed(addLavapipeTwin(portable)))
-    return failure();
   bool isCompute = getKernel(portable).getStage() == Stage::Compute;
   OwningOpRef<ModuleOp> general = portable.clone();
-  if (failed(addVariant("portable", portable)))
+  if (isCompute && options.target != "portable")
+    assumeFloatAtomics(getKernel(portable));
+  if (failed(addLavapipeTwin(portable)) ||
+      failed(addVariant("portable", portable)))
     return failure();
   if (options.interpret || !isCompute)
     return success();
   allowSplitting(getKernel(*general));
-  return success(succeeded(runPipeline(*general,
-                                       [](OpPassManager &manager) {
-                                         manager.addNestedPass<FuncOp>(
-                                             createStoreZerosPass());
-                                       })) &&
+  getKernel(*general)->removeAttr(floatAtomicsAttrName);
+  auto askLess = [](OpPassManager &manager) {
+    manager.addNestedPass<FuncOp>(createStoreZerosPass());
+    manager.addNestedPass<FuncOp>(
+        createEmulateInstructionsPass({/*dotProducts=*/true}));
+  };
+  return success(succeeded(runPipeline(*general, +askLess)) &&
                  succeeded(addVariant("general", *general)));
 }
 

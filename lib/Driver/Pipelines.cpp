@@ -100,6 +100,7 @@ void kernel::buildMergePipeline(OpPassManager &module,
 void kernel::buildKernelToGPUPipeline(OpPassManager &module) {
   addFloatPasses(module, /*fastMath=*/false);
   OpPassManager &kernel = module.nest<FuncOp>();
+  kernel.addPass(createEmulateInstructionsPass());
   kernel.addPass(createHideWideCountersPass());
   kernel.addPass(createTieSubgroupsPass());
   kernel.addPass(createFlattenWorkgroupPass());

@@ -49,11 +49,15 @@ struct Float {
   static Bits encode(Real value) { return std::bit_cast<Word>(value); }
 };
 
+using Single = Float<float, uint32_t>;
+
 /// Each calls `visit` with the struct that stands for a type of its family.
 struct Integers {
   template <typename Visit>
   static Function choose(Type type, Visit visit) {
     return type.isInteger(1)    ? visit(Integer<1>())
+           : type.isInteger(8)  ? visit(Integer<8>())
+           : type.isInteger(16) ? visit(Integer<16>())
            : type.isInteger(32) ? visit(Integer<32>())
            : type.isInteger(64) ? visit(Integer<64>())
                                 : nullptr;
@@ -64,7 +68,7 @@ struct Floats {
   template <typename Visit>
   static Function choose(Type type, Visit visit) {
     return type.isF16()   ? visit(Half())
-           : type.isF32() ? visit(Float<float, uint32_t>())
+           : type.isF32() ? visit(Single())
            : type.isF64() ? visit(Float<double, uint64_t>())
                           : nullptr;
   }
@@ -216,6 +220,9 @@ static int64_t upward(int64_t a, int64_t b) {
 }
 
 static constexpr auto addIntegers = [](auto a, auto b) { return a.u + b.u; };
+static constexpr auto subtractIntegers = [](auto a, auto b) {
+  return a.u - b.u;
+};
 static constexpr auto andBits = [](auto a, auto b) { return a.u & b.u; };
 static constexpr auto orBits = [](auto a, auto b) { return a.u | b.u; };
 static constexpr auto xorBits = [](auto a, auto b) { return a.u ^ b.u; };
@@ -260,7 +267,7 @@ static Function getIntegerFunction(Operation *op) {
   using namespace arith;
   Table<Integers> table{op};
   table.is<AddIOp>(addIntegers);
-  table.is<SubIOp>([](auto a, auto b) { return a.u - b.u; });
+  table.is<SubIOp>(subtractIntegers);
   table.is<MulIOp>([](auto a, auto b) { return a.u * b.u; });
   table.is<AndIOp>(andBits).is<OrIOp>(orBits).is<XOrIOp>(xorBits);
   table.is<MinSIOp>(minSigned).is<MaxSIOp>(maxSigned);
@@ -335,6 +342,34 @@ static Function getFloatFunction(Operation *op) {
   return table.function;
 }
 
+template <typename LeftByte, typename RightByte>
+static Bits multiplyBytes(Bits a, Bits b, Bits) {
+  int32_t sum = 0;
+  for (unsigned shift : {0, 8, 16, 24})
+    sum +=
+        static_cast<LeftByte>(a >> shift) * static_cast<RightByte>(b >> shift);
+  return static_cast<uint32_t>(sum);
+}
+
+static Function getDotProduct(DotKind kind) {
+  return kind == DotKind::Signed     ? multiplyBytes<int8_t, int8_t>
+         : kind == DotKind::Unsigned ? multiplyBytes<uint8_t, uint8_t>
+                                     : multiplyBytes<int8_t, uint8_t>;
+}
+
+static Bits reverseWord(Bits word, Bits, Bits) {
+  return llvm::reverseBits(static_cast<uint32_t>(word));
+}
+
+static Bits packHalves(Bits low, Bits high, Bits) {
+  return Half::encode(Single::decode(low)) | Half::encode(Single::decode(high))
+                                                 << 16;
+}
+
+static Bits unpackHalf(Bits word, Bits, Bits) {
+  return Single::encode(runtime::halfToFloat(word));
+}
+
 Function interpreter::getFunction(Operation *op) {
   if (op->getNumResults() != 1 || op->getNumOperands() == 0)
     return nullptr;
@@ -378,6 +413,10 @@ Function interpreter::getFunction(Operation *op) {
           [&](auto) { return liftSaturation<true>(op); })
       .Case<arith::FPToUIOp, FPToUIOp>(
           [&](auto) { return liftSaturation<false>(op); })
+      .Case([](PackedDotOp dot) { return getDotProduct(dot.getKind()); })
+      .Case([](ReverseBitsOp) { return reverseWord; })
+      .Case([](PackHalvesOp) { return packHalves; })
+      .Case([](UnpackHalfOp) { return unpackHalf; })
       .Default([&](Operation *) {
         return isa<FloatType>(operand) ? getFloatFunction(op)
                                        : getIntegerFunction(op);
@@ -415,6 +454,44 @@ Function interpreter::getCombiner(CombineOp combine) {
   return nullptr;
 }
 
+Function interpreter::getChange(AtomicOp atomic) {
+  auto ofIntegers = [&](auto body) {
+    return lift<Integers>(atomic.getType(), body);
+  };
+  switch (atomic.getKind()) {
+  case AtomicKind::Add:
+    return ofIntegers(addIntegers);
+  case AtomicKind::Sub:
+    return ofIntegers(subtractIntegers);
+  case AtomicKind::MinS:
+    return ofIntegers(minSigned);
+  case AtomicKind::MinU:
+    return ofIntegers(minUnsigned);
+  case AtomicKind::MaxS:
+    return ofIntegers(maxSigned);
+  case AtomicKind::MaxU:
+    return ofIntegers(maxUnsigned);
+  case AtomicKind::And:
+    return ofIntegers(andBits);
+  case AtomicKind::Or:
+    return ofIntegers(orBits);
+  case AtomicKind::Xor:
+    return ofIntegers(xorBits);
+  case AtomicKind::AddF:
+    return lift<Floats>(atomic.getType(), addFloats);
+  case AtomicKind::Exchange:
+  case AtomicKind::Store:
+    return [](Bits, Bits value, Bits) { return value; };
+  case AtomicKind::CompareExchange:
+    return [](Bits old, Bits expected, Bits value) {
+      return old == expected ? value : old;
+    };
+  case AtomicKind::Load:
+    return [](Bits old, Bits, Bits) { return old; };
+  }
+  return nullptr;
+}
+
 Bits interpreter::getIdentity(CombineOp combine) {
   Combiner combiner = combine.getCombiner();
   if (llvm::is_contained(
@@ -437,7 +514,7 @@ std::string interpreter::formatScalar(Type type, Bits bits) {
   if (type.isF16())
     runtime::appendHalf(text, bits);
   else if (type.isF32())
-    runtime::appendFloat(text, Float<float, uint32_t>::decode(bits));
+    runtime::appendFloat(text, Single::decode(bits));
   else if (type.isF64())
     runtime::appendFloat(text, std::bit_cast<double>(bits));
   else if (type.isInteger(1))

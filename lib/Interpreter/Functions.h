@@ -26,6 +26,8 @@ Function getIntegerSum(Type type);
 
 /// How `combine` joins two lanes, and the value that changes nothing.
 Function getCombiner(CombineOp combine);
+/// What `atomic` leaves, given the former value and its own.
+Function getChange(AtomicOp atomic);
 Bits getIdentity(CombineOp combine);
 
 /// Prints an integer as signed unless `type` is marked unsigned.

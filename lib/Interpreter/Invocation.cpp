@@ -120,59 +120,48 @@ inline void Workgroup::store(Invocation &invocation, uint32_t access,
   write(address, site.bytes, value);
 }
 
-static uint32_t applyAtomic(AtomicKind kind, uint32_t old, uint32_t first,
-                            uint32_t second) {
-  switch (kind) {
-  case AtomicKind::Add:
-    return old + first;
-  case AtomicKind::Sub:
-    return old - first;
-  case AtomicKind::MinS:
-    return std::min(static_cast<int32_t>(old), static_cast<int32_t>(first));
-  case AtomicKind::MinU:
-    return std::min(old, first);
-  case AtomicKind::MaxS:
-    return std::max(static_cast<int32_t>(old), static_cast<int32_t>(first));
-  case AtomicKind::MaxU:
-    return std::max(old, first);
-  case AtomicKind::And:
-    return old & first;
-  case AtomicKind::Or:
-    return old | first;
-  case AtomicKind::Xor:
-    return old ^ first;
-  case AtomicKind::Exchange:
-    return first;
-  case AtomicKind::CompareExchange:
-    return old == first ? second : old;
-  case AtomicKind::Load:
-    break;
-  }
-  return old;
-}
-
-Bits Workgroup::change(Invocation &invocation, uint32_t access, uint32_t first,
-                       uint32_t second) {
+Bits Workgroup::change(Invocation &invocation, uint32_t access, Bits first,
+                       Bits second) {
   const Access &site = program.accesses[access];
   char *address = locate(invocation, access);
   if (!address)
     return 0;
   ++findings.atomics[llvm::to_underlying(site.space)];
-  uint32_t old = read(address, 4),
-           updated = applyAtomic(site.atomic, old, first, second);
-  write(address, 4, updated);
+  Bits old = read(address, site.bytes),
+       updated = site.change(old, first, second);
+  write(address, site.bytes, updated);
   touch(invocation, access, address, updated != old);
+  bool reads = site.atomic != AtomicKind::Store;
   if (program.hasFences)
     ordering.passAtomic(
-        invocation.local, address, site.space == Space::Storage,
+        invocation.local, address, site.space == Space::Storage, reads,
         isWrite(site.kind) &&
             (site.atomic != AtomicKind::CompareExchange || old == first));
+  if (!reads)
+    return 0;
   // An atomic that changes nothing is how an invocation waits for another.
   if (updated == old) {
     invocation.fuel -= fullFuel / 32;
     pollsDevice |= site.space == Space::Storage;
   }
   return old;
+}
+
+/// Makes the record that a device would, but is no access of the kernel's.
+void Workgroup::print(const Invocation &invocation, const Print &site) {
+  SmallVector<uint32_t, 16> record = {site.format, id[0], id[1], id[2],
+                                      invocation.local};
+  for (auto [source, isWide] : site.values) {
+    record.push_back(llvm::Lo_32(invocation.registers[source]));
+    if (isWide)
+      record.push_back(llvm::Hi_32(invocation.registers[source]));
+  }
+  MutableArrayRef<uint32_t> output = launch.output;
+  if (output.front() >= output.size())
+    return;
+  MutableArrayRef<uint32_t> room = output.drop_front(1 + output.front());
+  llvm::copy(ArrayRef(record).take_front(room.size()), room.begin());
+  output.front() += record.size();
 }
 
 //===----------------------------------------------------------------------===//
@@ -308,6 +297,9 @@ void Workgroup::execute(Invocation &invocation) {
       break;
     case Opcode::ImageStore:
       storeTexel(invocation, step.c, values + step.a);
+      break;
+    case Opcode::Print:
+      print(invocation, program.prints[step.c]);
       break;
     case Opcode::Fence:
       ++findings.fences;

@@ -30,6 +30,11 @@ LogicalResult Launch::addShadow(const Memory &memory, uint64_t cellCount,
 }
 
 Status Launch::bind(const runtime::Dispatch &dispatch) {
+  if (auto *buffer = static_cast<HostBuffer *>(dispatch.output))
+    output = {reinterpret_cast<uint32_t *>(buffer->bytes.data()),
+              buffer->size / sizeof(uint32_t)};
+  else if (!program.prints.empty())
+    return runtime::usageError("it prints, and its layout does not say so");
   for (auto [argument, memory] :
        llvm::zip(dispatch.arguments, program.memories)) {
     BoundMemory &binding = bindings.emplace_back();

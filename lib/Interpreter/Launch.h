@@ -54,6 +54,8 @@ public:
   Grid grid = {};
   /// Of the parameters.
   std::vector<BoundMemory> bindings;
+  /// The words of the output buffer, if the kernel prints.
+  MutableArrayRef<uint32_t> output;
   Releases releases;
   /// The value of `findings.operations` at which the launch is given up.
   uint64_t deadline = 0;

@@ -106,13 +106,17 @@ void Ordering::passFence(uint32_t local, Scope scope, Spaces spaces) {
 }
 
 void Ordering::passAtomic(uint32_t local, const char *address,
-                          bool reachesDevice, bool writes) {
+                          bool reachesDevice, bool reads, bool writes) {
   for (unsigned scope : llvm::seq(reachesDevice ? 2U : 1U)) {
     auto &clocks = (scope == 0 ? workgroupReleases : deviceReleases)[address];
     for (auto [all, clock] : llvm::zip_equal(views, clocks)) {
       if (all.empty())
         continue;
-      all[local].pending[scope].merge(clock);
+      // What a store replaces, nobody can read any more.
+      if (reads)
+        all[local].pending[scope].merge(clock);
+      else
+        clock = {};
       if (writes)
         clock.merge(all[local].released[scope]);
     }

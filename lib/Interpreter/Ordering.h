@@ -66,7 +66,7 @@ public:
   void passSubgroupBarrier(uint32_t subgroup, Spaces spaces);
   void passFence(uint32_t local, Scope scope, Spaces spaces);
   void passAtomic(uint32_t local, const char *address, bool reachesDevice,
-                  bool writes);
+                  bool reads, bool writes);
 
 private:
   /// Of one invocation and one space. The pairs are for the workgroup's scope

@@ -14,7 +14,8 @@ namespace {
 
 class Compiler {
 public:
-  explicit Compiler(Program &program) : program(program) {}
+  explicit Compiler(Program &program)
+      : program(program), output(program.kernel) {}
 
   LogicalResult compileKernel();
 
@@ -48,8 +49,10 @@ private:
   void compileAccess(AccessOpInterface op);
   void describePath(Access &access);
   void compileMeeting(Operation *op);
+  void compilePrint(PrintOp op);
 
   Program &program;
+  OutputLayout output;
   DenseMap<Value, uint32_t> registers;
   DenseMap<Value, uint32_t> memories;
   Registers tripCounters;
@@ -238,8 +241,8 @@ void Compiler::describePath(Access &access) {
   access.isBool = type.isInteger(1);
   if (type.isIntOrFloat() && !access.isBool)
     access.bytes = type.getIntOrFloatBitWidth() / 8;
-  if (access.bytes == 2)
-    memory.scalarShift = 1;
+  memory.scalarShift =
+      std::min(memory.scalarShift, llvm::Log2_32(access.bytes));
 }
 
 void Compiler::compileAccess(AccessOpInterface op) {
@@ -262,6 +265,7 @@ void Compiler::compileAccess(AccessOpInterface op) {
     instruction = {Opcode::Atomic, 1,         instruction.result,
                    values[0],      values[1], instruction.c};
     access.atomic = atomic.getKind();
+    access.change = getChange(atomic);
     access.kind =
         op.writes() ? AccessKind::AtomicWrite : AccessKind::AtomicRead;
     access.isNarrow =
@@ -296,6 +300,17 @@ void Compiler::compileMeeting(Operation *op) {
   program.hasSubgroupBarriers |= barrier && !isWide;
 }
 
+void Compiler::compilePrint(PrintOp op) {
+  add(op, {.opcode = Opcode::Print,
+           .weight = 1,
+           .c = static_cast<uint32_t>(program.prints.size())});
+  Print &print =
+      program.prints.emplace_back(Print{output.numbers.lookup(op.getParts())});
+  for (Value value : op.getValues())
+    print.values.emplace_back(getRegister(value),
+                              value.getType().getIntOrFloatBitWidth() == 64);
+}
+
 static bool isLegalType(Type type) {
   return isa<RefType>(type) || (isValueType(type) && !isComposite(type));
 }
@@ -323,6 +338,8 @@ LogicalResult Compiler::compile(Operation *op) {
     compileAccess(access);
   } else if (isa<BarrierOp, CombineOp, ShuffleOp, BallotOp, ElectOp>(op)) {
     compileMeeting(op);
+  } else if (auto print = dyn_cast<PrintOp>(op)) {
+    compilePrint(print);
   } else if (auto id = dyn_cast<IdOp>(op)) {
     add(op, {Opcode::Id, 1, getRegister(id), llvm::to_underlying(id.getKind()),
              id.getDimension()});

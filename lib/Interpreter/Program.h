@@ -26,6 +26,7 @@ enum class Opcode : uint8_t {
   Atomic,     ///< result = access c, changed with a and b
   ImageLoad,  ///< four registers from result on = access c
   ImageStore, ///< access c = four registers from a on
+  Print,      ///< print c
   Fence,      ///< of scope a and spaces b
   Meet,       ///< waits for others at meeting c, with operands a and b
   Return,
@@ -86,6 +87,7 @@ struct Access {
   Space space;
   AccessKind kind;
   AtomicKind atomic = AtomicKind::Load;
+  Function change = nullptr;
   uint8_t bytes = 4;
   bool isBool = false;
   bool isNarrow = false;
@@ -103,6 +105,12 @@ struct Meeting {
   Function combiner = nullptr;
 };
 
+struct Print {
+  uint32_t format;
+  /// The register of each, and whether it takes two words.
+  SmallVector<std::pair<uint32_t, bool>> values = {};
+};
+
 struct Program {
   /// Reports what is not of the legal form.
   static FailureOr<Program> compile(FuncOp kernel);
@@ -115,6 +123,7 @@ struct Program {
   std::vector<Memory> memories;
   std::vector<Access> accesses;
   std::vector<Meeting> meetings;
+  std::vector<Print> prints;
   /// The values of the first registers, which nothing writes.
   std::vector<Bits> constants;
   uint32_t registerCount = 0;

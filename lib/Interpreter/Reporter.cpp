@@ -213,13 +213,16 @@ void Reporter::trace(Operation *op, const Instruction &instruction,
   }
 
   bool isStore = instruction.opcode == Opcode::Store ||
-                 instruction.opcode == Opcode::ImageStore;
+                 instruction.opcode == Opcode::ImageStore ||
+                 (instruction.opcode == Opcode::Atomic &&
+                  program.accesses[instruction.c].atomic == AtomicKind::Store);
   if (instruction.opcode == Opcode::JumpUnless) {
     stream << (registers[instruction.a] ? " is taken" : " is not taken");
   } else if (instruction.opcode == Opcode::Repeat) {
     stream << " ends trip " << registers[instruction.result];
   } else if (shown) {
-    stream << (instruction.opcode == Opcode::Atomic ? " was" : " =");
+    stream << (instruction.opcode == Opcode::Atomic && !isStore ? " was"
+                                                                : " =");
     unsigned count = isa<ImageLoadOp, ImageStoreOp, BallotOp>(op) ? 4 : 1;
     for (Bits bits : ArrayRef(
              registers + (isStore ? instruction.a : instruction.result), count))

@@ -61,8 +61,8 @@ private:
              bool changes);
   Bits load(Invocation &invocation, uint32_t access);
   void store(Invocation &invocation, uint32_t access, Bits value);
-  Bits change(Invocation &invocation, uint32_t access, uint32_t first,
-              uint32_t second);
+  Bits change(Invocation &invocation, uint32_t access, Bits first, Bits second);
+  void print(const Invocation &invocation, const Print &site);
   void loadTexel(Invocation &invocation, uint32_t access, Bits *texel);
   void storeTexel(Invocation &invocation, uint32_t access, const Bits *texel);
 

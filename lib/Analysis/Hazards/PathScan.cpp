@@ -156,10 +156,10 @@ static bool commute(AtomicOp first, AtomicOp second) {
   auto getFamily = [](AtomicOp op) {
     return op.getKind() == AtomicKind::Sub ? AtomicKind::Add : op.getKind();
   };
+  // Sums of floats round otherwise in another order.
   return first.use_empty() && second.use_empty() &&
          getFamily(first) == getFamily(second) &&
-         first.getKind() != AtomicKind::Exchange &&
-         first.getKind() != AtomicKind::CompareExchange;
+         (first.getKind() <= AtomicKind::Xor || !first.writes());
 }
 
 bool PathScan::isSignal(const Step &step) const {

@@ -36,14 +36,16 @@ Operator kernel::getOperator(AtomicKind kind) {
   return operators[llvm::to_underlying(kind)];
 }
 
-/// What an atomic leaves in its place.
-static uint64_t apply(AtomicKind kind, uint64_t former, uint64_t first,
+/// What `atomic` leaves in its place, unless it adds floats.
+static uint64_t apply(AtomicOp atomic, uint64_t former, uint64_t first,
                       uint64_t second) {
-  if (kind == AtomicKind::Exchange)
-    return first;
+  AtomicKind kind = atomic.getKind();
   if (kind == AtomicKind::CompareExchange)
     return former == first ? second : former;
-  return wrap(evaluate(getOperator(kind), 32, former, first), 32);
+  if (kind > AtomicKind::Xor)
+    return first;
+  unsigned width = atomic.getType().getIntOrFloatBitWidth();
+  return wrap(evaluate(getOperator(kind), width, former, first), width);
 }
 
 void Replay::shuffleAtomics(Value root) {
@@ -109,6 +111,8 @@ void Replay::runAtomic(AtomicOp atomic, const Places &places) {
     memory.marks |= values[operand].marks;
   if (atomic.getKind() > AtomicKind::Xor && atomic.writes())
     memory.marks |= Chosen;
+  if (atomic.getKind() == AtomicKind::AddF)
+    memory.marks |= Unknown;
 
   Column &result = values[atomic];
   bool isIdle = false;
@@ -121,13 +125,13 @@ void Replay::runAtomic(AtomicOp atomic, const Places &places) {
     uint64_t former =
         cell.bits ? *cell.bits
                   : getInitial(root, atomic.getType(), offset, memory.marks);
-    cell.bits = !atomic.writes() ? former
-                                 : apply(atomic.getKind(), former,
-                                         values[operands.front()].bits[lane],
-                                         values[operands.back()].bits[lane]);
+    cell.bits = !atomic.writes()
+                    ? former
+                    : apply(atomic, former, values[operands.front()].bits[lane],
+                            values[operands.back()].bits[lane]);
     isIdle |= cell.bits == former;
     memory.isSignalled |= cell.bits != former;
-    result.bits[lane] = former;
+    result.bits[lane] = atomic.getKind() == AtomicKind::Store ? 0 : former;
   }
 
   // One that changes nothing in a loop may be waiting for a lane further on.

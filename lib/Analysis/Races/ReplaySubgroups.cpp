@@ -10,6 +10,8 @@ void Replay::combine(CombineOp op, ArrayRef<uint32_t> lanes) {
   const Column &operand = values[op.getValue()];
   Column &result = values[op];
   std::optional<AtomicKind> kind = getCombiner(op);
+  if (op.getType().isInteger(1))
+    kind = op.getCombiner() == Combiner::And ? AtomicKind::And : AtomicKind::Or;
   if (!kind) {
     result.marks |= Unknown;
     return;

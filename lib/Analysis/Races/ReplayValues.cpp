@@ -2,6 +2,7 @@
 
 #include "Replay.h"
 #include "mlir/Dialect/Math/IR/Math.h"
+#include "llvm/ADT/TypeSwitch.h"
 
 using namespace mlir;
 using namespace mlir::kernel;
@@ -113,19 +114,26 @@ void Replay::runIntegers(Value value, const Application &application,
     result.marks |= Unknown;
 }
 
-/// For the ops on one integer that are no operators.
+static uint64_t computeUnary(Operation *op, const APInt &bits) {
+  return TypeSwitch<Operation *, uint64_t>(op)
+      .Case([&](math::AbsIOp) { return bits.abs().getZExtValue(); })
+      .Case([&](math::CtPopOp) { return bits.popcount(); })
+      .Case([&](math::CountLeadingZerosOp) { return bits.countl_zero(); })
+      .Case([&](math::CountTrailingZerosOp) { return bits.countr_zero(); })
+      .Case([&](ReverseBitsOp) { return bits.reverseBits().getZExtValue(); })
+      .Case([&](arith::BitcastOp) { return bits.getZExtValue(); });
+}
+
+/// For the ops on the bits of one number that are no operators.
 void Replay::runUnary(Operation *op, const Mask &mask) {
   const Column &operand = values[op->getOperand(0)];
   Column &result = define(op->getResult(0), operand.marks & Deciding);
+  if (operand.marks & Rounded)
+    result.marks |= Unknown;
   unsigned width = op->getResult(0).getType().getIntOrFloatBitWidth();
-  for (uint32_t lane : mask.lanes) {
-    APInt bits(width, wrap(operand.bits[lane], width));
-    result.bits[lane] = isa<math::AbsIOp>(op)    ? bits.abs().getZExtValue()
-                        : isa<math::CtPopOp>(op) ? bits.popcount()
-                        : isa<math::CountLeadingZerosOp>(op)
-                            ? bits.countl_zero()
-                            : bits.countr_zero();
-  }
+  for (uint32_t lane : mask.lanes)
+    result.bits[lane] =
+        computeUnary(op, APInt(width, wrap(operand.bits[lane], width)));
 }
 
 /// A length counts as certain, since any buffer might be empty and race
@@ -147,7 +155,7 @@ void Replay::runArithmetic(Operation *op, const Mask &mask) {
   if (entry->second)
     runIntegers(result, *entry->second, mask);
   else if (isa<math::AbsIOp, math::CtPopOp, math::CountLeadingZerosOp,
-               math::CountTrailingZerosOp>(op))
+               math::CountTrailingZerosOp, ReverseBitsOp, arith::BitcastOp>(op))
     runUnary(op, mask);
   else
     runFloats(op, mask);

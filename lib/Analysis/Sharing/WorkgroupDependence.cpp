@@ -168,9 +168,16 @@ AccessOpInterface kernel::asLoad(Operation *op) {
 static AccessOpInterface asStore(Operation *op) {
   auto atomic = dyn_cast<AtomicOp>(op);
   bool stores =
-      atomic ? atomic.getKind() == AtomicKind::Exchange && atomic.use_empty()
+      atomic ? atomic.use_empty() &&
+                   llvm::is_contained({AtomicKind::Exchange, AtomicKind::Store},
+                                      atomic.getKind())
              : isa<StoreOp>(op);
   return stores ? cast<AccessOpInterface>(op) : nullptr;
+}
+
+static Value getStored(Operation *store) {
+  return isa<AtomicOp>(store) ? store->getOperands().back()
+                              : store->getOperand(0);
 }
 
 std::optional<AtomicKind> WorkgroupDependence::getPooling(Value value) const {
@@ -230,7 +237,7 @@ bool WorkgroupDependence::takesPooled(OpOperand &use, AtomicKind kind) const {
   // An index is never pooled, since it would not be common.
   if (AccessOpInterface store = asStore(user))
     return is(store.getRoot()) && isAtCommonPlace(store) &&
-           (isa<AtomicOp>(user) || user->getOperand(0).getType().isInteger(32));
+           getStored(user).getType().isInteger(32);
   if (auto atomic = dyn_cast<AtomicOp>(user); atomic && !asLoad(user))
     return use.get() == atomic.getRoot()
                ? atomic.use_empty() && getCombiner(user) == kind

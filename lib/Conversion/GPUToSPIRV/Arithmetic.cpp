@@ -27,6 +27,11 @@ static Value expand(ImplicitLocOpBuilder &builder, math::CtPopOp op) {
   Value bits = op.getOperand();
   if (bits.getType().isInteger(32))
     return spirv::BitCountOp::create(builder, bits);
+  if (!bits.getType().isInteger(64)) {
+    Value word = arith::ExtUIOp::create(builder, builder.getI32Type(), bits);
+    return arith::TruncIOp::create(builder, op.getType(),
+                                   spirv::BitCountOp::create(builder, word));
+  }
   auto count = [&](Value half) {
     return spirv::BitCountOp::create(
         builder, arith::TruncIOp::create(builder, builder.getI32Type(), half));

@@ -9,5 +9,6 @@ add_kernel_library(KernelGPUToSPIRV
   Globals.cpp
   KernelOps.cpp
   Number.cpp
+  Prints.cpp
   HEADERS Conversion/Passes.h
-  LINK KernelDialect)
+  LINK KernelUtils)

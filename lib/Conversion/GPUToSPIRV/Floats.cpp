@@ -62,6 +62,23 @@ static Number convertToHalf(Number integer) {
                       builder.getF16Type());
 }
 
+static Number packHalves(Number low, Number high) {
+  ImplicitLocOpBuilder &builder = low.getBuilder();
+  Value halves[] = {roundForHalf(low), roundForHalf(high)};
+  Value pair = spirv::CompositeConstructOp::create(
+      builder, VectorType::get(2, low.getType()), halves);
+  return Number(builder, pair)
+      .convert<spirv::GLPackHalf2x16Op>(builder.getI32Type());
+}
+
+static Number unpackHalf(Number word) {
+  ImplicitLocOpBuilder &builder = word.getBuilder();
+  Value pair = word.convert<spirv::GLUnpackHalf2x16Op>(
+      VectorType::get(2, builder.getF32Type()));
+  return {builder, spirv::CompositeExtractOp::create(builder, pair,
+                                                     ArrayRef<int32_t>{0})};
+}
+
 //===----------------------------------------------------------------------===//
 // The remainder
 //===----------------------------------------------------------------------===//
@@ -209,6 +226,8 @@ static std::optional<Number> expand(Operation *op, ArrayRef<Number> operands) {
       .Case<SIToFPOp, UIToFPOp>([&]<typename Op>(Op) {
         return type.isF16() ? Result(convertToHalf<Op>(a)) : Result();
       })
+      .Case([&](kernel::PackHalvesOp) { return packHalves(a, b); })
+      .Case([&](kernel::UnpackHalfOp) { return unpackHalf(a); })
       .Case([&](DivFOp) {
         Result special = divideWithZero(a, b);
         return special ? special : expandElementary(op, operands);
@@ -230,7 +249,8 @@ static std::optional<Number> expand(Operation *op, ArrayRef<Number> operands) {
 
 void kernel::expandFloats(spirv::FuncOp function) {
   function.walk([](Operation *op) {
-    if (!isa<arith::ArithDialect, math::MathDialect>(op->getDialect()) ||
+    if (!isa<arith::ArithDialect, math::MathDialect, KernelDialect>(
+            op->getDialect()) ||
         op->getNumOperands() == 0)
       return;
     ImplicitLocOpBuilder builder(op->getLoc(), op);

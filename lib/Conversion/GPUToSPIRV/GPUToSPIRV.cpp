@@ -9,6 +9,7 @@
 #include "mlir/Conversion/GPUToSPIRV/GPUToSPIRV.h"
 #include "Lowering.h"
 #include "kernel/Conversion/Passes.h"
+#include "kernel/Dialect/Kernel/Utils/FloatAtomics.h"
 #include "mlir/Conversion/UBToSPIRV/UBToSPIRV.h"
 #include "mlir/Dialect/SPIRV/IR/TargetAndABI.h"
 
@@ -22,6 +23,10 @@ using namespace mlir::kernel;
 
 /// Whether `op` is in the form that `--kernel-expand-checks` leaves.
 static bool isReady(Operation *op) {
+  if (auto add = dyn_cast<AtomicOp>(op); add &&
+                                         add.getKind() == AtomicKind::AddF &&
+                                         holdsFloatsAsWords(add.getRoot()))
+    return false;
   if (auto access = dyn_cast<AccessOpInterface>(op))
     return access.getInBounds() &&
            !llvm::any_of(op->getResultTypes(), isComposite) &&
@@ -52,6 +57,7 @@ static LogicalResult checkReady(gpu::GPUFuncOp function) {
 
 static void lowerBody(gpu::GPUFuncOp source, spirv::FuncOp function,
                       Globals &globals) {
+  lowerPrints(source);
   globals.declareParameters(source);
   function.addEntryBlock()->getOperations().splice(
       function.front().end(), source.front().getOperations());
@@ -67,7 +73,8 @@ static LogicalResult convertArithmetic(spirv::ModuleOp module) {
   using spirv::Capability;
   auto environment = spirv::TargetEnvAttr::get(
       spirv::VerCapExtAttr::get(spirv::Version::V_1_3,
-                                {Capability::Shader, Capability::Int64,
+                                {Capability::Shader, Capability::Int8,
+                                 Capability::Int16, Capability::Int64,
                                  Capability::Float16, Capability::Float64},
                                 {}, context),
       spirv::getDefaultResourceLimits(context));

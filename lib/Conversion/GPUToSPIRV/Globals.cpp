@@ -1,6 +1,7 @@
 //===- Globals.cpp - The variables of a SPIR-V module ---------------------===//
 
 #include "Globals.h"
+#include "kernel/Dialect/Kernel/Utils/FloatAtomics.h"
 #include "mlir/Dialect/Utils/StaticValueUtils.h"
 
 using namespace mlir;
@@ -47,35 +48,51 @@ static Type convertImage(ImageType image) {
       formats[static_cast<unsigned>(image.getFormat())]);
 }
 
+void Globals::requireScalar(Type scalar, StorageClass storage) {
+  unsigned width = scalar.getIntOrFloatBitWidth();
+  if (width == 64)
+    require(scalar.isF64() ? Capability::Float64 : Capability::Int64);
+  if (width != 8 && width != 16)
+    return;
+  bool isByte = width == 8;
+  require(isByte           ? Capability::Int8
+          : scalar.isF16() ? Capability::Float16
+                           : Capability::Int16);
+  if (storage == StorageClass::StorageBuffer)
+    require(isByte ? Capability::StorageBuffer8BitAccess
+                   : Capability::StorageBuffer16BitAccess);
+  if (storage == StorageClass::Uniform)
+    require(isByte ? Capability::UniformAndStorageBuffer8BitAccess
+                   : Capability::StorageUniform16);
+  if (storage == StorageClass::PushConstant)
+    require(isByte ? Capability::StoragePushConstant8
+                   : Capability::StoragePushConstant16);
+}
+
 /// Only memory that the host sees may have offsets and strides.
-Type Globals::convert(Type type, Space space) {
-  if (type.isInteger(1))
+Type Globals::convert(Type type, StorageClass storage, bool floatsAreWords) {
+  if (type.isInteger(1) || (floatsAreWords && type.isF32()))
     return IntegerType::get(type.getContext(), 32);
   if (!isComposite(type)) {
-    if (type.isF16() && space == Space::Storage)
-      require(Capability::StorageBuffer16BitAccess);
-    if (type.isF16() && space == Space::Uniform)
-      require(Capability::StorageUniform16);
-    if (type.isF16() || type.isF64())
-      require(type.isF16() ? Capability::Float16 : Capability::Float64);
-    if (type.isInteger(64))
-      require(Capability::Int64);
+    requireScalar(type, storage);
     return getValueType(type);
   }
-  bool isLaidOut = space == Space::Storage || space == Space::Uniform;
-  TypeLayout layout(type, space);
+  auto convertPart = [&](Type part) {
+    return convert(part, storage, floatsAreWords);
+  };
+  bool isLaidOut =
+      storage != StorageClass::Workgroup && storage != StorageClass::Function;
+  TypeLayout layout(type, storage == StorageClass::StorageBuffer
+                              ? Space::Storage
+                              : Space::Uniform);
   if (auto record = dyn_cast<StructType>(type)) {
     SmallVector<uint32_t> offsets;
     if (isLaidOut)
       llvm::append_range(offsets, layout.offsets);
-    return spirv::StructType::get(llvm::map_to_vector(record.getMemberTypes(),
-                                                      [&](Type member) {
-                                                        return convert(member,
-                                                                       space);
-                                                      }),
-                                  offsets);
+    return spirv::StructType::get(
+        llvm::map_to_vector(record.getMemberTypes(), convertPart), offsets);
   }
-  Type element = convert(getPartType(type), space);
+  Type element = convertPart(getPartType(type));
   int64_t count = getPartCount(type);
   unsigned stride = isLaidOut ? layout.stride : 0;
   if (isa<VectorType>(type))
@@ -103,7 +120,8 @@ spirv::GlobalVariableOp Globals::declare(const Twine &name, Type type,
 /// read-only one. Decorating the member too gives each kind a type of its own.
 spirv::GlobalVariableOp Globals::declareResource(StringRef name, RefType type,
                                                  Binding binding,
-                                                 bool isCoherent) {
+                                                 bool isCoherent,
+                                                 bool floatsAreWords) {
   auto unit = UnitAttr::get(type.getContext());
   SmallVector<MemberDecoration> decorations;
   if (type.getReadOnly())
@@ -115,10 +133,10 @@ spirv::GlobalVariableOp Globals::declareResource(StringRef name, RefType type,
     require(Capability::ImageQuery);
     global = declare(name, convertImage(image), StorageClass::UniformConstant);
   } else {
-    global = declare(
-        name,
-        getBlock(convert(type.getElement(), Space::Storage), 0, decorations),
-        StorageClass::StorageBuffer);
+    Type data =
+        convert(type.getElement(), StorageClass::StorageBuffer, floatsAreWords);
+    global = declare(name, getBlock(data, 0, decorations),
+                     StorageClass::StorageBuffer);
   }
   global.setDescriptorSet(binding.set);
   global.setBinding(binding.binding);
@@ -140,22 +158,21 @@ spirv::GlobalVariableOp Globals::declareBlock(FunctionOpInterface kernel,
                                               const Bindings &bindings,
                                               const UniformBlock &block,
                                               bool holdsGrid) {
+  bool isPushed = &block == &bindings.pushConstants;
+  auto storage = isPushed ? StorageClass::PushConstant : StorageClass::Uniform;
   SmallVector<Type> types;
   SmallVector<uint32_t> offsets;
   for (unsigned index : block.members) {
     auto type = cast<RefType>(kernel.getArgument(index).getType());
-    types.push_back(convert(type.getElement(), Space::Uniform));
+    types.push_back(convert(type.getElement(), storage));
     offsets.push_back(bindings.parameters[index].offset);
   }
   if (holdsGrid) {
     types.push_back(getGridType(kernel.getContext()));
     offsets.push_back(bindings.getGridOffset());
   }
-  auto global = &block == &bindings.pushConstants
-                    ? declare("constants", getBlock(types, offsets),
-                              StorageClass::PushConstant)
-                    : declare("uniforms", getBlock(types, offsets),
-                              StorageClass::Uniform);
+  auto global = declare(isPushed ? "constants" : "uniforms",
+                        getBlock(types, offsets), storage);
   for (auto [position, index] : llvm::enumerate(block.members))
     places[kernel.getArgument(index)] = {global, position};
   if (holdsGrid)
@@ -174,7 +191,8 @@ void Globals::declareParameters(FunctionOpInterface kernel) {
         kernel.getArgAttrOfType<StringAttr>(index, FuncOp::nameAttrName);
     spirv::GlobalVariableOp global = declareResource(
         name ? name.getValue() : "parameter", type, binding,
-        kernel.getArgAttr(index, FuncOp::coherentAttrName) != nullptr);
+        kernel.getArgAttr(index, FuncOp::coherentAttrName) != nullptr,
+        holdsFloatsAsWords(parameter));
     if (kernel.getArgAttr(index, FuncOp::overlapGroupAttrName))
       global->setAttr("aliased", UnitAttr::get(kernel.getContext()));
     places[parameter] = {global};
@@ -193,16 +211,18 @@ void Globals::declareParameters(FunctionOpInterface kernel) {
 }
 
 void Globals::declareShared(SharedOp shared) {
-  auto global = declare(shared.getName().empty() ? "shared" : shared.getName(),
-                        convert(shared.getType().getElement(), Space::Shared),
-                        StorageClass::Workgroup);
+  auto global =
+      declare(shared.getName().empty() ? "shared" : shared.getName(),
+              convert(shared.getType().getElement(), StorageClass::Workgroup,
+                      holdsFloatsAsWords(shared)),
+              StorageClass::Workgroup);
   if (!shared.getUninitialized())
     global->setAttr(zeroedAttrName, UnitAttr::get(shared.getContext()));
   places[shared] = {global};
 }
 
 void Globals::declarePrivate(VariableOp variable, spirv::FuncOp function) {
-  Type type = convert(variable.getType().getElement(), Space::Private);
+  Type type = convert(variable.getType().getElement(), StorageClass::Function);
   Value local = createLocal(function, variable.getLoc(), type);
   places[variable] = {local.getDefiningOp()};
   if (variable->hasAttr(overwrittenAttrName))
@@ -298,14 +318,34 @@ Value Globals::createArrayLength(ImplicitLocOpBuilder &builder, Value root) {
       .getResult(0);
 }
 
+/// What SPIR-V 1.3 lacks.
+static std::optional<spirv::Extension> getExtension(Capability capability) {
+  switch (capability) {
+  case Capability::StorageBuffer8BitAccess:
+  case Capability::UniformAndStorageBuffer8BitAccess:
+  case Capability::StoragePushConstant8:
+    return spirv::Extension::SPV_KHR_8bit_storage;
+  case Capability::DotProduct:
+    return spirv::Extension::SPV_KHR_integer_dot_product;
+  case Capability::AtomicFloat32AddEXT:
+    return spirv::Extension::SPV_EXT_shader_atomic_float_add;
+  default:
+    return std::nullopt;
+  }
+}
+
 void Globals::finish() {
   require(Capability::Shader);
   module.walk([&](Operation *op) {
     for (Type type : op->getResultTypes())
       if (type.isIntOrFloat())
-        convert(type, Space::Private);
+        requireScalar(type, StorageClass::Function);
   });
-  module.setVceTripleAttr(spirv::VerCapExtAttr::get(spirv::Version::V_1_3,
-                                                    capabilities.getArrayRef(),
-                                                    {}, module.getContext()));
+  llvm::SetVector<spirv::Extension> extensions;
+  for (Capability capability : capabilities)
+    if (std::optional<spirv::Extension> extension = getExtension(capability))
+      extensions.insert(*extension);
+  module.setVceTripleAttr(spirv::VerCapExtAttr::get(
+      spirv::Version::V_1_3, capabilities.getArrayRef(),
+      extensions.getArrayRef(), module.getContext()));
 }

@@ -46,11 +46,14 @@ private:
     std::optional<unsigned> member;
   };
 
-  Type convert(Type type, Space space);
+  void requireScalar(Type scalar, spirv::StorageClass storage);
+  Type convert(Type type, spirv::StorageClass storage,
+               bool floatsAreWords = false);
   spirv::GlobalVariableOp declare(const Twine &name, Type type,
                                   spirv::StorageClass storage);
   spirv::GlobalVariableOp declareResource(StringRef name, RefType type,
-                                          Binding binding, bool isCoherent);
+                                          Binding binding, bool isCoherent,
+                                          bool floatsAreWords = false);
   spirv::GlobalVariableOp declareBlock(FunctionOpInterface kernel,
                                        const Bindings &bindings,
                                        const UniformBlock &block,

@@ -10,6 +10,10 @@ using spirv::BuiltIn;
 using spirv::Capability;
 using spirv::MemorySemantics;
 
+static Type getPointee(Value address) {
+  return cast<spirv::PointerType>(address.getType()).getPointeeType();
+}
+
 namespace {
 /// Each `lower` gives the values that replace the results of its op.
 class KernelOpLowering {
@@ -35,6 +39,10 @@ public:
   Results lower(ShuffleOp op);
   Results lower(BallotOp op);
   Results lower(ElectOp op);
+  Results lower(PackedDotOp op);
+  Results lower(ReverseBitsOp op) {
+    return {spirv::BitReverseOp::create(builder, op.getWord())};
+  }
 
 private:
   Value constant(int64_t value) {
@@ -60,6 +68,11 @@ private:
   }
   Value toWord(Value value);
   Value fromWord(Value value, Type type);
+  /// `value` as the memory at `address` holds it.
+  Value toStored(Value value, Value address) {
+    return bitcast(toWord(value), getPointee(address));
+  }
+  Value createAtomic(AtomicOp op, Value address, ValueRange values);
   Value getAddress(AccessOpInterface access) {
     return globals.getAddress(builder, access.getRoot(), access.getIndices());
   }
@@ -146,7 +159,7 @@ Value KernelOpLowering::toWord(Value value) {
 
 Value KernelOpLowering::fromWord(Value value, Type type) {
   if (!type.isInteger(1))
-    return value;
+    return bitcast(value, type);
   return spirv::INotEqualOp::create(builder, value, constant(0));
 }
 
@@ -177,7 +190,7 @@ Results KernelOpLowering::lower(WideLoadOp op) {
 
 Results KernelOpLowering::lower(StoreOp op) {
   Value address = getAddress(op);
-  spirv::StoreOp::create(builder, address, toWord(op.getValue()));
+  spirv::StoreOp::create(builder, address, toStored(op.getValue(), address));
   return {};
 }
 
@@ -187,14 +200,17 @@ static spirv::Scope convert(Scope scope) {
                                      : spirv::Scope::Device;
 }
 
-Results KernelOpLowering::lower(AtomicOp op) {
-  Value address = getAddress(op);
+/// The spirv dialect has no atomic load or store. So one is an `or` with zero,
+/// and the other an exchange.
+Value KernelOpLowering::createAtomic(AtomicOp op, Value address,
+                                     ValueRange values) {
   spirv::Scope scope = convert(op.getScope());
   constexpr auto relaxed = MemorySemantics::None;
-  // The spirv dialect has no atomic load, so that is an `or` with zero.
-  Value value = op.getValues().empty() ? constant(0) : op.getValues().back();
-  auto create = [&]<typename Op>() -> Results {
-    return {Op::create(builder, address, scope, relaxed, value)};
+  Value value = values.empty()
+                    ? createZero(builder, op.getLoc(), getPointee(address))
+                    : values.back();
+  auto create = [&]<typename Op>() -> Value {
+    return Op::create(builder, address, scope, relaxed, value);
   };
   switch (op.getKind()) {
   case AtomicKind::Add:
@@ -217,12 +233,29 @@ Results KernelOpLowering::lower(AtomicOp op) {
   case AtomicKind::Xor:
     return create.operator()<spirv::AtomicXorOp>();
   case AtomicKind::Exchange:
+  case AtomicKind::Store:
     return create.operator()<spirv::AtomicExchangeOp>();
   case AtomicKind::CompareExchange:
-    return {spirv::AtomicCompareExchangeOp::create(
-        builder, address, scope, relaxed, relaxed, value, op.getValues()[0])};
+    return spirv::AtomicCompareExchangeOp::create(
+        builder, address, scope, relaxed, relaxed, value, values.front());
+  case AtomicKind::AddF:
+    globals.require(Capability::AtomicFloat32AddEXT);
+    return create.operator()<spirv::EXTAtomicFAddOp>();
   }
   llvm_unreachable("every kind is handled");
+}
+
+Results KernelOpLowering::lower(AtomicOp op) {
+  if (op.getType().isInteger(64))
+    globals.require(Capability::Int64Atomics);
+  Value address = getAddress(op);
+  Value former = createAtomic(
+      op, address, llvm::map_to_vector(op.getValues(), [&](Value value) {
+        return toStored(value, address);
+      }));
+  if (op.getKind() == AtomicKind::Store)
+    return {createZero(builder, op.getLoc(), op.getType())};
+  return {fromWord(former, op.getType())};
 }
 
 static Type getTexelType(Value image) {
@@ -277,6 +310,14 @@ Results KernelOpLowering::lower(FenceOp op) {
 }
 
 Results KernelOpLowering::lower(CombineOp op) {
+  if (op.getType().isInteger(1)) {
+    globals.require(Capability::GroupNonUniformVote);
+    if (op.getCombiner() == Combiner::And)
+      return {spirv::GroupNonUniformAllOp::create(
+          builder, op.getType(), spirv::Scope::Subgroup, op.getValue())};
+    return {spirv::GroupNonUniformAnyOp::create(
+        builder, op.getType(), spirv::Scope::Subgroup, op.getValue())};
+  }
   globals.require(Capability::GroupNonUniformArithmetic);
   auto range = op.getRange() == LaneRange::All ? spirv::GroupOperation::Reduce
                : op.getRange() == LaneRange::Inclusive
@@ -350,6 +391,30 @@ Results KernelOpLowering::lower(ElectOp op) {
                                                 spirv::Scope::Subgroup)};
 }
 
+//===----------------------------------------------------------------------===//
+// Arithmetic
+//===----------------------------------------------------------------------===//
+
+Results KernelOpLowering::lower(PackedDotOp op) {
+  globals.require(Capability::DotProduct);
+  globals.require(Capability::DotProductInput4x8BitPacked);
+  auto create = [&]<typename Op>() -> Results {
+    return {
+        Op::create(builder, op.getType(), op.getLhs(), op.getRhs(),
+                   builder.getAttr<spirv::PackedVectorFormatAttr>(
+                       spirv::PackedVectorFormat::PackedVectorFormat4x8Bit))};
+  };
+  switch (op.getKind()) {
+  case DotKind::Signed:
+    return create.operator()<spirv::SDotOp>();
+  case DotKind::Unsigned:
+    return create.operator()<spirv::UDotOp>();
+  case DotKind::Mixed:
+    return create.operator()<spirv::SUDotOp>();
+  }
+  llvm_unreachable("every kind is handled");
+}
+
 void kernel::lowerKernelOps(spirv::FuncOp function, Operation *source,
                             Globals &globals) {
   SmallVector<Operation *> allocations;
@@ -365,7 +430,8 @@ void kernel::lowerKernelOps(spirv::FuncOp function, Operation *source,
         })
         .Case<IdOp, FragCoordOp, LengthOp, LoadOp, WideLoadOp, StoreOp,
               AtomicOp, ImageLoadOp, ImageStoreOp, BarrierOp, FenceOp,
-              CombineOp, ShuffleOp, BallotOp, ElectOp>([&](auto typed) {
+              CombineOp, ShuffleOp, BallotOp, ElectOp, PackedDotOp,
+              ReverseBitsOp>([&](auto typed) {
           op->replaceAllUsesWith(
               KernelOpLowering(source, globals, op).lower(typed));
           op->erase();

@@ -8,6 +8,10 @@
 
 namespace mlir::kernel {
 
+/// Gives `kernel` a last parameter, and replaces each `kernel.print` by stores
+/// to it. Does nothing to a kernel that does not print.
+void lowerPrints(FunctionOpInterface kernel);
+
 /// Replaces each `kernel` op in `function`, the body of which came from
 /// `source`.
 void lowerKernelOps(spirv::FuncOp function, Operation *source,

@@ -1,7 +1,6 @@
 //===- Layout.cpp - Describe kernels to a host ----------------------------===//
 
 #include "kernel/Target/SPIRV/Layout.h"
-#include "kernel/Dialect/Kernel/IR/DataLayout.h"
 #include "kernel/Dialect/Kernel/IR/Preconditions.h"
 #include "kernel/Dialect/Kernel/IR/Subgroups.h"
 #include "llvm/Support/JSON.h"
@@ -32,7 +31,7 @@ VariantLayout::VariantLayout(StringRef name, FuncOp code)
       hasGridConstants(code.getGridConstants()),
       wantsFullSubgroups(usesSubgroups(code)),
       wantsFloatControls(usesFloats(code)),
-      preconditions(getStatedPreconditions(code)) {
+      preconditions(getStatedPreconditions(code)), output(code) {
   llvm::copy(code.getWorkgroupSize(), workgroupSize.begin());
   subgroupSize = getNumber(code, subgroupSizeAttrName);
   vendorId = getNumber(code, vendorIdAttrName);
@@ -56,37 +55,52 @@ VariantLayout::VariantLayout(StringRef name, FuncOp code)
 
 static StringRef getFeature(spirv::Capability capability) {
   using enum spirv::Capability;
-  switch (capability) {
-  case Int64:
-    return "shaderInt64";
-  case Float64:
-    return "shaderFloat64";
-  case Float16:
-    return "shaderFloat16";
-  case StorageBuffer16BitAccess:
-    return "storageBuffer16BitAccess";
-  case StorageUniform16:
-    return "uniformAndStorageBuffer16BitAccess";
-  case GroupNonUniform:
-    return "subgroupBasic";
-  case GroupNonUniformArithmetic:
-    return "subgroupArithmetic";
-  case GroupNonUniformBallot:
-    return "subgroupBallot";
-  case GroupNonUniformShuffle:
-    return "subgroupShuffle";
-  case GroupNonUniformShuffleRelative:
-    return "subgroupShuffleRelative";
-  default:
-    return "";
-  }
+  static constexpr std::pair<spirv::Capability, StringLiteral> features[] = {
+      {Int8, "shaderInt8"},
+      {Int16, "shaderInt16"},
+      {Int64, "shaderInt64"},
+      {Float16, "shaderFloat16"},
+      {Float64, "shaderFloat64"},
+      {StorageBuffer8BitAccess, "storageBuffer8BitAccess"},
+      {StorageBuffer16BitAccess, "storageBuffer16BitAccess"},
+      {UniformAndStorageBuffer8BitAccess, "uniformAndStorageBuffer8BitAccess"},
+      {StorageUniform16, "uniformAndStorageBuffer16BitAccess"},
+      {StoragePushConstant8, "storagePushConstant8"},
+      {StoragePushConstant16, "storagePushConstant16"},
+      {DotProduct, "shaderIntegerDotProduct"},
+      {GroupNonUniform, "subgroupBasic"},
+      {GroupNonUniformArithmetic, "subgroupArithmetic"},
+      {GroupNonUniformBallot, "subgroupBallot"},
+      {GroupNonUniformShuffle, "subgroupShuffle"},
+      {GroupNonUniformShuffleRelative, "subgroupShuffleRelative"},
+      {GroupNonUniformVote, "subgroupVote"}};
+  for (auto [needing, feature] : features)
+    if (needing == capability)
+      return feature;
+  return "";
 }
 
-static bool isSubgroupOpOnExtendedType(Operation *op) {
-  return op->getName().stripDialect().starts_with("GroupNonUniform") &&
-         llvm::any_of(op->getResultTypes(), [](Type type) {
-           return type.isF16() || type.isInteger(64);
-         });
+/// What `op` needs that no capability tells; or nothing.
+static StringRef getFeature(Operation *op) {
+  if (isa<spirv::GlobalVariableOp>(op) && op->hasAttr(zeroedAttrName))
+    return "shaderZeroInitializeWorkgroupMemory";
+  if (op->getNumResults() != 1)
+    return "";
+  StringRef name = op->getName().stripDialect();
+  Type type = op->getResult(0).getType();
+  if (name.starts_with("GroupNonUniform") &&
+      (type.isF16() || type.isInteger(8) || type.isInteger(16) ||
+       type.isInteger(64)))
+    return "shaderSubgroupExtendedTypes";
+  if (!name.contains("Atomic") || type.isInteger(32))
+    return "";
+  bool isShared =
+      cast<spirv::PointerType>(op->getOperand(0).getType()).getStorageClass() ==
+      spirv::StorageClass::Workgroup;
+  if (type.isF32())
+    return isShared ? "shaderSharedFloat32AtomicAdd"
+                    : "shaderBufferFloat32AtomicAdd";
+  return isShared ? "shaderSharedInt64Atomics" : "shaderBufferInt64Atomics";
 }
 
 static bool writesStorage(spirv::ModuleOp module) {
@@ -104,10 +118,8 @@ SmallVector<StringRef> kernel::getFeatures(spirv::ModuleOp module) {
     if (StringRef feature = getFeature(capability); !feature.empty())
       features.insert(feature);
   module.walk([&](Operation *op) {
-    if (isa<spirv::GlobalVariableOp>(op) && op->hasAttr(zeroedAttrName))
-      features.insert("shaderZeroInitializeWorkgroupMemory");
-    if (isSubgroupOpOnExtendedType(op))
-      features.insert("shaderSubgroupExtendedTypes");
+    if (StringRef feature = getFeature(op); !feature.empty())
+      features.insert(feature);
     auto entry = dyn_cast<spirv::EntryPointOp>(op);
     if (entry &&
         entry.getExecutionModel() != spirv::ExecutionModel::GLCompute &&
@@ -211,12 +223,15 @@ static void writeClaim(OStream &json, FuncOp source, ClaimAttr claim) {
   });
 }
 
+static std::string asUTF8(StringRef text) {
+  return llvm::json::isUTF8(text) ? text.str() : llvm::json::fixUTF8(text);
+}
+
 static void writePrecondition(OStream &json, FuncOp source,
                               PreconditionAttr stated) {
   std::string text = stated.getText().empty() ? spell(source, stated.getClaim())
                                               : stated.getText().str();
-  json.attribute("text",
-                 llvm::json::isUTF8(text) ? text : llvm::json::fixUTF8(text));
+  json.attribute("text", asUTF8(text));
   // On one line, since indenting a tree would spread it over pages.
   json.attributeBegin("test");
   json.rawValue([&](raw_ostream &stream) {
@@ -240,6 +255,22 @@ static void writePreconditions(OStream &json, FuncOp source,
   });
 }
 
+static void writeOutput(OStream &json, const OutputLayout &output) {
+  json.attribute("set", output.set);
+  json.attributeArray("formats", [&] {
+    for (ArrayAttr parts : llvm::make_first_range(output.numbers))
+      json.array([&] {
+        for (Attribute part : parts) {
+          if (auto text = dyn_cast<StringAttr>(part))
+            json.value(asUTF8(text));
+          else
+            json.value(llvm::json::Object{
+                {"kind", getScalarName(cast<TypeAttr>(part).getValue())}});
+        }
+      });
+  });
+}
+
 static void writeVariant(OStream &json, FuncOp source,
                          const VariantLayout &variant, uint64_t gridOffset) {
   json.attribute("name", variant.name);
@@ -259,6 +290,9 @@ static void writeVariant(OStream &json, FuncOp source,
       json.attribute("scratch",
                      llvm::json::Object{{"set", *variant.scratchSet},
                                         {"bytes", variant.scratchBytes}});
+    if (!variant.output.empty())
+      json.attributeObject("output",
+                           [&] { writeOutput(json, variant.output); });
     if (variant.minWorkgroupTotal)
       json.attribute("min_workgroup_total", *variant.minWorkgroupTotal);
     if (variant.minWorkgroups)

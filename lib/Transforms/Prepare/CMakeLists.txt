@@ -1,6 +1,7 @@
 add_kernel_library(KernelPrepare
   ClearVariables.cpp
   CompleteBarriers.cpp
+  EmulateInstructions.cpp
   ExpandChecks.cpp
   FlattenWorkgroup.cpp
   HideWideCounters.cpp

@@ -13,8 +13,9 @@
 //  1. No test compares it, so that it cannot decide the trips.
 //  2. It moves toward its limit, and its values and its step are proven to lie
 //     close together.
-//  3. It moves toward its limit by a small step, and its trips are not known to
-//     take it far. It would then need half a million of them to go wrong.
+//  3. It has 32 bits or more, moves toward its limit by a small step, and its
+//     trips are not known to take it far. It would then need half a million of
+//     them to go wrong.
 //
 //===----------------------------------------------------------------------===//
 
@@ -76,10 +77,11 @@ ConstantRange Judge::getRange(Value value) {
 
 bool Judge::isWide(Value counter, uint64_t step,
                    std::optional<uint64_t> trips) {
-  if (counter.getType().isInteger(1))
+  unsigned width = counter.getType().getIntOrFloatBitWidth();
+  if (width == 1)
     return false;
-  uint64_t far = uint64_t{1} << (counter.getType().getIntOrFloatBitWidth() - 3);
-  if (step <= maxSmallStep)
+  uint64_t far = uint64_t{1} << (width - 3);
+  if (step <= maxSmallStep && width >= 32)
     return llvm::SaturatingMultiply(trips.value_or(0), step) > far;
   return step > far || getRange(counter).isSizeLargerThan(2 * far);
 }

@@ -7,6 +7,7 @@
 //  2. None waits for another, or hands over to it. A copy's loop runs to its
 //     end before the next copy's starts, and pooling moves atomics past fences.
 //  3. Only `kernel.id` tells them apart, since that is what gets rewritten.
+//  4. None prints, since each invocation's text is marked as its own.
 //
 // `WorkgroupDependence` says what may then be done once for several.
 //
@@ -115,6 +116,8 @@ void MergeWorkgroupsPass::runOnOperation() {
   if (!Bindings(kernel).hasRoomForGrid())
     return remarkMissed(kernel.getLoc(), passName,
                         "its push constants leave no room for the grid's");
+  if (!OutputLayout(kernel).empty())
+    return remarkMissed(kernel.getLoc(), passName, "it prints");
   if (mayWaitForOthers(kernel))
     return remarkMissed(kernel.getLoc(), passName,
                         "its workgroups may wait on each other");

@@ -59,8 +59,9 @@ struct Dispatch {
   Extent count;
   /// The workgroup counts of the whole launch, as the source sees them.
   Extent launchCount;
-  /// If the variant has one.
+  /// Each if the variant has one.
   Buffer *scratch = nullptr;
+  Buffer *output = nullptr;
 };
 
 class Device {

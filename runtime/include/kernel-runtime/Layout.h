@@ -11,6 +11,7 @@
 
 #include <array>
 #include <optional>
+#include <variant>
 #include <vector>
 
 namespace kernel::runtime {
@@ -20,8 +21,21 @@ using Extent = std::array<uint32_t, 3>;
 /// What every device has room for.
 constexpr uint32_t maxPushConstantBytes = 128;
 
-/// `U8` occurs only as a channel of an image.
-enum class ScalarKind { Bool, I32, U32, I64, U64, F16, F32, F64, U8 };
+enum class ScalarKind {
+  Bool,
+  I32,
+  U32,
+  I64,
+  U64,
+  F16,
+  F32,
+  F64,
+  U8,
+  I8,
+  U16,
+  I16
+};
+constexpr size_t scalarKindCount = static_cast<size_t>(ScalarKind::I16) + 1;
 
 unsigned getByteSize(ScalarKind kind);
 std::string_view getName(ScalarKind kind);
@@ -81,6 +95,15 @@ struct Scratch {
   uint32_t set = 0;
   /// For each invocation.
   uint64_t bytes = 0;
+};
+
+/// A buffer that the runtime binds, for what the kernel prints.
+struct Output {
+  /// Each part is text, or says how to show the record's next value.
+  using Format = std::vector<std::variant<std::string, ScalarKind>>;
+
+  uint32_t set = 0;
+  std::vector<Format> formats;
 };
 
 /// An expression over unbounded integers, in which a test is 0 or 1.
@@ -155,6 +178,7 @@ struct Variant {
   bool isForCappedLoops = false;
   std::optional<uint32_t> loopStatusSet;
   std::optional<Scratch> scratch;
+  std::optional<Output> output;
   /// What to ask of a device that offers it.
   bool wantsFullSubgroups = false;
   bool wantsFloatControls = false;
@@ -184,6 +208,8 @@ Status parseLayout(std::string_view json, Layout &layout);
 
 /// Vulkan's names for a set of KernelFeature, with commas between.
 std::string getFeatureNames(uint32_t features);
+/// The same, each with the type that it serves, if it serves one.
+std::string describeFeatures(uint32_t features);
 
 struct Bundle {
   Layout layout;

@@ -10,9 +10,9 @@
 |* call returns.                                                              *|
 |*                                                                            *|
 |* Work is queued, and behaves as if it ran in the order of the calls. Only   *|
-|* reads, kernelDeviceWait and kernelTimerStop wait for it, so a failure of   *|
-|* the device may surface there. One thread at a time may use a device and    *|
-|* its objects; separate devices are independent.                             *|
+|* reads, kernelDeviceWait, kernelTimerStop and launches that print wait for  *|
+|* it, so a failure of the device may surface there. One thread at a time may *|
+|* use a device and its objects; separate devices are independent.            *|
 |*                                                                            *|
 \*===----------------------------------------------------------------------===*/
 
@@ -74,7 +74,17 @@ typedef enum KernelFeature {
   KERNEL_FEATURE_SUBGROUP_SHUFFLE_RELATIVE = 1 << 11,
   KERNEL_FEATURE_BUFFER_INT64_ATOMICS = 1 << 12,
   KERNEL_FEATURE_SHARED_INT64_ATOMICS = 1 << 13,
-  KERNEL_FEATURE_ALL = (1 << 14) - 1
+  KERNEL_FEATURE_INT8 = 1 << 14,
+  KERNEL_FEATURE_INT16 = 1 << 15,
+  KERNEL_FEATURE_STORAGE_8_BIT = 1 << 16,
+  KERNEL_FEATURE_UNIFORM_8_BIT = 1 << 17,
+  KERNEL_FEATURE_PUSH_CONSTANT_8_BIT = 1 << 18,
+  KERNEL_FEATURE_PUSH_CONSTANT_16_BIT = 1 << 19,
+  KERNEL_FEATURE_SUBGROUP_VOTE = 1 << 20,
+  KERNEL_FEATURE_DOT_PRODUCT = 1 << 21,
+  KERNEL_FEATURE_BUFFER_FLOAT_ATOMIC_ADD = 1 << 22,
+  KERNEL_FEATURE_SHARED_FLOAT_ATOMIC_ADD = 1 << 23,
+  KERNEL_FEATURE_ALL = (1 << 24) - 1
 } KernelFeature;
 
 typedef enum KernelDeviceKind {
@@ -131,6 +141,14 @@ void kernelDeviceDestroy(KernelDevice device);
 const KernelDeviceProperties *kernelDeviceGetProperties(KernelDevice device);
 /** Finishes all queued work. Call it before exiting, to learn of failures. */
 KernelStatus kernelDeviceWait(KernelDevice device);
+
+/** A launch of a kernel that prints waits for it, and writes its text on
+    stdout. From this call on, the text is kept for kernelDeviceTakeOutput. */
+void kernelDeviceKeepOutput(KernelDevice device);
+/** What has been kept since the last call, which may hold null bytes. It lives
+    until the next call. */
+KernelStatus kernelDeviceTakeOutput(KernelDevice device, const char **out_text,
+                                    size_t *out_size);
 
 /** Measures, on the device's clock, the work queued between the two calls. */
 KernelStatus kernelTimerStart(KernelDevice device);

@@ -3,6 +3,7 @@
 #ifndef KERNEL_RUNTIME_LIB_CORE_HANDLES_H
 #define KERNEL_RUNTIME_LIB_CORE_HANDLES_H
 
+#include "Core/Output.h"
 #include "Core/Profile.h"
 #include "kernel-runtime/Device.h"
 
@@ -14,6 +15,7 @@ struct KernelDeviceImpl {
   bool isTiming = false;
   /// That of the last launch that needed one.
   std::unique_ptr<kernel::runtime::Buffer> scratch = {};
+  kernel::runtime::OutputChannel output = {};
   /// Declared last, so that they die before the device does.
   std::unordered_map<kernel::runtime::Object *,
                      std::unique_ptr<kernel::runtime::Object>>

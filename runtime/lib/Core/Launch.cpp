@@ -126,7 +126,7 @@ static Status checkVariant(const Variant &variant, const Extent &count,
     return runError("it was compiled for at least ", variant.minWorkgroupTotal,
                     " workgroups");
   if (uint32_t missing = variant.features & ~device.features)
-    return runError("it needs ", getFeatureNames(missing), ", which ",
+    return runError("it needs ", describeFeatures(missing), ", which ",
                     device.name, " lacks");
   KERNEL_TRY(checkLimit("bytes of shared memory", variant.sharedBytes,
                         device.maxSharedBytes));
@@ -235,6 +235,22 @@ static Status dispatchPieces(Device &device, Pipeline &pipeline,
   return {};
 }
 
+static Status dispatchWhole(KernelDeviceImpl &owner, Pipeline &pipeline,
+                            const Dispatch &whole, const Extent &limits) {
+  Device &device = *owner.device;
+  bool isProfiled = owner.profile && !owner.isTiming;
+  if (isProfiled)
+    KERNEL_TRY(device.startTimer());
+  KERNEL_TRY(dispatchPieces(device, pipeline, whole, limits, /*axis=*/2));
+  if (isProfiled) {
+    double milliseconds = 0;
+    KERNEL_TRY(device.stopTimer(milliseconds));
+    owner.profile->add(whole.kernel.name, whole.variant.name, whole.launchCount,
+                       milliseconds);
+  }
+  return {};
+}
+
 /// Whether the variant at `index` is its predecessor, less the loop status.
 static bool lacksLoopStatus(const KernelLayout &kernel, size_t index) {
   const Variant &variant = kernel.variants[index];
@@ -282,16 +298,13 @@ static Status launch(KernelFunctionImpl &function, const Extent &count,
   std::ranges::copy(device.getProperties().maxWorkgroupCount, limits.begin());
   if (variant.scratch)
     KERNEL_TRY(addScratch(owner, whole, limits));
-  bool isProfiled = owner.profile && !owner.isTiming;
-  if (isProfiled)
-    KERNEL_TRY(device.startTimer());
-  KERNEL_TRY(dispatchPieces(device, *pipeline, whole, limits, /*axis=*/2));
-  if (isProfiled) {
-    double milliseconds = 0;
-    KERNEL_TRY(device.stopTimer(milliseconds));
-    owner.profile->add(kernel.name, variant.name, count, milliseconds);
-  }
-  return {};
+  if (!variant.output)
+    return dispatchWhole(owner, *pipeline, whole, limits);
+  KERNEL_TRY(owner.output.open(device, whole));
+  // What it printed before it failed may say why.
+  Status outcome = dispatchWhole(owner, *pipeline, whole, limits);
+  Status printing = owner.output.close(device, whole);
+  return outcome.failed() ? std::move(outcome) : std::move(printing);
 }
 
 KernelStatus kernelLaunch(KernelFunction function, uint32_t x, uint32_t y,

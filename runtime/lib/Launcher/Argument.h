@@ -67,7 +67,7 @@ private:
   Source source = Source::Missing;
   uint64_t seed = 0;
   /// The filling, as each ScalarKind.
-  std::array<uint64_t, static_cast<size_t>(ScalarKind::U8) + 1> fill = {};
+  std::array<uint64_t, scalarKindCount> fill = {};
   Bytes bytes;
 };
 

@@ -70,7 +70,7 @@ private:
   Status checkComplete() const;
   Status upload(Argument &argument, KernelArgument &value);
   Status download(size_t index);
-  Status launch();
+  Status launch(bool showsOutput);
   Status time(double &milliseconds);
   Status report();
   Status benchmark();
@@ -180,9 +180,20 @@ Status Launcher::download(size_t index) {
   return kernelBufferRead(values[index].buffer, 0, bytes.size(), bytes.data());
 }
 
-Status Launcher::launch() {
+Status Launcher::launch(bool showsOutput) {
   auto [x, y, z] = *options.groups;
-  return kernelLaunch(function, x, y, z, values.data(), values.size());
+  Status outcome =
+      kernelLaunch(function, x, y, z, values.data(), values.size());
+  const char *text = nullptr;
+  size_t size = 0;
+  KERNEL_TRY(kernelDeviceTakeOutput(device, &text, &size));
+  if (showsOutput && size != 0) {
+    std::fwrite(text, 1, size, stdout);
+    // What follows starts a line.
+    std::fputs(text[size - 1] == '\n' ? "" : "\n", stdout);
+    std::fflush(stdout);
+  }
+  return outcome;
 }
 
 Status Launcher::report() {
@@ -200,7 +211,7 @@ Status Launcher::report() {
 
 Status Launcher::time(double &milliseconds) {
   KERNEL_TRY(kernelTimerStart(device));
-  KERNEL_TRY(launch());
+  KERNEL_TRY(launch(/*showsOutput=*/false));
   return kernelTimerStop(device, &milliseconds);
 }
 
@@ -232,7 +243,8 @@ Status Launcher::run(std::string_view bundle, KernelDevice givenDevice) {
   for (Argument &argument : arguments)
     KERNEL_TRY(upload(argument, values.emplace_back())
                    .within("--arg ", argument.getParameter().name));
-  KERNEL_TRY(launch());
+  kernelDeviceKeepOutput(device);
+  KERNEL_TRY(launch(/*showsOutput=*/true));
   KERNEL_TRY(
       Status(kernelDeviceWait(device)).within("running '", kernel.name, "'"));
   // What is printed and saved is the result of one launch, timed or not.

@@ -3,7 +3,7 @@
 #ifndef KERNEL_RUNTIME_LIB_LAUNCHER_NUMPY_H
 #define KERNEL_RUNTIME_LIB_LAUNCHER_NUMPY_H
 
-#include "Launcher/Scalars.h"
+#include "Support/Scalars.h"
 
 namespace kernel::runtime {
 

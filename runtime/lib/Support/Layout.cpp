@@ -25,6 +25,10 @@ namespace {
 struct Named {
   std::string_view name;
 };
+struct FeatureInfo {
+  std::string_view name;
+  std::string_view types = {};
+};
 struct ScalarInfo {
   std::string_view name;
   unsigned bytes;
@@ -34,15 +38,19 @@ struct ScalarInfo {
 static constexpr uint32_t layoutVersion = 1;
 
 // Each table is in the order of its enum.
-static constexpr std::array<ScalarInfo, 9> scalars = {{{"bool", 4},
-                                                       {"i32", 4},
-                                                       {"u32", 4},
-                                                       {"i64", 8},
-                                                       {"u64", 8},
-                                                       {"f16", 2},
-                                                       {"f32", 4},
-                                                       {"f64", 8},
-                                                       {"u8", 1}}};
+static constexpr std::array<ScalarInfo, scalarKindCount> scalars = {
+    {{"bool", 4},
+     {"i32", 4},
+     {"u32", 4},
+     {"i64", 8},
+     {"u64", 8},
+     {"f16", 2},
+     {"f32", 4},
+     {"f64", 8},
+     {"u8", 1},
+     {"i8", 1},
+     {"u16", 2},
+     {"i16", 2}}};
 static constexpr std::array<ImageFormatInfo, 5> formats = {
     {{"rgba32f", ScalarKind::F32, 4, 16},
      {"r32f", ScalarKind::F32, 1, 4},
@@ -52,13 +60,14 @@ static constexpr std::array<ImageFormatInfo, 5> formats = {
 static constexpr std::array<Named, 3> parameterKinds = {
     {{"uniform"}, {"storage_buffer"}, {"storage_image"}}};
 static constexpr std::array<Named, 2> accesses = {{{"read"}, {"read_write"}}};
-static constexpr std::array<Named, 14> featureNames = {
+static constexpr std::array<FeatureInfo, 24> featureNames = {
     {{"shaderZeroInitializeWorkgroupMemory"},
-     {"shaderInt64"},
-     {"shaderFloat64"},
-     {"shaderFloat16"},
-     {"storageBuffer16BitAccess"},
-     {"uniformAndStorageBuffer16BitAccess"},
+     {"shaderInt64", "int64 and uint64"},
+     {"shaderFloat64", "double, or f64"},
+     {"shaderFloat16", "half, or f16"},
+     {"storageBuffer16BitAccess", "half, int16 and uint16 in buffers"},
+     {"uniformAndStorageBuffer16BitAccess",
+      "half, int16 and uint16 in uniforms"},
      {"shaderSubgroupExtendedTypes"},
      {"subgroupBasic"},
      {"subgroupArithmetic"},
@@ -66,7 +75,17 @@ static constexpr std::array<Named, 14> featureNames = {
      {"subgroupShuffle"},
      {"subgroupShuffleRelative"},
      {"shaderBufferInt64Atomics"},
-     {"shaderSharedInt64Atomics"}}};
+     {"shaderSharedInt64Atomics"},
+     {"shaderInt8", "int8 and uint8"},
+     {"shaderInt16", "int16 and uint16"},
+     {"storageBuffer8BitAccess", "int8 and uint8 in buffers"},
+     {"uniformAndStorageBuffer8BitAccess", "int8 and uint8 in uniforms"},
+     {"storagePushConstant8", "int8 and uint8 in push constants"},
+     {"storagePushConstant16", "half, int16 and uint16 in push constants"},
+     {"subgroupVote"},
+     {"shaderIntegerDotProduct"},
+     {"shaderBufferFloat32AtomicAdd"},
+     {"shaderSharedFloat32AtomicAdd"}}};
 static_assert(KERNEL_FEATURE_ALL == (1 << featureNames.size()) - 1);
 
 unsigned runtime::getByteSize(ScalarKind kind) {
@@ -81,12 +100,25 @@ const ImageFormatInfo &runtime::getInfo(KernelImageFormat format) {
   return formats[format];
 }
 
+static std::string listFeatures(uint32_t features, bool withTypes) {
+  std::string list;
+  for (size_t bit = 0; bit < featureNames.size(); ++bit) {
+    if (!(features >> bit & 1))
+      continue;
+    auto [name, types] = featureNames[bit];
+    list += concat(list.empty() ? "" : ", ", name);
+    if (withTypes && !types.empty())
+      list += concat(" (for ", types, ")");
+  }
+  return list;
+}
+
 std::string runtime::getFeatureNames(uint32_t features) {
-  std::string names;
-  for (size_t bit = 0; bit < featureNames.size(); ++bit)
-    if (features >> bit & 1)
-      names += concat(names.empty() ? "" : ", ", featureNames[bit].name);
-  return names;
+  return listFeatures(features, /*withTypes=*/false);
+}
+
+std::string runtime::describeFeatures(uint32_t features) {
+  return listFeatures(features, /*withTypes=*/true);
 }
 
 /// Null unless `object` is an object with such a member.
@@ -100,6 +132,8 @@ static Status read(const Json &json, DataType &type);
 static Status read(const Json &json, Parameter &parameter);
 static Status read(const Json &json, UniformBlock &block);
 static Status read(const Json &json, Scratch &scratch);
+static Status read(const Json &json, Output::Format::value_type &part);
+static Status read(const Json &json, Output &output);
 static Status read(const Json &json, Variant &variant);
 static Status read(const Json &json, KernelLayout &kernel);
 
@@ -277,6 +311,17 @@ static Status read(const Json &json, Scratch &scratch) {
   return {};
 }
 
+static Status read(const Json &json, Output::Format::value_type &part) {
+  if (json.is_string())
+    return read(json, part.emplace<std::string>());
+  return readChoice(json, "kind", scalars, part.emplace<ScalarKind>());
+}
+
+static Status read(const Json &json, Output &output) {
+  KERNEL_TRY(readKey(json, "set", output.set));
+  return readKey(json, "formats", output.formats);
+}
+
 static Status readLeaf(const Json &json, Claim &claim) {
   uint32_t number = 0;
   KERNEL_TRY(readOptional(json, "parameter", claim.parameterName));
@@ -356,6 +401,8 @@ static Status readRequirements(const Json &json, Variant &variant) {
       KERNEL_TRY(read(assumption, variant.subgroupSize));
     else if (key == "scratch")
       KERNEL_TRY(read(assumption, variant.scratch));
+    else if (key == "output")
+      KERNEL_TRY(read(assumption, variant.output).within(key));
     else if (key == "min_workgroup_total")
       KERNEL_TRY(read(assumption, variant.minWorkgroupTotal));
     else if (key == "min_workgroups")
@@ -409,6 +456,8 @@ std::vector<uint32_t> Variant::getHiddenSets() const {
     sets.push_back(scratch->set);
   if (loopStatusSet)
     sets.push_back(*loopStatusSet);
+  if (output)
+    sets.push_back(output->set);
   return sets;
 }
 

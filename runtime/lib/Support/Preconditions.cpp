@@ -8,10 +8,10 @@
 
 #include "Support/Preconditions.h"
 
+#include "Support/Scalars.h"
 #include "kernel-runtime/Device.h"
 
 #include <algorithm>
-#include <cstring>
 
 using namespace kernel;
 using namespace kernel::runtime;
@@ -98,7 +98,7 @@ static bool resolveLeaf(const Parameter &parameter, Claim &leaf) {
       number >= parameter.type.scalarCount)
     return false;
   locateScalar(parameter.type, number, leaf);
-  return leaf.scalar <= ScalarKind::U64;
+  return !isFloat(leaf.scalar);
 }
 
 Status runtime::resolveLeaves(const std::vector<Parameter> &parameters,
@@ -118,28 +118,11 @@ Status runtime::resolveLeaves(const std::vector<Parameter> &parameters,
                     "', which is no integer that a launch gives");
 }
 
-template <typename Integer>
-static Wide load(const char *bytes) {
-  Integer value;
-  std::memcpy(&value, bytes, sizeof(value));
-  return value;
-}
-
 static Wide readScalar(const Claim &leaf, const KernelArgument &argument) {
-  const char *bytes =
-      static_cast<const char *>(argument.value.data) + leaf.offset;
-  switch (leaf.scalar) {
-  case ScalarKind::Bool:
-    return load<uint32_t>(bytes) != 0;
-  case ScalarKind::I32:
-    return load<int32_t>(bytes);
-  case ScalarKind::U32:
-    return load<uint32_t>(bytes);
-  case ScalarKind::I64:
-    return load<int64_t>(bytes);
-  default:
-    return load<uint64_t>(bytes);
-  }
+  return std::visit(
+      [](auto value) { return static_cast<Wide>(value); },
+      loadNumber(leaf.scalar,
+                 static_cast<const char *>(argument.value.data) + leaf.offset));
 }
 
 static Wide readLength(const Claim &leaf, const LaunchFacts &launch) {

@@ -4,15 +4,19 @@
 
 #include <algorithm>
 #include <cstdio>
+#include <utility>
 
 using namespace kernel::runtime;
 using namespace kernel::runtime::vulkan;
 
-FeatureChain::FeatureChain(bool withRobustness2) {
+FeatureChain::FeatureChain(bool withRobustness2, bool withFloatAtomics) {
   core.pNext = &vulkan11;
   vulkan11.pNext = &vulkan12;
   vulkan12.pNext = &vulkan13;
-  vulkan13.pNext = withRobustness2 ? &robustness2 : nullptr;
+  if (withRobustness2)
+    robustness2.pNext = std::exchange(vulkan13.pNext, &robustness2);
+  if (withFloatAtomics)
+    floatAtomics.pNext = std::exchange(vulkan13.pNext, &floatAtomics);
 }
 
 static KernelDeviceKind getKind(VkPhysicalDeviceType type) {
@@ -72,6 +76,7 @@ static uint32_t getSubgroupFeatures(VkSubgroupFeatureFlags operations) {
   static constexpr std::pair<VkSubgroupFeatureFlags, KernelFeature> table[] = {
       {VK_SUBGROUP_FEATURE_BASIC_BIT, KERNEL_FEATURE_SUBGROUP_BASIC},
       {VK_SUBGROUP_FEATURE_ARITHMETIC_BIT, KERNEL_FEATURE_SUBGROUP_ARITHMETIC},
+      {VK_SUBGROUP_FEATURE_VOTE_BIT, KERNEL_FEATURE_SUBGROUP_VOTE},
       {VK_SUBGROUP_FEATURE_BALLOT_BIT, KERNEL_FEATURE_SUBGROUP_BALLOT},
       {VK_SUBGROUP_FEATURE_SHUFFLE_BIT, KERNEL_FEATURE_SUBGROUP_SHUFFLE},
       {VK_SUBGROUP_FEATURE_SHUFFLE_RELATIVE_BIT,
@@ -113,7 +118,7 @@ static void describeDriver(Adapter &adapter) {
     properties.loopIterationLimit = 65535;
 }
 
-static Status describeFeatures(Adapter &adapter) {
+static Status findFeatures(Adapter &adapter) {
   std::vector<VkExtensionProperties> extensions;
   KERNEL_TRY(enumerate("vkEnumerateDeviceExtensionProperties", extensions,
                        [&](uint32_t *count, VkExtensionProperties *items) {
@@ -121,8 +126,11 @@ static Status describeFeatures(Adapter &adapter) {
                              adapter.handle, nullptr, count, items);
                        }));
   adapter.isPortabilitySubset = hasExtension(extensions, portabilitySubsetName);
+  adapter.hasFloatAtomics =
+      hasExtension(extensions, VK_EXT_SHADER_ATOMIC_FLOAT_EXTENSION_NAME);
   FeatureChain chain(
-      hasExtension(extensions, VK_EXT_ROBUSTNESS_2_EXTENSION_NAME));
+      hasExtension(extensions, VK_EXT_ROBUSTNESS_2_EXTENSION_NAME),
+      adapter.hasFloatAtomics);
   vkGetPhysicalDeviceFeatures2(adapter.handle, &chain.core);
   chain.forEachSwitch([&](KernelFeature feature, VkBool32 isOffered) {
     if (isOffered)
@@ -169,7 +177,7 @@ Status vulkan::listAdapters(Instance &instance,
       continue;
     describeDriver(adapter);
     chooseQueueFamily(adapter);
-    KERNEL_TRY(describeFeatures(adapter));
+    KERNEL_TRY(findFeatures(adapter));
   }
   return {};
 }

@@ -14,7 +14,7 @@ constexpr const char *portabilitySubsetName = "VK_KHR_portability_subset";
 
 /// The feature structs that the runtime cares for, chained.
 struct FeatureChain {
-  explicit FeatureChain(bool withRobustness2);
+  FeatureChain(bool withRobustness2, bool withFloatAtomics);
   FeatureChain(const FeatureChain &) = delete;
 
   /// Calls `visit` with each KernelFeature that has a switch, and the switch.
@@ -34,6 +34,18 @@ struct FeatureChain {
           vulkan12.shaderBufferInt64Atomics);
     visit(KERNEL_FEATURE_SHARED_INT64_ATOMICS,
           vulkan12.shaderSharedInt64Atomics);
+    visit(KERNEL_FEATURE_INT8, vulkan12.shaderInt8);
+    visit(KERNEL_FEATURE_INT16, core.features.shaderInt16);
+    visit(KERNEL_FEATURE_STORAGE_8_BIT, vulkan12.storageBuffer8BitAccess);
+    visit(KERNEL_FEATURE_UNIFORM_8_BIT,
+          vulkan12.uniformAndStorageBuffer8BitAccess);
+    visit(KERNEL_FEATURE_PUSH_CONSTANT_8_BIT, vulkan12.storagePushConstant8);
+    visit(KERNEL_FEATURE_PUSH_CONSTANT_16_BIT, vulkan11.storagePushConstant16);
+    visit(KERNEL_FEATURE_DOT_PRODUCT, vulkan13.shaderIntegerDotProduct);
+    visit(KERNEL_FEATURE_BUFFER_FLOAT_ATOMIC_ADD,
+          floatAtomics.shaderBufferFloat32AtomicAdd);
+    visit(KERNEL_FEATURE_SHARED_FLOAT_ATOMIC_ADD,
+          floatAtomics.shaderSharedFloat32AtomicAdd);
   }
 
   VkPhysicalDeviceFeatures2 core = {
@@ -46,6 +58,8 @@ struct FeatureChain {
       VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_VULKAN_1_3_FEATURES};
   VkPhysicalDeviceRobustness2FeaturesEXT robustness2 = {
       VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_ROBUSTNESS_2_FEATURES_EXT};
+  VkPhysicalDeviceShaderAtomicFloatFeaturesEXT floatAtomics = {
+      VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_SHADER_ATOMIC_FLOAT_FEATURES_EXT};
 };
 
 struct Adapter {
@@ -60,6 +74,7 @@ struct Adapter {
   uint32_t queueFamily = 0;
   uint32_t timestampBits = 0;
   bool hasNullDescriptor = false;
+  bool hasFloatAtomics = false;
   bool isPortabilitySubset = false;
   /// The widths of float whose NaNs, infinities and signed zeros it can keep.
   std::vector<uint32_t> preservableWidths;

@@ -6,7 +6,7 @@ using namespace kernel::runtime;
 using namespace kernel::runtime::vulkan;
 
 Status Context::open() {
-  FeatureChain chain(adapter.hasNullDescriptor);
+  FeatureChain chain(adapter.hasNullDescriptor, adapter.hasFloatAtomics);
   chain.forEachSwitch([&](KernelFeature feature, VkBool32 &isEnabled) {
     isEnabled = (adapter.properties.features & feature) != 0;
   });
@@ -26,6 +26,8 @@ Status Context::open() {
   std::vector<const char *> extensions;
   if (adapter.hasNullDescriptor)
     extensions.push_back(VK_EXT_ROBUSTNESS_2_EXTENSION_NAME);
+  if (adapter.hasFloatAtomics)
+    extensions.push_back(VK_EXT_SHADER_ATOMIC_FLOAT_EXTENSION_NAME);
   // Vulkan demands it of whoever is offered it. Kernels need none of what such
   // a driver may lack.
   if (adapter.isPortabilitySubset)

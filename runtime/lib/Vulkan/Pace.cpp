@@ -2,19 +2,13 @@
 
 #include "Vulkan/Pace.h"
 
+#include "Support/Scalars.h"
+
 #include <algorithm>
 #include <cmath>
-#include <cstring>
 
 using namespace kernel::runtime;
 using namespace kernel::runtime::vulkan;
-
-template <typename Integer>
-static double readMagnitude(const void *bytes) {
-  Integer value;
-  std::memcpy(&value, bytes, sizeof(value));
-  return std::abs(static_cast<double>(value));
-}
 
 /// Of the integers in a uniform that is a scalar, or a sequence of them.
 static double getLargestInteger(const DataType &type, const char *bytes) {
@@ -29,20 +23,11 @@ static double getLargestInteger(const DataType &type, const char *bytes) {
                                               bytes + index * type.stride));
     return largest;
   }
-  if (type.kind != DataType::Kind::Scalar)
+  if (type.kind != DataType::Kind::Scalar || isFloat(type.scalar))
     return 0;
-  switch (type.scalar) {
-  case ScalarKind::I32:
-    return readMagnitude<int32_t>(bytes);
-  case ScalarKind::U32:
-    return readMagnitude<uint32_t>(bytes);
-  case ScalarKind::I64:
-    return readMagnitude<int64_t>(bytes);
-  case ScalarKind::U64:
-    return readMagnitude<uint64_t>(bytes);
-  default:
-    return 0;
-  }
+  return std::visit(
+      [](auto value) { return std::abs(static_cast<double>(value)); },
+      loadNumber(type.scalar, bytes));
 }
 
 LaunchSize vulkan::getLaunchSize(const Dispatch &dispatch) {

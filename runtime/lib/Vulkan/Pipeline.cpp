@@ -151,10 +151,11 @@ void VulkanPipeline::describeResources(const Dispatch &dispatch) {
   std::span<const KernelArgument> arguments = dispatch.arguments;
   key.clear();
   accesses.assign({{&usage, /*writes=*/loopStatusSet.has_value()}});
-  if (auto *scratch = static_cast<VulkanBuffer *>(dispatch.scratch)) {
-    accesses.push_back({&scratch->usage, /*writes=*/true});
-    key.push_back(scratch->range.get());
-  }
+  for (Buffer *hidden : {dispatch.scratch, dispatch.output})
+    if (auto *buffer = static_cast<VulkanBuffer *>(hidden)) {
+      accesses.push_back({&buffer->usage, /*writes=*/true});
+      key.push_back(buffer->range.get());
+    }
   for (size_t index = 0; index < arguments.size(); ++index) {
     const Parameter &parameter = kernel.parameters[index];
     if (parameter.kind == Parameter::Kind::Buffer) {
@@ -205,7 +206,7 @@ static VkDescriptorBufferInfo describe(const Context &context,
                                        const VulkanBuffer &buffer) {
   if (buffer.size == 0 && context.adapter.hasNullDescriptor)
     return {VK_NULL_HANDLE, 0, VK_WHOLE_SIZE};
-  // A range may not be empty, but one byte holds no element either.
+  // A range may not be empty, but one byte holds no wider element either.
   return {buffer.getHandle(), buffer.range->offset,
           std::max<uint64_t>(buffer.size, 1)};
 }
@@ -242,6 +243,9 @@ Status VulkanPipeline::createSets(Batch &batch, const Dispatch &dispatch,
   if (auto *scratch = static_cast<VulkanBuffer *>(dispatch.scratch))
     write(dispatch.variant.scratch->set, 1, VK_DESCRIPTOR_TYPE_STORAGE_BUFFER,
           describe(context, *scratch), {});
+  if (auto *output = static_cast<VulkanBuffer *>(dispatch.output))
+    write(dispatch.variant.output->set, 1, VK_DESCRIPTOR_TYPE_STORAGE_BUFFER,
+          describe(context, *output), {});
   for (const UniformBlock &block : blocks)
     write(block.set, block.binding, VK_DESCRIPTOR_TYPE_UNIFORM_BUFFER_DYNAMIC,
           {batch.uniforms.block.buffer, 0, alignUp(block.size, 16)}, {});
@@ -249,6 +253,11 @@ Status VulkanPipeline::createSets(Batch &batch, const Dispatch &dispatch,
     const Parameter &parameter = kernel.parameters[index];
     if (parameter.kind == Parameter::Kind::Buffer) {
       auto &buffer = static_cast<VulkanBuffer &>(*arguments[index].buffer);
+      if (buffer.size == 0 && parameter.type.stride == 1 &&
+          !context.adapter.hasNullDescriptor)
+        return runError("'", parameter.name,
+                        "' is an empty array of bytes, which needs "
+                        "nullDescriptor, and the device lacks that");
       write(parameter.set, parameter.binding, getDescriptorType(parameter),
             describe(context, buffer), {});
     } else if (parameter.kind == Parameter::Kind::Image) {

@@ -118,7 +118,7 @@ kernel.func @other_type(%a: !kernel.ref<f32, storage>, %b: !kernel.ref<ui32, sto
 // -----
 kernel.func @float_atomic(%a: !kernel.ref<f32, storage>) workgroup_size [1, 1, 1] {
   %me = kernel.id local x
-  // expected-error @+1 {{changes a 32-bit integer, not 'f32'}}
+  // expected-error @+1 {{of this kind cannot change 'f32'}}
   %old = kernel.atomic add device %a[] (%me) : <f32, storage>
   kernel.return
 }

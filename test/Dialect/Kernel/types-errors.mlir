@@ -8,8 +8,8 @@ func.func private @long(!kernel.array<2147483648 x f32>)
 
 // -----
 func.func private @accepted(!kernel.array<4 x ui32>)
-// expected-error @+1 {{an array cannot hold 'i8'}}
-func.func private @bytes(!kernel.array<4 x i8>)
+// expected-error @+1 {{an array cannot hold 'i4'}}
+func.func private @nibbles(!kernel.array<4 x i4>)
 
 // -----
 func.func private @accepted(!kernel.array<? x array<4 x f32>>)

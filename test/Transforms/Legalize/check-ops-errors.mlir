@@ -1,8 +1,8 @@
 // RUN: kernel-opt %s --split-input-file --verify-diagnostics --kernel-check-ops
 
-kernel.func @bytes() workgroup_size [1, 1, 1] {
-  // expected-error @+1 {{a kernel cannot hold a value of type 'i8'}}
-  %byte = arith.constant 1 : i8
+kernel.func @nibbles() workgroup_size [1, 1, 1] {
+  // expected-error @+1 {{a kernel cannot hold a value of type 'i4'}}
+  %nibble = arith.constant 1 : i4
   kernel.return
 }
 

@@ -7,7 +7,7 @@
 #ifndef KERNEL_TARGET_SPIRV_LAYOUT_H
 #define KERNEL_TARGET_SPIRV_LAYOUT_H
 
-#include "kernel/Dialect/Kernel/IR/KernelOps.h"
+#include "kernel/Dialect/Kernel/IR/DataLayout.h"
 #include "mlir/Dialect/SPIRV/IR/SPIRVOps.h"
 
 namespace mlir::kernel {
@@ -37,6 +37,7 @@ struct VariantLayout {
   std::optional<uint64_t> minWorkgroupTotal;
   std::optional<std::array<int64_t, 3>> minWorkgroups;
   SmallVector<PreconditionAttr> preconditions;
+  OutputLayout output;
 };
 
 struct KernelLayout {

@@ -8,8 +8,9 @@ def HideWideCountersPass : KernelPass<"kernel-hide-wide-counters"> {
   let description = [{
     A driver may count trips with no thought of overflow. A counter whose values
     may span half of the integers is xored with a zero that it cannot know,
-    unless its step is at most 4,096 and its trips are not known. So is one that
-    moves away from its limit, and can reach it only by wrapping.
+    unless it has 32 bits or more, its step is at most 4,096 and its trips are
+    not known. So is one that moves away from its limit, and can reach it only
+    by wrapping.
   }];
 }
 
@@ -47,6 +48,18 @@ def StoreZerosPass : KernelPass<"kernel-store-zeros"> {
   let description = [{
     For a device without `shaderZeroInitializeWorkgroupMemory`.
   }];
+}
+
+def EmulateInstructionsPass : KernelPass<"kernel-emulate-instructions"> {
+  let summary = "Spell out the instructions that a device may lack";
+  let description = [{
+    An atomic `addf` becomes a loop around `compare_exchange`, unless the kernel
+    has `kernel.float_atomics`. Each replacement gives the same results.
+  }];
+  let options = [
+    Option<"dotProducts", "dot-products", "bool", "false",
+           "Also `kernel.packed_dot`, which Vulkan 1.3 asks of every device">
+  ];
 }
 
 def SuitLavapipePass : KernelPass<"kernel-suit-lavapipe"> {

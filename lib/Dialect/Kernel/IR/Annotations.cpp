@@ -97,6 +97,7 @@ constexpr Annotation<Operation *> ofOps[] = {
     {subgroupSizeAttrName, laneCount, onKernel},
     {vendorIdAttrName, word, onKernel},
     {cappedLoopsAttrName, nothing, onKernel},
+    {floatAtomicsAttrName, nothing, onKernel},
     {minWorkgroupsAttrName, counts, onKernel},
     {minWorkgroupTotalAttrName, count, onKernel},
     {stageAttrName, {"a stage", is<StageAttr>}, onGPUFunc},

@@ -81,11 +81,24 @@ Bindings::Bindings(FunctionOpInterface kernel)
   }
 }
 
-std::optional<unsigned> kernel::getFreeSet(FuncOp kernel) {
-  unsigned set = 0;
+static unsigned countSets(FunctionOpInterface kernel) {
+  unsigned count = 0;
   for (unsigned index : llvm::seq(kernel.getNumArguments()))
-    set = std::max(set, kernel.getParameterSet(index) + 1);
+    count = std::max(
+        count, getNumber(kernel, index, FuncOp::setAttrName).value_or(0) + 1);
+  return count;
+}
+
+std::optional<unsigned> kernel::getFreeSet(FuncOp kernel) {
+  unsigned set = countSets(kernel);
   return set < maxSets ? std::optional(set) : std::nullopt;
+}
+
+OutputLayout::OutputLayout(FunctionOpInterface kernel)
+    : set(countSets(kernel)) {
+  kernel.walk([&](PrintOp print) {
+    numbers.try_emplace(print.getParts(), numbers.size());
+  });
 }
 
 //===----------------------------------------------------------------------===//

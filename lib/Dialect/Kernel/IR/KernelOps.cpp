@@ -20,5 +20,22 @@ getAccessEffects(AccessOpInterface access,
     effects.emplace_back(MemoryEffects::Write::get(), root);
 }
 
+static ParseResult
+parseAtomicType(OpAsmParser &parser,
+                ArrayRef<OpAsmParser::UnresolvedOperand> values,
+                SmallVectorImpl<Type> &valueTypes, Type &type) {
+  type = parser.getBuilder().getI32Type();
+  if (succeeded(parser.parseOptionalArrow()) && parser.parseType(type))
+    return failure();
+  valueTypes.assign(values.size(), type);
+  return success();
+}
+
+static void printAtomicType(OpAsmPrinter &printer, Operation *, ValueRange,
+                            TypeRange, Type type) {
+  if (!type.isInteger(32))
+    printer << " -> " << type;
+}
+
 #define GET_OP_CLASSES
 #include "kernel/Dialect/Kernel/IR/KernelOps.cpp.inc"

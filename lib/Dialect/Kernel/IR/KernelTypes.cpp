@@ -78,7 +78,8 @@ void KernelDialect::registerTypes() {
 static bool isScalarData(Type type) {
   if (auto integer = dyn_cast<IntegerType>(type))
     return type.isSignlessInteger(1) ||
-           (!integer.isSigned() && (type.isInteger(32) || type.isInteger(64)));
+           (!integer.isSigned() &&
+            llvm::is_contained({8U, 16U, 32U, 64U}, integer.getWidth()));
   return type.isF16() || type.isF32() || type.isF64();
 }
 

@@ -179,12 +179,36 @@ void AtomicOp::build(OpBuilder &builder, OperationState &state, AtomicKind kind,
         indices, values, inBounds);
 }
 
+LogicalResult AtomicOp::inferReturnTypes(MLIRContext *,
+                                         std::optional<Location> location,
+                                         Adaptor adaptor,
+                                         SmallVectorImpl<Type> &types) {
+  FailureOr<Type> type =
+      getAccessedType(location, adaptor.getRoot(), adaptor.getIndices());
+  if (failed(type))
+    return failure();
+  types.push_back(getValueType(*type));
+  return success();
+}
+
+static bool canChange(AtomicKind kind, Type type) {
+  if (type.isF32())
+    return llvm::is_contained({AtomicKind::AddF, AtomicKind::Load,
+                               AtomicKind::Store, AtomicKind::Exchange,
+                               AtomicKind::CompareExchange},
+                              kind);
+  return kind != AtomicKind::AddF && (type.isInteger(32) || type.isInteger(64));
+}
+
 LogicalResult AtomicOp::verify() {
   FailureOr<Type> type = getAccessedType(getLoc(), getRoot(), getIndices());
   if (failed(type))
     return failure();
-  if (!type->isInteger(32))
-    return emitOpError("changes a 32-bit integer, not ") << *type;
+  if (!canChange(getKind(), *type))
+    return emitOpError("of this kind cannot change ") << *type;
+  if (llvm::any_of(getValues().getTypes(),
+                   [&](Type value) { return value != getValueType(*type); }))
+    return emitOpError("takes values of type ") << getValueType(*type);
   Space space = getRoot().getType().getSpace();
   if (space != Space::Shared && space != Space::Storage)
     return emitOpError("needs shared or storage memory");
@@ -196,6 +220,26 @@ LogicalResult AtomicOp::verify() {
   if (getValues().size() != wanted)
     return emitOpError("of this kind takes ") << wanted << " value(s)";
   return verifyWritable(*this);
+}
+
+//===----------------------------------------------------------------------===//
+// Output
+//===----------------------------------------------------------------------===//
+
+LogicalResult PrintOp::verify() {
+  SmallVector<Type> wanted;
+  for (Attribute part : getParts()) {
+    if (isa<StringAttr>(part))
+      continue;
+    auto type = dyn_cast<TypeAttr>(part);
+    if (!type || !isDataType(type.getValue()) || isComposite(type.getValue()))
+      return emitOpError("has a part that is no string or scalar type: ")
+             << part;
+    wanted.push_back(getValueType(type.getValue()));
+  }
+  if (!llvm::equal(wanted, getValues().getTypes()))
+    return emitOpError("needs one value of each type among its parts");
+  return success();
 }
 
 //===----------------------------------------------------------------------===//

@@ -20,6 +20,10 @@ LogicalResult FenceOp::verify() {
 }
 
 LogicalResult CombineOp::verify() {
+  if (getType().isInteger(1) &&
+      (getRange() != LaneRange::All ||
+       !llvm::is_contained({Combiner::And, Combiner::Or}, getCombiner())))
+    return emitOpError("of bools takes 'all and' or 'all or'");
   if (isa<FloatType>(getType()) &&
       !llvm::is_contained({Combiner::Add, Combiner::MinS, Combiner::MaxS},
                           getCombiner()))

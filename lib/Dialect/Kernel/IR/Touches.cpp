@@ -48,7 +48,7 @@ bool kernel::isOpaque(Operation *op) {
   if (auto access = dyn_cast<AccessOpInterface>(op))
     return !isRoot(access.getRoot());
   return !isMemoryEffectFree(op) &&
-         !isa<SyncOpInterface, SharedOp, VariableOp>(op);
+         !isa<SyncOpInterface, SharedOp, VariableOp, PrintOp>(op);
 }
 
 bool kernel::hasOpaqueOp(FuncOp kernel) {

@@ -3,5 +3,6 @@ add_kernel_library(KernelUtils
   Clearing.cpp
   Combiners.cpp
   Fences.cpp
+  FloatAtomics.cpp
   Ids.cpp
   LINK KernelDialect)

@@ -34,6 +34,8 @@ constexpr llvm::StringLiteral subgroupSizeAttrName = "kernel.subgroup_size";
 constexpr llvm::StringLiteral vendorIdAttrName = "kernel.vendor_id";
 /// The driver cuts long loops short.
 constexpr llvm::StringLiteral cappedLoopsAttrName = "kernel.capped_loops";
+/// The device adds floats atomically, so `addf` needs no loop.
+constexpr llvm::StringLiteral floatAtomicsAttrName = "kernel.float_atomics";
 /// The launch has so many workgroups along each axis, and in all.
 constexpr llvm::StringLiteral minWorkgroupsAttrName = "kernel.min_workgroups";
 constexpr llvm::StringLiteral minWorkgroupTotalAttrName =

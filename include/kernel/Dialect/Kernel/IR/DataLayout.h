@@ -4,6 +4,7 @@
 #define KERNEL_DIALECT_KERNEL_IR_DATALAYOUT_H
 
 #include "kernel/Dialect/Kernel/IR/KernelOps.h"
+#include "llvm/ADT/MapVector.h"
 
 #include <map>
 
@@ -80,6 +81,23 @@ LogicalResult verifyBindings(FunctionOpInterface kernel, bool hasGridConstants);
 /// The descriptor set after the last that `kernel` uses, if that is not past
 /// what the dialect allows.
 std::optional<unsigned> getFreeSet(FuncOp kernel);
+
+/// How what a kernel prints reaches the host; see docs/layout.md. The buffer is
+/// a count of words, and then a record for each `kernel.print` that ran.
+struct OutputLayout {
+  explicit OutputLayout(FunctionOpInterface kernel);
+
+  /// The format's number, the workgroup's id and the local index.
+  static constexpr unsigned headerWords = 5;
+  static constexpr unsigned binding = 1;
+
+  bool empty() const { return numbers.empty(); }
+
+  /// The one after the last that the parameters use.
+  unsigned set = 0;
+  /// For the parts of each format. They count from 0, in the order of the text.
+  llvm::MapVector<ArrayAttr, unsigned> numbers;
+};
 
 } // namespace mlir::kernel
 

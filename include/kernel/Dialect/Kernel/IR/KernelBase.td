@@ -73,7 +73,8 @@ def Kernel_AtomicKind : Kernel_Enum<"AtomicKind", "atomic operation", [
   ["Add", "add"], ["Sub", "sub"], ["MinS", "mins"], ["MinU", "minu"],
   ["MaxS", "maxs"], ["MaxU", "maxu"], ["And", "and"], ["Or", "or"],
   ["Xor", "xor"], ["Exchange", "exchange"],
-  ["CompareExchange", "compare_exchange"], ["Load", "load"]]>;
+  ["CompareExchange", "compare_exchange"], ["Load", "load"],
+  ["Store", "store"], ["AddF", "addf"]]>;
 
 // `mins` and `maxs` also serve floats.
 def Kernel_Combiner : Kernel_Enum<"Combiner", "combining operation", [
@@ -85,6 +86,9 @@ def Kernel_LaneRange : Kernel_Enum<"LaneRange", "lanes combined", [
 
 def Kernel_ShuffleKind : Kernel_Enum<"ShuffleKind", "shuffle", [
   ["Index", "index"], ["Down", "down"], ["Up", "up"], ["Xor", "xor"]]>;
+
+def Kernel_DotKind : Kernel_Enum<"DotKind", "signedness of the factors", [
+  ["Signed", "signed"], ["Unsigned", "unsigned"], ["Mixed", "mixed"]]>;
 
 // The leaves, then what gives an integer, then what gives a truth value.
 def Kernel_ClaimKind : Kernel_Enum<"ClaimKind", "part of a claim", [
@@ -158,7 +162,7 @@ def Kernel_ClaimAttr : AttrDef<Kernel_Dialect, "Claim"> {
 
     | claim | gives |
     | --- | --- |
-    | `scalar(NAME)`, `scalar(NAME, P)` | the first scalar of a uniform, or that at position P among them all. It is signed unless its type is `ui32` or `ui64`; a bool is 0 or 1 |
+    | `scalar(NAME)`, `scalar(NAME, P)` | the first scalar of a uniform, or that at position P among them all. It is signed unless its type is unsigned; a bool is 0 or 1 |
     | `length(NAME)`, `length(NAME, 1)` | the length of a buffer whose type has none, or an image's width; an image's height |
     | `workgroup_count(AXIS)` | what `kernel.id` gives, for the axis 0, 1 or 2 |
     | `subgroup_size` | what `kernel.id` gives |

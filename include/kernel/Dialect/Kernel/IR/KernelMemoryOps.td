@@ -177,22 +177,29 @@ def Kernel_StoreOp : Kernel_AccessOp<"store", "true", [Kernel_Uniform]> {
 
 def Kernel_AtomicOp : Kernel_AccessOp<"atomic",
     "getKind() != AtomicKind::Load",
-    [Kernel_Varying, AttrSizedOperandSegments]> {
-  let summary = "Change a 32-bit integer in one step";
+    [Kernel_Varying, AttrSizedOperandSegments, InferTypeOpAdaptor]> {
+  let summary = "Change a number in one step";
   let description = [{
     Gives the former value, or zero if an index is out of range. It is one step
     to the other atomics of the invocations in `scope`, and orders nothing else.
     `load` takes no value, `compare_exchange` the expected and the new one, and
-    the others one. The place is writable storage or shared memory.
+    the others one. `store` reads nothing: it gives zero, and no hand-over passes
+    through it.
+
+    The place is an integer of 32 or 64 bits, or an `f32`, in writable storage
+    or shared memory. A float takes `addf`, `load`, `store`, `exchange`, and
+    `compare_exchange`, which compares bits. A type other than `i32` is written.
 
     ```mlir
     %ticket = kernel.atomic add device %next[%c0] (%c1) : <array<1 x ui32>, storage>
+    %former = kernel.atomic addf workgroup %sum[] (%x) : <f32, shared> -> f32
     ```
   }];
   let arguments = (ins Kernel_AtomicKind:$kind, Kernel_Scope:$scope,
                        Kernel_RefType:$root, Variadic<I32>:$indices,
-                       Variadic<I32>:$values, UnitAttr:$in_bounds);
-  let results = (outs I32:$result);
+                       Variadic<AnyTypeOf<[I32, I64, F32]>>:$values,
+                       UnitAttr:$in_bounds);
+  let results = (outs AnyTypeOf<[I32, I64, F32]>:$result);
   let builders = [
     // Takes the scope of all that can see the memory.
     OpBuilder<(ins "AtomicKind":$kind, "Value":$root, "ValueRange":$indices,
@@ -200,7 +207,8 @@ def Kernel_AtomicOp : Kernel_AccessOp<"atomic",
   ];
   let assemblyFormat = [{
     $kind $scope $root `[` $indices `]` ` ` `(` $values `)`
-    (`in_bounds` $in_bounds^)? attr-dict `:` type($root)
+    (`in_bounds` $in_bounds^)? attr-dict `:` type($root) ``
+    custom<AtomicType>(ref($values), type($values), type($result))
   }];
 }
 
@@ -242,4 +250,25 @@ def Kernel_ImageStoreOp : Kernel_AccessOp<"image_store", "true",
     $root `[` $indices `]` ` ` `(` $texel `:` type($texel) `)`
     (`in_bounds` $in_bounds^)? attr-dict `:` type($root)
   }];
+}
+
+def Kernel_Output : Resource<"::mlir::kernel::OutputResource">;
+
+def Kernel_PrintOp : Kernel_Op<"print", [
+    Kernel_Uniform, MemoryEffects<[MemWrite<Kernel_Output>]>]> {
+  let summary = "Add text to the launch's output";
+  let description = [{
+    Each of `parts` is text, which stands as it is, or the type in which the
+    next of `values` is shown. The host shows an invocation's text together and
+    in order, by workgroup and then by local index, up to [a limit](limits.md).
+    It touches no memory of the kernel's, and orders nothing.
+
+    ```mlir
+    kernel.print ["row ", ui32, ": ", f32, "\0A"] (%row, %sum : i32, f32)
+    ```
+  }];
+  let arguments = (ins ArrayAttr:$parts, Variadic<Kernel_Scalar>:$values);
+  let assemblyFormat =
+      "$parts (` ` `(` $values^ `:` type($values) `)`)? attr-dict";
+  let hasVerifier = 1;
 }

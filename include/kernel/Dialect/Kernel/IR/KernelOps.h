@@ -22,6 +22,10 @@ template <typename Op>
 struct NeverUniform : OpTrait::TraitBase<Op, NeverUniform> {
   bool isUniformIn(Scope) { return false; }
 };
+/// What `kernel.print` writes.
+struct OutputResource : SideEffects::Resource::Base<OutputResource> {
+  StringRef getName() final { return "Output"; }
+};
 } // namespace mlir::kernel
 
 #define GET_OP_CLASSES

@@ -59,15 +59,16 @@ def Kernel_CombineOp : Kernel_SubgroupOp<"combine",
   let description = [{
     Combines `value` over the lanes that reach the op together: `all` of them,
     or those up to one's own (`inclusive`) or below it (`exclusive`). Floats
-    take `add`, `mins` and `maxs`.
+    take `add`, `mins` and `maxs`. Bools vote, with `all and` or `all or`.
 
     ```mlir
     %before = kernel.combine exclusive add %count : i32
+    %anyone = kernel.combine all or %found : i1
     ```
   }];
   let arguments = (ins Kernel_LaneRange:$range, Kernel_Combiner:$combiner,
-                       Kernel_Number:$value);
-  let results = (outs Kernel_Number:$result);
+                       Kernel_Scalar:$value);
+  let results = (outs Kernel_Scalar:$result);
   let assemblyFormat = "$range $combiner $value attr-dict `:` type($value)";
   let hasVerifier = 1;
 }

@@ -1,8 +1,8 @@
 //===- KernelTypes.td - Types of the kernel dialect -------*- tablegen -*-===//
 //
-// The scalars are i1, i32, i64, f16, f32 and f64, and a vector is the builtin
-// type with 2 to 4 of them. Memory and composites may also hold ui32 and ui64,
-// which tell the host how to read the bits; they load as i32 and i64.
+// The scalars are i1, i8, i16, i32, i64, f16, f32 and f64, and a vector is the
+// builtin type with 2 to 4 of them. Memory and composites may also hold ui8 to
+// ui64, which tell the host how to read the bits; they load as i8 to i64.
 //
 //===----------------------------------------------------------------------===//
 
@@ -149,10 +149,10 @@ def Kernel_LabelType : Kernel_Type<"Label", "label"> {
   let summary = "Names a `kernel.scope`, for `kernel.exit`";
 }
 
-def Kernel_Integer : AnyTypeOf<[I32, I64]>;
+def Kernel_Integer : AnyTypeOf<[I8, I16, I32, I64]>;
 def Kernel_Float : AnyTypeOf<[F16, F32, F64]>;
-def Kernel_Number : AnyTypeOf<[I32, I64, F16, F32, F64]>;
-def Kernel_Scalar : AnyTypeOf<[I1, I32, I64, F16, F32, F64]>;
+def Kernel_Number : AnyTypeOf<[I8, I16, I32, I64, F16, F32, F64]>;
+def Kernel_Scalar : AnyTypeOf<[I1, I8, I16, I32, I64, F16, F32, F64]>;
 def Kernel_Value : Type<CPred<"::mlir::kernel::isValueType($_self)">,
                         "scalar, vector, matrix, struct or array of a length">;
 

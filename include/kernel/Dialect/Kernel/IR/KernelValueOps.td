@@ -81,3 +81,52 @@ def Kernel_FPToSIOp : Kernel_SaturatingOp<"fptosi"> {
 def Kernel_FPToUIOp : Kernel_SaturatingOp<"fptoui"> {
   let summary = "Float to unsigned integer";
 }
+
+// Arithmetic that devices have an instruction for, and `math` no op.
+class Kernel_WordOp<string mnemonic>
+    : Kernel_Op<mnemonic, [Pure, Elementwise]>;
+
+def Kernel_PackedDotOp : Kernel_WordOp<"packed_dot"> {
+  let summary = "The sum of the products of two words' bytes";
+  let description = [{
+    The bytes of both words are `signed`, or `unsigned`; with `mixed`, those of
+    `lhs` alone are signed. The sum always fits.
+
+    ```mlir
+    %sum = kernel.packed_dot signed %weights, %inputs
+    ```
+  }];
+  let arguments = (ins Kernel_DotKind:$kind, I32:$lhs, I32:$rhs);
+  let results = (outs I32:$result);
+  let assemblyFormat = "$kind $lhs `,` $rhs attr-dict";
+}
+
+def Kernel_ReverseBitsOp : Kernel_WordOp<"reverse_bits"> {
+  let summary = "A word's bits in the opposite order";
+  let arguments = (ins I32:$word);
+  let results = (outs I32:$result);
+  let assemblyFormat = "$word attr-dict";
+}
+
+def Kernel_PackHalvesOp : Kernel_WordOp<"pack_halves"> {
+  let summary = "Two floats as the halves of a word";
+  let description = [{
+    Rounds each to the nearest `f16`, ties to even. Unlike that type, it needs
+    no feature of the device.
+
+    ```mlir
+    %word = kernel.pack_halves %low, %high
+    ```
+  }];
+  let arguments = (ins F32:$low, F32:$high);
+  let results = (outs I32:$result);
+  let assemblyFormat = "$low `,` $high attr-dict";
+}
+
+def Kernel_UnpackHalfOp : Kernel_WordOp<"unpack_half"> {
+  let summary = "The `f16` in a word's low half, as an `f32`";
+  let description = [{ It needs no feature of the device. }];
+  let arguments = (ins I32:$word);
+  let results = (outs F32:$result);
+  let assemblyFormat = "$word attr-dict";
+}

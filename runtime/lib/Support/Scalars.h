@@ -4,8 +4,8 @@
 //
 //===----------------------------------------------------------------------===//
 
-#ifndef KERNEL_RUNTIME_LIB_LAUNCHER_SCALARS_H
-#define KERNEL_RUNTIME_LIB_LAUNCHER_SCALARS_H
+#ifndef KERNEL_RUNTIME_LIB_SUPPORT_SCALARS_H
+#define KERNEL_RUNTIME_LIB_SUPPORT_SCALARS_H
 
 #include "kernel-runtime/Layout.h"
 
@@ -16,6 +16,8 @@ namespace kernel::runtime {
 
 /// A value apart from any type.
 using Number = std::variant<int64_t, uint64_t, double>;
+
+bool isFloat(ScalarKind kind);
 
 Number decodeScalar(ScalarKind kind, uint64_t bits);
 /// Fails if `kind` cannot hold `number`. A float may round, but not overflow.
@@ -36,6 +38,10 @@ inline uint64_t loadScalar(const char *address, unsigned bytes) {
   else
     std::memcpy(&bits, address, bytes);
   return bits;
+}
+
+inline Number loadNumber(ScalarKind kind, const char *address) {
+  return decodeScalar(kind, loadScalar(address, getByteSize(kind)));
 }
 
 inline void storeScalar(char *address, unsigned bytes, uint64_t bits) {
@@ -71,4 +77,4 @@ std::vector<ScalarKind> getScalarKinds(const DataType &type);
 
 } // namespace kernel::runtime
 
-#endif // KERNEL_RUNTIME_LIB_LAUNCHER_SCALARS_H
+#endif // KERNEL_RUNTIME_LIB_SUPPORT_SCALARS_H

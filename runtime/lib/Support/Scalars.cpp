@@ -1,6 +1,6 @@
 //===- Scalars.cpp - Single numbers: parse, convert, print ----------------===//
 
-#include "Launcher/Scalars.h"
+#include "Support/Scalars.h"
 
 #include "Support/Text.h"
 #include "kernel-runtime/Numbers.h"
@@ -13,10 +13,9 @@
 using namespace kernel;
 using namespace kernel::runtime;
 
-static bool isFloat(ScalarKind kind) {
-  return kind == ScalarKind::F16 || kind == ScalarKind::F32 ||
-         kind == ScalarKind::F64;
-}
+bool runtime::isFloat(ScalarKind kind) { return getName(kind).front() == 'f'; }
+
+static bool isSigned(ScalarKind kind) { return getName(kind).front() == 'i'; }
 
 static uint64_t getMask(ScalarKind kind) {
   return kind == ScalarKind::Bool ? 1
@@ -24,10 +23,8 @@ static uint64_t getMask(ScalarKind kind) {
 }
 
 static std::pair<int64_t, uint64_t> getRange(ScalarKind kind) {
-  if (kind == ScalarKind::I32)
-    return {INT32_MIN, INT32_MAX};
-  if (kind == ScalarKind::I64)
-    return {INT64_MIN, INT64_MAX};
+  if (auto most = static_cast<int64_t>(getMask(kind) >> 1); isSigned(kind))
+    return {-most - 1, most};
   return {0, getMask(kind)};
 }
 
@@ -43,10 +40,6 @@ Number runtime::decodeScalar(ScalarKind kind, uint64_t bits) {
   switch (kind) {
   case ScalarKind::Bool:
     return uint64_t{bits != 0};
-  case ScalarKind::I32:
-    return int64_t{static_cast<int32_t>(bits)};
-  case ScalarKind::I64:
-    return static_cast<int64_t>(bits);
   case ScalarKind::F16:
     return double{halfToFloat(bits)};
   case ScalarKind::F32:
@@ -54,8 +47,12 @@ Number runtime::decodeScalar(ScalarKind kind, uint64_t bits) {
   case ScalarKind::F64:
     return std::bit_cast<double>(bits);
   default:
-    return bits;
+    break;
   }
+  if (!isSigned(kind))
+    return bits;
+  unsigned spareBits = 64 - 8 * getByteSize(kind);
+  return static_cast<int64_t>(bits << spareBits) >> spareBits;
 }
 
 static std::string toText(Number number) {
