@@ -4,6 +4,7 @@
 
 #include "kernel/Dialect/Kernel/IR/KernelOps.h"
 #include "kernel/Frontend/Geometry.h"
+#include "kernel/Frontend/Words.h"
 #include "mlir/Dialect/Math/IR/Math.h"
 #include "mlir/Dialect/Utils/StaticValueUtils.h"
 #include "mlir/IR/Matchers.h"
@@ -37,6 +38,36 @@ Value clsl::createFromScalars(OpBuilder &builder, Location location, Type type,
   return ComposeOp::create(builder, location, getValueType(type), parts);
 }
 
+static Value createInteger(OpBuilder &builder, Location location, Type type,
+                           int64_t value) {
+  return arith::ConstantIntOp::create(
+      builder, location, type,
+      APInt(64, value).trunc(type.getIntOrFloatBitWidth()));
+}
+
+/// Keeps the low bits, or extends by the sign.
+static Value createResized(OpBuilder &builder, Location location, Value integer,
+                           bool isUnsigned, Type type) {
+  if (integer.getType() == type)
+    return integer;
+  if (integer.getType().getIntOrFloatBitWidth() > type.getIntOrFloatBitWidth())
+    return builder.createOrFold<arith::TruncIOp>(location, type, integer);
+  return isUnsigned
+             ? builder.createOrFold<arith::ExtUIOp>(location, type, integer)
+             : builder.createOrFold<arith::ExtSIOp>(location, type, integer);
+}
+
+Value clsl::createSaturated(OpBuilder &builder, Location location,
+                            Value integer, bool isUnsigned, Type type) {
+  unsigned width = type.getIntOrFloatBitWidth();
+  if (integer.getType().getIntOrFloatBitWidth() > width)
+    integer = builder.createOrFold<arith::MinUIOp>(
+        location, integer,
+        createInteger(builder, location, integer.getType(),
+                      static_cast<int64_t>(llvm::maxUIntN(width))));
+  return createResized(builder, location, integer, isUnsigned, type);
+}
+
 namespace {
 
 /// Emits one primitive on scalars.
@@ -44,7 +75,8 @@ class ScalarEmitter {
 public:
   ScalarEmitter(OpBuilder &builder, Location location, const Expr &expr)
       : builder(builder), location(location), expr(expr),
-        primitive(expr.get<Primitive>()) {}
+        primitive(expr.get<Primitive>()),
+        type(getValueType(expr.type.getElement().get())) {}
 
   Value emit(ValueRange operands);
 
@@ -69,10 +101,19 @@ private:
     return true;
   }
 
-  Value integer(int64_t value) { return createI32(builder, location, value); }
-  Value real(float value) {
+  Value integer(int64_t value) {
+    return createInteger(builder, location, type, value);
+  }
+  Value integerLike(Value model, int64_t value) {
+    return createInteger(builder, location, model.getType(), value);
+  }
+  Value real(double value) {
     return arith::ConstantOp::create(builder, location,
-                                     builder.getF32FloatAttr(value));
+                                     builder.getFloatAttr(type, value));
+  }
+  /// The unsigned `count`, in the type that it shifts.
+  Value toCount(Value count) {
+    return createSaturated(builder, location, count, /*isUnsigned=*/true, type);
   }
   Value compare(Test test, Value left, Value right) {
     return create<arith::CmpIOp>(test, left, right);
@@ -84,9 +125,11 @@ private:
     return create<arith::SelectOp>(test, yes, no);
   }
   Value isNegative(Value value) {
-    return compare(Test::slt, value, integer(0));
+    return compare(Test::slt, value, integerLike(value, 0));
   }
-  Value negate(Value value) { return create<arith::SubIOp>(integer(0), value); }
+  Value negate(Value value) {
+    return create<arith::SubIOp>(integerLike(value, 0), value);
+  }
   Value complement(Value value) {
     return create<arith::XOrIOp>(value, integer(-1));
   }
@@ -113,23 +156,31 @@ private:
   Location location;
   const Expr &expr;
   Primitive primitive;
+  /// Of the result.
+  Type type;
 };
 
 } // namespace
 
 Value ScalarEmitter::convert(Value value) {
-  Type target = getValueType(expr.type.getElement().get());
-  bool toFloat = isa<FloatType>(target);
-  if (value.getType() == target)
+  Type source = value.getType();
+  bool toFloat = isa<FloatType>(type);
+  if (source == type)
     return value;
-  if (value.getType().isInteger(1))
+  if (source.isInteger(1))
     return toFloat ? select(value, real(1), real(0))
                    : select(value, integer(1), integer(0));
-  if (toFloat)
-    return isUnsigned(0) ? create<arith::UIToFPOp>(target, value)
-                         : create<arith::SIToFPOp>(target, value);
-  return expr.type.hasUnsigned() ? create<FPToUIOp>(target, value)
-                                 : create<FPToSIOp>(target, value);
+  if (source.isInteger() && !toFloat)
+    return createResized(builder, location, value, isUnsigned(0), type);
+  if (source.isInteger())
+    return isUnsigned(0) ? create<arith::UIToFPOp>(type, value)
+                         : create<arith::SIToFPOp>(type, value);
+  if (!toFloat)
+    return expr.type.hasUnsigned() ? create<FPToUIOp>(type, value)
+                                   : create<FPToSIOp>(type, value);
+  if (source.getIntOrFloatBitWidth() > type.getIntOrFloatBitWidth())
+    return arith::TruncFOp::create(builder, location, type, value);
+  return arith::ExtFOp::create(builder, location, type, value);
 }
 
 Value ScalarEmitter::emitComparison(Value left, Value right) {
@@ -155,17 +206,17 @@ Value ScalarEmitter::raise(Value base, Value power) {
   if (isa<FloatType>(power.getType()))
     return create<math::PowFOp>(base, power);
   Value magnitude = isUnsigned(1) ? power : absolute(power);
-  std::optional<int64_t> known = getConstantIntValue(magnitude);
+  APInt known;
+  unsigned bitCount = matchPattern(magnitude, m_ConstantInt(&known))
+                          ? known.getActiveBits()
+                          : power.getType().getIntOrFloatBitWidth();
   Value result = real(1);
-  for (uint32_t bit = 1;
-       bit != 0 && (!known || bit <= static_cast<uint32_t>(*known));
-       bit <<= 1) {
-    if (bit != 1)
+  for (unsigned bit : llvm::seq(bitCount)) {
+    if (bit != 0)
       base = create<arith::MulFOp>(base, base);
-    Value isSet = compare(
-        Test::ne,
-        create<arith::AndIOp>(magnitude, integer(static_cast<int32_t>(bit))),
-        integer(0));
+    Value mask = integerLike(power, static_cast<int64_t>(uint64_t{1} << bit));
+    Value isSet = compare(Test::ne, create<arith::AndIOp>(magnitude, mask),
+                          integerLike(power, 0));
     result = select(isSet, create<arith::MulFOp>(result, base), result);
   }
   return isUnsigned(1) ? result
@@ -218,10 +269,14 @@ Value ScalarEmitter::emitFloat(ValueRange operands) {
     return create<math::FloorOp>(a);
   case Primitive::Ceiling:
     return create<math::CeilOp>(a);
+  case Primitive::Truncate:
+    return create<math::TruncOp>(a);
   case Primitive::Round:
     return create<math::RoundEvenOp>(a);
   case Primitive::Sqrt:
     return create<math::SqrtOp>(a);
+  case Primitive::InverseSqrt:
+    return create<math::RsqrtOp>(a);
   case Primitive::Exp:
     return create<math::ExpOp>(a);
   case Primitive::Log:
@@ -242,13 +297,18 @@ Value ScalarEmitter::emitFloat(ValueRange operands) {
     return create<math::AtanOp>(a);
   case Primitive::Atan2:
     return create<math::Atan2Op>(a, b);
+  case Primitive::Sinh:
+    return create<math::SinhOp>(a);
+  case Primitive::Cosh:
+    return create<math::CoshOp>(a);
+  case Primitive::Tanh:
+    return create<math::TanhOp>(a);
   case Primitive::Fma:
     return create<math::FmaOp>(a, operands[1], b);
   case Primitive::Mix:
     return createMix(builder, location, a, operands[1], b);
   default:
-    // Truncation is left to the conversion that follows it.
-    return a;
+    llvm_unreachable("the checker gives no other primitive floats");
   }
 }
 
@@ -316,10 +376,12 @@ Value ScalarEmitter::shiftRight(Value value, Value count) {
 Value ScalarEmitter::shift(Value value, Value count) {
   std::optional<int64_t> known = getConstantIntValue(count);
   if (isUnsigned(1) || known.value_or(-1) >= 0)
-    return create<ShLIOp>(value, count);
-  Value right = shiftRight(value, negate(count));
-  return known ? right
-               : select(isNegative(count), right, create<ShLIOp>(value, count));
+    return create<ShLIOp>(value, toCount(count));
+  Value right = shiftRight(value, toCount(negate(count)));
+  if (known)
+    return right;
+  Value goesRight = isNegative(count);
+  return select(goesRight, right, create<ShLIOp>(value, toCount(count)));
 }
 
 Value ScalarEmitter::emitBits(ValueRange operands) {
@@ -331,16 +393,17 @@ Value ScalarEmitter::emitBits(ValueRange operands) {
       value = select(isNegative(value), complement(value), value);
     if (primitive == Primitive::BitCount)
       return create<math::CtPopOp>(value);
-    return create<arith::SubIOp>(integer(32),
+    return create<arith::SubIOp>(integer(type.getIntOrFloatBitWidth()),
                                  create<math::CountLeadingZerosOp>(value));
   }
-  Value size = operands[operands.size() - 3],
-        position = operands[operands.size() - 2];
+  Value size = toCount(operands[operands.size() - 3]),
+        position = toCount(operands[operands.size() - 2]);
   Value mask = complement(create<ShLIOp>(integer(-1), size));
   if (primitive == Primitive::LoadByte)
     return create<arith::AndIOp>(shiftRight(value, position), mask);
-  Value field =
-      create<ShLIOp>(create<arith::AndIOp>(operands.front(), mask), position);
+  Value bits =
+      createResized(builder, location, operands.front(), isUnsigned(0), type);
+  Value field = create<ShLIOp>(create<arith::AndIOp>(bits, mask), position);
   return create<arith::OrIOp>(
       field,
       create<arith::AndIOp>(value, complement(create<ShLIOp>(mask, position))));
@@ -382,6 +445,10 @@ Value ScalarEmitter::emitInteger(ValueRange operands) {
                                            builder.getBoolAttr(true))));
   case Primitive::Shift:
     return shift(a, b);
+  case Primitive::ReverseBits:
+    return create<ReverseBitsOp>(a);
+  case Primitive::PackedDot:
+    return create<PackedDotOp>(DotKind::Signed, a, b);
   default:
     return primitive <= Primitive::Round ? divide(a, b) : emitBits(operands);
   }
@@ -390,6 +457,8 @@ Value ScalarEmitter::emitInteger(ValueRange operands) {
 Value ScalarEmitter::emit(ValueRange operands) {
   if (primitive == Primitive::Convert)
     return convert(operands.front());
+  if (primitive == Primitive::Bitcast)
+    return arith::BitcastOp::create(builder, location, type, operands.front());
   if (primitive == Primitive::Select)
     return select(operands[0], operands[1], operands[2]);
   if (primitive >= Primitive::Equal && primitive <= Primitive::GreaterEqual)
@@ -420,10 +489,12 @@ static Scalars multiply(OpBuilder &builder, Location location,
 static Scalars emitWhole(OpBuilder &builder, Location location,
                          const Expr &expr, const Scalars &left,
                          const Scalars &right) {
-  size_t size = getPartCount(expr.operands.front()->type.get());
+  auto getSize = [&]() -> size_t {
+    return getPartCount(expr.operands.front()->type.get());
+  };
   switch (expr.get<Primitive>()) {
   case Primitive::Product:
-    return multiply(builder, location, left, right, size);
+    return multiply(builder, location, left, right, getSize());
   case Primitive::Dot:
     return {createDot(builder, location, left, right)};
   case Primitive::Cross:
@@ -432,10 +503,19 @@ static Scalars emitWhole(OpBuilder &builder, Location location,
     return createNormalize(builder, location, left);
   case Primitive::Magnitude:
     return {createMagnitude(builder, location, left)};
+  case Primitive::PackHalves:
+    return {PackHalvesOp::create(builder, location, left[0], left[1])};
+  case Primitive::UnpackHalves:
+    return createHalves(builder, location, left.front());
+  case Primitive::CountVotes:
+    return {createVoteCount(builder, location, left, LaneRange::All)};
+  case Primitive::CountLowerVotes:
+    return {createVoteCount(builder, location, left, LaneRange::Exclusive)};
   default:
-    return llvm::map_to_vector(llvm::seq(left.size()), [&](size_t index) {
-      return left[index % size * size + index / size];
-    });
+    return llvm::map_to_vector(
+        llvm::seq(left.size()), [&, size = getSize()](size_t index) {
+          return left[index % size * size + index / size];
+        });
   }
 }
 

@@ -16,6 +16,11 @@ SmallVector<Value> createScalars(OpBuilder &builder, Location location,
 Value createFromScalars(OpBuilder &builder, Location location, Type type,
                         ValueRange scalars);
 
+/// `integer` as an unsigned number of `type`. One that is negative or too large
+/// stays larger than any index or shift count that is in range.
+Value createSaturated(OpBuilder &builder, Location location, Value integer,
+                      bool isUnsigned, Type type);
+
 /// Emits `expr`, a primitive, whose operands have the given values.
 Value createPrimitive(OpBuilder &builder, Location location, const Expr &expr,
                       ValueRange operands);

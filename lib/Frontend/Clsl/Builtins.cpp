@@ -41,14 +41,19 @@ ArrayRef<Builtin> clsl::getBuiltins() {
       syntax("DECLARE", "declaration...", &C::refuseMisplaced),
       syntax("QUOTE", "form", &C::refuseMisplaced),
       syntax("FUNCTION", "name", &C::refuseMisplaced),
+      {"PROG1", "first form...", &C::checkProg1},
+      {"FLET", "functions form...", &C::checkLocalFunctions},
+      {"LABELS", "functions form...", &C::checkLocalFunctions},
+      {"MULTIPLE-VALUE-BIND", "names values form...", &C::checkValuesBinding},
+      {"FORMAT", "T string value...", &C::checkFormat},
       {"ASSUME", "test", &C::refuseMisplaced},
 
       // Places
       {"AREF", "array index index...", &C::checkAref},
-      {"X", "vector", &C::checkComponent, int64_t{0}},
-      {"Y", "vector", &C::checkComponent, int64_t{1}},
-      {"Z", "vector", &C::checkComponent, int64_t{2}},
-      {"W", "vector", &C::checkComponent, int64_t{3}},
+      {"X", "vector", &C::checkComponent, Exact{0}},
+      {"Y", "vector", &C::checkComponent, Exact{1}},
+      {"Z", "vector", &C::checkComponent, Exact{2}},
+      {"W", "vector", &C::checkComponent, Exact{3}},
       syntax("SETF", "pair...", &C::checkSetf),
       syntax("SETQ", "pair...", &C::checkSetf),
       syntax("INCF", "place [delta]", &C::checkIncf, P::Add),
@@ -97,9 +102,22 @@ ArrayRef<Builtin> clsl::getBuiltins() {
       {"LDB", "byte integer", &C::checkByteAccess, P::LoadByte},
       {"DPB", "new byte integer", &C::checkByteAccess, P::DepositByte},
       {"BYTE", "size position", &C::refuseMisplaced},
+      {"REVERSE-BITS", "word", &C::checkFixed,
+       Signature{P::ReverseBits, "UINT", "UINT"}},
+      {"DOT-4X8", "word word", &C::checkFixed,
+       Signature{P::PackedDot, "UINT", "INT"}},
+      {"FLOAT-BITS", "float", &C::checkFixed,
+       Signature{P::Bitcast, "FLOAT", "UINT"}},
+      {"BITS-FLOAT", "word", &C::checkFixed,
+       Signature{P::Bitcast, "UINT", "FLOAT"}},
+      {"PACK-HALF-2X16", "vector", &C::checkFixed,
+       Signature{P::PackHalves, "VEC2", "UINT"}},
+      {"UNPACK-HALF-2X16", "word", &C::checkFixed,
+       Signature{P::UnpackHalves, "UINT", "VEC2"}},
 
       // Floats
       {"SQRT", "number", &C::checkFloatFunction, P::Sqrt},
+      {"INVERSESQRT", "number", &C::checkFloatFunction, P::InverseSqrt},
       {"EXP", "number", &C::checkFloatFunction, P::Exp},
       {"LOG", "number [base]", &C::checkFloatFunction, P::Log},
       {"SIN", "number", &C::checkFloatFunction, P::Sin},
@@ -108,6 +126,9 @@ ArrayRef<Builtin> clsl::getBuiltins() {
       {"ASIN", "number", &C::checkFloatFunction, P::Asin},
       {"ACOS", "number", &C::checkFloatFunction, P::Acos},
       {"ATAN", "y [x]", &C::checkFloatFunction, P::Atan},
+      {"SINH", "number", &C::checkFloatFunction, P::Sinh},
+      {"COSH", "number", &C::checkFloatFunction, P::Cosh},
+      {"TANH", "number", &C::checkFloatFunction, P::Tanh},
       {"FMA", "factor factor addend", &C::checkFloatFunction, P::Fma},
       {"MIX", "from to amount", &C::checkFloatFunction, P::Mix},
       {"EXPT", "base power", &C::checkPower},
@@ -117,6 +138,14 @@ ArrayRef<Builtin> clsl::getBuiltins() {
       {"INT", "number", &C::checkConversion},
       {"UINT", "number", &C::checkConversion},
       {"FLOAT", "number", &C::checkConversion},
+      {"INT8", "number", &C::checkConversion},
+      {"UINT8", "number", &C::checkConversion},
+      {"INT16", "number", &C::checkConversion},
+      {"UINT16", "number", &C::checkConversion},
+      {"INT64", "number", &C::checkConversion},
+      {"UINT64", "number", &C::checkConversion},
+      {"HALF", "number", &C::checkConversion},
+      {"DOUBLE", "number", &C::checkConversion},
       {"VEC2", "part part...", &C::checkSplice},
       {"VEC3", "part part...", &C::checkSplice},
       {"VEC4", "part part...", &C::checkSplice},
@@ -126,6 +155,9 @@ ArrayRef<Builtin> clsl::getBuiltins() {
       {"UVEC2", "part part...", &C::checkSplice},
       {"UVEC3", "part part...", &C::checkSplice},
       {"UVEC4", "part part...", &C::checkSplice},
+      {"HVEC2", "part part...", &C::checkSplice},
+      {"HVEC3", "part part...", &C::checkSplice},
+      {"HVEC4", "part part...", &C::checkSplice},
       {"MAT2", "part part...", &C::checkSplice},
       {"MAT3", "part part...", &C::checkSplice},
       {"MAT4", "part part...", &C::checkSplice},
@@ -164,6 +196,16 @@ ArrayRef<Builtin> clsl::getBuiltins() {
       {"SUBGROUP-EXCLUSIVE-ADD", "number", &C::checkCombine,
        Combination{LaneRange::Exclusive, Combiner::Add}, compute},
       {"SUBGROUP-BALLOT", "test", &C::checkBallot, {}, compute},
+      {"SUBGROUP-BALLOT-BIT-COUNT", "ballot", &C::checkFixed,
+       Signature{P::CountVotes, "UVEC4", "UINT"}, compute},
+      {"SUBGROUP-BALLOT-EXCLUSIVE-BIT-COUNT", "ballot", &C::checkFixed,
+       Signature{P::CountLowerVotes, "UVEC4", "UINT"}, compute},
+      {"SUBGROUP-ALL", "test", &C::checkVote,
+       Combination{LaneRange::All, Combiner::And}, compute},
+      {"SUBGROUP-ANY", "test", &C::checkVote,
+       Combination{LaneRange::All, Combiner::Or}, compute},
+      {"SUBGROUP-BROADCAST", "value lane", &C::checkShuffle, ShuffleKind::Index,
+       compute},
       {"SUBGROUP-SHUFFLE", "value lane", &C::checkShuffle, ShuffleKind::Index,
        compute},
       {"SUBGROUP-SHUFFLE-DOWN", "value delta", &C::checkShuffle,
@@ -196,6 +238,8 @@ ArrayRef<Builtin> clsl::getBuiltins() {
 
       // Atomics
       {"ATOMIC-LOAD", "place", &C::checkAtomic, AtomicKind::Load},
+      {"ATOMIC-STORE", "place value", &C::checkAtomic, AtomicKind::Store},
+      {"ATOMIC-FLOAT-ADD", "place delta", &C::checkAtomic, AtomicKind::AddF},
       {"ATOMIC-INCF", "place [delta]", &C::checkAtomic, AtomicKind::Add},
       {"ATOMIC-DECF", "place [delta]", &C::checkAtomic, AtomicKind::Sub},
       {"ATOMIC-MIN", "place value", &C::checkAtomic, AtomicKind::MinS},
@@ -211,6 +255,10 @@ ArrayRef<Builtin> clsl::getBuiltins() {
 }
 
 const Builtin *clsl::findBuiltin(StringRef name) {
+  static const Builtin swizzle = {"XYZW", "vector", &Checker::checkSwizzle};
+  if (name.size() >= 2 && name.size() <= 4 &&
+      name.find_first_not_of(swizzle.name) == StringRef::npos)
+    return &swizzle;
   const Builtin *found =
       llvm::find_if(getBuiltins(), [&](const Builtin &builtin) {
         return builtin.name == name;

@@ -4,9 +4,12 @@ add_kernel_library(KernelClsl
   CheckComposites.cpp
   CheckControl.cpp
   CheckDevice.cpp
+  CheckFormat.cpp
+  CheckLocalFunctions.cpp
   CheckLoops.cpp
   CheckNumbers.cpp
   CheckPlaces.cpp
+  CheckTypes.cpp
   Checker.cpp
   ClaimLeaves.cpp
   Clsl.cpp
@@ -14,9 +17,12 @@ add_kernel_library(KernelClsl
   Definitions.cpp
   Emitter.cpp
   Form.cpp
+  LoopActions.cpp
+  LoopBuilder.cpp
   Preconditions.cpp
   Reader.cpp
   Signatures.cpp
+  StandardOperators.cpp
   Types.cpp
   HEADERS Frontend/Clsl.h
   LINK KernelFrontendSupport)

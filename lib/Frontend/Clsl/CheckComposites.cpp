@@ -6,23 +6,6 @@ using namespace mlir;
 using namespace mlir::kernel;
 using namespace mlir::kernel::clsl;
 
-/// Lets a literal that is too large for `:int` be converted to `element`.
-static void allowUnsigned(Expr *expr, Type element) {
-  if (expr && expr->type.getOpen() && element.isUnsignedInteger())
-    expr->type.getOpen()->mayBeUnsigned = true;
-}
-
-Expr *Checker::checkConversion(const Call &call) {
-  Expr *value = checkValue(call.arguments[0]);
-  if (value && !value->type.isBool())
-    value = requireNumber(value, call.name);
-  Type type = getType(call.name);
-  allowUnsigned(value, type);
-  value = isa<FloatType>(type) ? toFloat(value) : convert(value, type);
-  return value ? make(Kind::Sequence, value->type, call.form, {value})
-               : nullptr;
-}
-
 Expr *Checker::checkSplice(const Call &call) {
   Type type = getType(call.name);
   Type element = ExprType(type).getElement().get();
@@ -33,9 +16,7 @@ Expr *Checker::checkSplice(const Call &call) {
     if (part && !part->type.isBool())
       part = requireNumber(part, call.name,
                            /*allowMatrices=*/isa<MatrixType>(type));
-    allowUnsigned(part, element);
-    parts.push_back(isa<FloatType>(element) ? toFloat(part)
-                                            : convert(part, element));
+    parts.push_back(convertAsAsked(part, element));
     count += parts.back() ? getScalarCount(parts.back()->type.get()) : 0;
   }
   if (!llvm::is_contained(parts, nullptr) && count != 1 &&
@@ -46,12 +27,36 @@ Expr *Checker::checkSplice(const Call &call) {
   return make(Kind::Splice, type, call.form, parts);
 }
 
+Expr *Checker::checkSwizzle(const Call &call) {
+  Expr *vector = checkOperand(call.arguments.front());
+  if (!vector)
+    return nullptr;
+  auto positions = llvm::map_to_vector(call.name, [](char axis) -> int64_t {
+    return StringRef("XYZW").find(axis);
+  });
+  if (!requireComponent(call, *vector, *llvm::max_element(positions)))
+    return nullptr;
+  // Each component is a place of its own, so the others are not read.
+  Exprs steps, parts;
+  vector = vector->getRoot() ? rememberPlace(vector, steps)
+                             : remember(vector, steps);
+  for (int64_t position : positions)
+    parts.push_back(makePart(
+        call.form, vector, makeInteger(call.form, position, getType("UINT"))));
+  if (!parts.front())
+    return nullptr;
+  Type type =
+      VectorType::get(llvm::range_size(parts), parts.front()->type.get());
+  steps.push_back(make(Kind::Splice, type, call.form, parts));
+  return makeSequence(call.form, steps);
+}
+
 Expr *Checker::checkGeometry(const Call &call) {
   auto primitive = call.get<Primitive>();
   std::optional<Exprs> operands = checkNumbers(call, /*allowMatrices=*/true);
   if (!operands)
     return nullptr;
-  for (Expr *&operand : *operands) {
+  for (Expr *operand : *operands) {
     auto vector = operand->type.as<VectorType>();
     bool isSuitable = primitive == Primitive::Transpose
                           ? bool(operand->type.as<MatrixType>())
@@ -64,9 +69,9 @@ Expr *Checker::checkGeometry(const Call &call) {
                       ? "vectors of three components"
                       : "vectors",
                   ", and ", *operand->form, " is ", operand->type, ".");
-    if (primitive != Primitive::Dot)
-      operand = toFloat(operand);
   }
+  if (primitive != Primitive::Dot && !chooseFloat(*operands))
+    operands->front() = toFloat(operands->front());
   std::optional<ExprType> type = balance(call.form, *operands);
   if (!type)
     return nullptr;

@@ -35,6 +35,20 @@ Expr *Checker::checkProgn(const Call &call) {
   return checkSequence(call.form, call.arguments, call.use);
 }
 
+Expr *Checker::checkProg1(const Call &call) {
+  const Form &first = call.arguments.front();
+  Exprs steps;
+  Expr *value = check(first, call.use);
+  if (value && !value->type.isData())
+    steps.push_back(std::exchange(value, makeSequence(first)));
+  else
+    value = remember(value, steps);
+  steps.push_back(
+      checkSequence(call.form, call.arguments.drop_front(), Use::Effect));
+  steps.push_back(value);
+  return makeSequence(call.form, steps);
+}
+
 ArrayRef<Form> Checker::checkDeclarations(ArrayRef<Form> body) {
   for (; !body.empty() && body.front().getHead() == "DECLARE";
        body = body.drop_front()) {
@@ -48,7 +62,7 @@ ArrayRef<Form> Checker::checkDeclarations(ArrayRef<Form> body) {
           continue;
         const Form &level = quality.items.back();
         if (quality.items.size() != 2 || level.kind != Form::Kind::Integer ||
-            !llvm::isUInt<2>(level.integer))
+            !fits(level.integer, 2, /*isUnsigned=*/true))
           fail(quality, "a level of safety is 0, 1, 2 or 3.");
         isUnchecked = level.integer == 0;
       }
@@ -58,13 +72,22 @@ ArrayRef<Form> Checker::checkDeclarations(ArrayRef<Form> body) {
 }
 
 Expr *Checker::declare(const Form &name, Expr *value, Variable *&variable) {
-  variable = &definitions.arena.variables.emplace_back(Variable{.form = &name});
-  if (value && floats.contains(&name) && value->type.hasIntegers())
-    value = toFloat(value);
+  variable = &definitions.arena.variables.emplace_back(
+      Variable{.form = &name, .expansion = expansion});
+  if (!value)
+    return nullptr;
+  bool isFlexible = value->type.getOpen() || value->isLiteral;
+  Type learnt = lessons.types.lookup({&name, expansion});
+  if (isa_and_present<FloatType>(learnt))
+    value = value->type.hasIntegers() || value->isLiteral
+                ? toFloat(value, learnt)
+                : value;
+  else if (learnt)
+    unify(value->type, learnt);
   if (!value)
     return nullptr;
   variable->type = value->type;
-  variable->isFlexible = value->type.getOpen();
+  variable->isFlexible = isFlexible && (!learnt || learnt.isF32());
   return make(Kind::Bind, ExprType::nothing(), name, {value}, variable);
 }
 
@@ -112,7 +135,51 @@ Expr *Checker::checkLet(const Call &call) {
 Expr *Checker::checkThe(const Call &call) {
   Type type = parseType(call.arguments[0]);
   Expr *value = checkOperand(call.arguments[1]);
-  return type ? coerce(value, type) : nullptr;
+  value = type ? coerce(value, type) : nullptr;
+  // It is no longer a literal that takes any type.
+  if (value && value->isLiteral && !isa<IntegerType>(type))
+    return make(Kind::Sequence, type, call.form, {value});
+  return value;
+}
+
+Expr *Checker::checkValuesBinding(const Call &call) {
+  const Form &names = call.arguments[0], &source = call.arguments[1];
+  if (!names.isListOrNil())
+    return fail(call.form, call.name, " starts with a list of names.");
+  const Builtin *builtin = findBuiltin(source.getHead());
+  bool rounds = builtin && builtin->check == &Checker::checkRounding &&
+                !findFunction(builtin->name) &&
+                !definitions.operators.contains(builtin->name);
+  if (!rounds || source.items.size() < 2 || source.items.size() > 3 ||
+      names.items.size() > 2)
+    return fail(
+        call.form, "this is written (", call.name,
+        " (quotient remainder) (FLOOR number [divisor]) form...), or "
+        "with CEILING, TRUNCATE or ROUND. No other form gives two values.");
+  std::optional<Exprs> operands =
+      checkNumbers({source, builtin->name, source.getArguments(), Use::Value,
+                    builtin->detail});
+  if (!operands || !balance(source, *operands))
+    return nullptr;
+  Exprs steps;
+  for (Expr *&operand : *operands)
+    operand = remember(operand, steps);
+  auto rounding = std::get<Primitive>(builtin->detail);
+  Expr *quotient = remember(makeQuotient(source, rounding, *operands), steps);
+  if (!quotient)
+    return nullptr;
+  Expr *values[] = {
+      quotient->type.hasFloats() ? convert(quotient, getType("INT")) : quotient,
+      makeRemainder(source, rounding, quotient, *operands)};
+
+  LexicalScope scope(*this);
+  for (auto [name, value] : llvm::zip(names.items, values))
+    steps.push_back(declare(name,
+                            checkVariableName(name, *this) ? value : nullptr,
+                            visible.emplace_back()));
+  steps.push_back(checkSequence(
+      call.form, checkDeclarations(call.arguments.drop_front(2)), call.use));
+  return makeSequence(call.form, steps);
 }
 
 //===----------------------------------------------------------------------===//
@@ -131,24 +198,22 @@ std::optional<ExprType> Checker::join(const Form &form,
       !llvm::all_of(live, [](Expr *arm) { return arm->type.isData(); }))
     return ExprType::nothing();
 
-  auto floating =
-      llvm::find_if(live, [](Expr *arm) { return arm->type.hasFloats(); });
-  Expr *model = floating == live.end() ? *live.begin() : *floating;
+  Type real = chooseFloat(llvm::to_vector(live));
+  Expr *model = *llvm::find_if(live, [&](Expr *arm) {
+    return !real || arm->type.getElement().get() == real;
+  });
   ExprType type = model->type;
   for (Expr *&arm : live) {
-    if (type.hasFloats() && arm->type.hasIntegers() &&
-        arm->type.withElement(getType("FLOAT")).get() == type.get())
-      arm = toFloat(arm);
+    if (real && (arm->type.hasIntegers() || arm->type.hasFloats()) &&
+        arm->type.withElement(real).get() == type.get())
+      arm = toFloat(arm, real);
     if (!arm)
       return std::nullopt;
     if (unify(arm->type, type))
       continue;
-    std::string message =
-        phrase(form, " must give one type, but ", *model->form, " is ", type,
-               " and ", *arm->form, " is ", arm->type, ".",
-               type.hasIntegers() && arm->type.hasIntegers()
-                   ? " Convert one with (INT x) or (UINT x)."
-                   : "");
+    std::string message = phrase(
+        form, " must give one type, but ", *model->form, " is ", type, " and ",
+        *arm->form, " is ", arm->type, ".", suggestConversion(type, arm->type));
     if (use == Use::Tail) {
       routine.disagreement = message;
       return ExprType::nothing();

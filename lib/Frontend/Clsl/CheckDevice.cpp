@@ -24,23 +24,43 @@ Expr *Checker::checkFence(const Call &call) {
   return make(Kind::Fence, ExprType::nothing(), call.form, {}, call.detail);
 }
 
+/// What an atomic of `kind` cannot do to `place`; empty if it can.
+static std::string explainUnsuitable(AtomicKind kind, const Expr &place) {
+  ExprType type = place.type;
+  bool isFloat = type.get() && type.get().isF32();
+  if (kind == AtomicKind::AddF)
+    return isFloat
+               ? ""
+               : phrase(" changes a :FLOAT, and ", *place.form, " is ", type,
+                        ".", type.hasIntegers() ? " Use ATOMIC-INCF." : "");
+  bool isInteger = type.isScalar() && type.hasIntegers();
+  if (isInteger && type.getWidth() >= 32)
+    return "";
+  return phrase(kind == AtomicKind::Load ? " reads" : " changes",
+                " an :INT or a :UINT, and ", *place.form, " is ", type, ".",
+                isInteger ? " Give it 32 bits, or 64."
+                : isFloat && kind <= AtomicKind::Sub
+                    ? " To add to a float, use ATOMIC-FLOAT-ADD."
+                    : "");
+}
+
 Expr *Checker::checkAtomic(const Call &call) {
   Expr *place = checkOperand(call.arguments.front());
   if (!place)
     return nullptr;
-  bool onlyReads = call.get<AtomicKind>() == AtomicKind::Load;
-  if (!place->type.isScalar() || !place->type.hasIntegers())
-    return fail(call.form, call.name, onlyReads ? " reads" : " changes",
-                " an :INT or a :UINT, and ", *place->form, " is ", place->type,
-                ".");
+  auto kind = call.get<AtomicKind>();
+  if (std::string why = explainUnsuitable(kind, *place); !why.empty())
+    return fail(call.form, call.name, why);
   if (!demand(place, Demand::Atomic, call.form))
     return nullptr;
   Exprs operands = {place};
   for (const Form &value : call.arguments.drop_front())
     operands.push_back(checkAs(value, place->type.get()));
-  if (operands.size() == 1 && !onlyReads)
+  if (operands.size() == 1 && kind != AtomicKind::Load)
     operands.push_back(makeInteger(call.form, 1, place->type));
-  return make(Kind::Atomic, place->type, call.form, operands, call.detail);
+  return make(Kind::Atomic,
+              kind == AtomicKind::Store ? ExprType::nothing() : place->type,
+              call.form, operands, call.detail);
 }
 
 Expr *Checker::checkUniformLoad(const Call &call) {
@@ -55,6 +75,11 @@ Expr *Checker::checkCombine(const Call &call) {
   return value
              ? make(Kind::Combine, value->type, call.form, {value}, call.detail)
              : nullptr;
+}
+
+Expr *Checker::checkVote(const Call &call) {
+  return make(Kind::Combine, getType("BOOL"), call.form,
+              {checkTest(call.arguments[0])}, call.detail);
 }
 
 Expr *Checker::checkShuffle(const Call &call) {

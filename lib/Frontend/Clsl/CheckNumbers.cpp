@@ -19,7 +19,8 @@ Expr *Checker::requireNumber(Expr *expr, StringRef user, bool allowMatrices) {
 Expr *Checker::requireIntegers(Expr *expr, StringRef user) {
   if (!expr || expr->type.hasIntegers())
     return expr;
-  return fail(*expr->form, user, " takes an :INT or a :UINT, and ", *expr->form,
+  return fail(*expr->form, user,
+              " takes integers, such as an :INT or a :UINT, and ", *expr->form,
               " is ", expr->type, ".");
 }
 
@@ -41,16 +42,11 @@ std::optional<Checker::Exprs> Checker::checkNumbers(const Call &call,
   return numbers;
 }
 
-static bool hasFloats(ArrayRef<Expr *> operands) {
-  return llvm::any_of(operands,
-                      [](Expr *operand) { return operand->type.hasFloats(); });
-}
-
 std::optional<ExprType> Checker::balance(const Form &form,
                                          MutableArrayRef<Expr *> operands) {
-  if (!llvm::is_contained(operands, nullptr) && hasFloats(operands))
+  if (Type real = chooseFloat(operands))
     for (Expr *&operand : operands)
-      operand = toFloat(operand);
+      operand = toFloat(operand, real);
   if (llvm::is_contained(operands, nullptr))
     return std::nullopt;
 
@@ -62,10 +58,10 @@ std::optional<ExprType> Checker::balance(const Form &form,
                     model->type.get() != operand->type.get())) {
       fail(form, *model->form, " is ", model->type, " and ", *operand->form,
            " is ", operand->type,
-           agrees
-               ? ", which differ in shape. Give them the same number of "
-                 "components."
-               : ", which do not mix. Convert one with (INT x) or (UINT x).");
+           agrees ? ", which differ in shape. Give them the same number of "
+                    "components."
+                  : phrase(", which do not mix.",
+                           suggestConversion(model->type, operand->type)));
       return std::nullopt;
     }
     if (!operand->type.isScalar())
@@ -86,8 +82,10 @@ Expr *Checker::makePrimitive(const Form &form, Primitive primitive,
   Expr *result =
       make(Kind::Primitive, isComparison(primitive) ? getType("BOOL") : *type,
            form, operands, primitive);
-  bool servesFloats = llvm::is_contained(
-      {Primitive::Add, Primitive::Subtract, Primitive::Multiply}, primitive);
+  bool servesFloats = llvm::is_contained({Primitive::Add, Primitive::Subtract,
+                                          Primitive::Multiply,
+                                          Primitive::Divide, Primitive::Negate},
+                                         primitive);
   if (result && servesFloats)
     result->isLiteral = llvm::all_of(
         operands, [](Expr *operand) { return operand->isLiteral; });
@@ -102,10 +100,14 @@ Expr *Checker::makeProduct(const Form &form, Expr *left, Expr *right) {
     return fail(form, *left->form, " is ", left->type, " and ", *right->form,
                 " is ", right->type,
                 ", which differ in size and so have no product.");
-  ExprType type = (left->type.as<MatrixType>() ? right : left)->type;
-  return make(Kind::Primitive,
-              type.hasFloats() ? type : type.withElement(getType("FLOAT")),
-              form, {toFloat(left), toFloat(right)}, Primitive::Product);
+  Expr *factors[] = {toFloat(left), toFloat(right)};
+  for (Expr *&factor : factors)
+    if (factor && !factor->type.getElement().get().isF32())
+      factor = coerce(factor, factor->type.withElement(getType("FLOAT")));
+  Expr *model = factors[left->type.as<MatrixType>() ? 1 : 0];
+  return model ? make(Kind::Primitive, model->type, form, factors,
+                      Primitive::Product)
+               : nullptr;
 }
 
 Expr *Checker::checkArithmetic(const Call &call) {
@@ -116,22 +118,23 @@ Expr *Checker::checkArithmetic(const Call &call) {
     return nullptr;
   if (operands->empty())
     return makeInteger(call.form, primitive == Primitive::Multiply);
-  if (primitive == Primitive::Divide && !hasFloats(*operands))
+  if (primitive == Primitive::Divide && !chooseFloat(*operands))
     return fail(
         call.form,
         "/ of integers would give a ratio, which clsl lacks. For the integer "
         "quotient write (FLOOR a b), and for a float (/ (FLOAT a) b).");
   if (operands->size() == 1 && primitive == Primitive::Subtract &&
-      hasFloats(*operands))
+      chooseFloat(*operands))
     return makePrimitive(call.form, Primitive::Negate, *operands);
   if (operands->size() == 1 &&
       (primitive == Primitive::Subtract || primitive == Primitive::Divide))
     operands->insert(operands->begin(),
                      makeInteger(call.form, primitive == Primitive::Divide));
   // Only for sums and products does it matter that integers come first.
-  if (primitive >= Primitive::Divide && hasFloats(*operands))
+  if (Type real = chooseFloat(*operands))
     for (Expr *&operand : *operands)
-      operand = toFloat(operand);
+      if (primitive >= Primitive::Divide || operand->type.hasFloats())
+        operand = toFloat(operand, real);
 
   Expr *result = operands->front();
   if (operands->size() == 1)
@@ -155,19 +158,50 @@ Expr *Checker::checkMagnitudeOrSign(const Call &call) {
                   : nullptr;
 }
 
+Expr *Checker::makeQuotient(const Form &form, Primitive rounding,
+                            Exprs operands) {
+  if (!chooseFloat(operands))
+    return operands.size() == 1 ? makeSequence(form, operands)
+                                : makePrimitive(form, rounding, operands);
+  Expr *ratio = operands.size() == 1
+                    ? operands.front()
+                    : makePrimitive(form, Primitive::Divide, operands);
+  return makePrimitive(form, rounding, {ratio});
+}
+
+/// `quotient` and `operands` are used again.
+Expr *Checker::makeRemainder(const Form &form, Primitive rounding,
+                             Expr *quotient, Exprs operands) {
+  if (operands.size() == 1)
+    return makePrimitive(form, Primitive::Subtract,
+                         {operands.front(), quotient});
+  if (rounding == Primitive::Floor || rounding == Primitive::Truncate)
+    return makePrimitive(
+        form, rounding == Primitive::Floor ? Primitive::Mod : Primitive::Rem,
+        operands);
+  Expr *taken =
+      makePrimitive(form, Primitive::Multiply, {quotient, operands.back()});
+  Expr *left =
+      makePrimitive(form, Primitive::Subtract, {operands.front(), taken});
+  if (!left || left->type.hasFloats())
+    return left;
+  // A divisor of 0 leaves nothing, as in MOD and REM.
+  Expr *sign = makePrimitive(form, Primitive::Signum, {operands.back()});
+  return makePrimitive(form, Primitive::Multiply,
+                       {left, makePrimitive(form, Primitive::Abs, {sign})});
+}
+
 Expr *Checker::checkRounding(const Call &call) {
   std::optional<Exprs> operands = checkNumbers(call);
   if (!operands)
     return nullptr;
-  auto primitive = call.get<Primitive>();
-  if (!hasFloats(*operands))
-    return operands->size() == 1
-               ? makeSequence(call.form, *operands)
-               : makePrimitive(call.form, primitive, *operands);
-  Expr *quotient = operands->size() == 1
-                       ? operands->front()
-                       : makePrimitive(call.form, Primitive::Divide, *operands);
-  return convert(makePrimitive(call.form, primitive, {quotient}),
+  auto rounding = call.get<Primitive>();
+  Expr *quotient = makeQuotient(call.form, rounding, *operands);
+  if (!quotient || !quotient->type.hasFloats())
+    return quotient;
+  // The conversion truncates by itself.
+  return convert(rounding == Primitive::Truncate ? quotient->operands.front()
+                                                 : quotient,
                  getType("INT"));
 }
 
@@ -254,9 +288,15 @@ Expr *Checker::checkBitTest(const Call &call) {
 Expr *Checker::checkShift(const Call &call) {
   Expr *integer = requireIntegers(checkValue(call.arguments[0]), call.name);
   Expr *count = checkInteger(call.arguments[1]);
-  return integer ? make(Kind::Primitive, integer->type, call.form,
-                        {integer, count}, Primitive::Shift)
-                 : nullptr;
+  Expr *shift = integer ? make(Kind::Primitive, integer->type, call.form,
+                               {integer, count}, Primitive::Shift)
+                        : nullptr;
+  if (!shift)
+    return nullptr;
+  std::optional<Exact> known = foldInteger(*count);
+  if (known = known ? known : foldExactly(call.arguments[1]); known)
+    shifts.emplace_back(shift, *known);
+  return shift;
 }
 
 Expr *Checker::checkByteAccess(const Call &call) {
@@ -289,13 +329,23 @@ Expr *Checker::checkByteAccess(const Call &call) {
                  : nullptr;
 }
 
+/// A device would work it out with no more than a `:float`'s precision.
+static std::nullptr_t refuseDouble(const Call &call, Problems &problems) {
+  return problems.fail(call.form, "Vulkan has no ", call.name,
+                       " of a :DOUBLE. Convert it with (FLOAT x).");
+}
+
 Expr *Checker::checkFloatFunction(const Call &call) {
   std::optional<Exprs> operands = checkNumbers(call);
   if (!operands)
     return nullptr;
+  Type real = chooseFloat(*operands);
   for (Expr *&operand : *operands)
-    operand = toFloat(operand);
+    operand = real ? toFloat(operand, real) : toFloat(operand);
   auto primitive = call.get<Primitive>();
+  if (real && real.isF64() && primitive >= Primitive::Exp &&
+      primitive <= Primitive::Tanh)
+    return refuseDouble(call, *this);
   if (operands->size() != 2)
     return makePrimitive(call.form, primitive, *operands);
   if (primitive == Primitive::Atan)
@@ -309,12 +359,27 @@ Expr *Checker::checkPower(const Call &call) {
   std::optional<Exprs> operands = checkNumbers(call);
   if (!operands)
     return nullptr;
-  Expr *base = toFloat(operands->front()), *power = operands->back();
+  Expr *base = operands->front(), *power = operands->back();
   // An integer power stays one, so that it can be worked out by multiplying.
-  if (base && power->type.isScalar() && power->type.hasIntegers())
-    return make(Kind::Primitive, base->type, call.form, {base, power},
-                Primitive::Power);
-  return makePrimitive(call.form, Primitive::Power, {base, power});
+  if (power->type.isScalar() && power->type.hasIntegers()) {
+    base = toFloat(base);
+    return base ? make(Kind::Primitive, base->type, call.form, {base, power},
+                       Primitive::Power)
+                : nullptr;
+  }
+  Type real = chooseFloat(*operands);
+  if (real && real.isF64())
+    return refuseDouble(call, *this);
+  return makePrimitive(call.form, Primitive::Power,
+                       {real ? base : toFloat(base), power});
+}
+
+Expr *Checker::checkFixed(const Call &call) {
+  auto [primitive, operand, result] = call.get<Signature>();
+  Exprs operands;
+  for (const Form &argument : call.arguments)
+    operands.push_back(checkAs(argument, getType(operand)));
+  return make(Kind::Primitive, getType(result), call.form, operands, primitive);
 }
 
 Expr *Checker::checkClamp(const Call &call) {

@@ -40,7 +40,7 @@ Expr *Checker::makePart(const Form &form, Expr *composite, Expr *index) {
   if (!composite || !index)
     return nullptr;
   Type type = composite->type.get();
-  int64_t position = isa<StructType>(type) ? index->get<int64_t>() : 0;
+  int64_t position = isa<StructType>(type) ? index->get<Exact>() : 0;
   return make(Kind::Part, getPartType(type, position), form,
               {composite, index});
 }
@@ -66,16 +66,22 @@ Expr *Checker::checkAref(const Call &call) {
   return composite;
 }
 
+bool Checker::requireComponent(const Call &call, const Expr &vector,
+                               int64_t position) {
+  auto type = vector.type.as<VectorType>();
+  if (type && position < type.getNumElements())
+    return true;
+  fail(call.form, call.name, " takes a vector of at least ",
+       std::max<int64_t>(position + 1, 2), " components, and ", *vector.form,
+       " is ", vector.type, ".");
+  return false;
+}
+
 Expr *Checker::checkComponent(const Call &call) {
   Expr *vector = checkOperand(call.arguments.front());
-  if (!vector)
+  auto position = static_cast<int64_t>(call.get<Exact>());
+  if (!vector || !requireComponent(call, *vector, position))
     return nullptr;
-  auto type = vector->type.as<VectorType>();
-  auto position = call.get<int64_t>();
-  if (!type || position >= type.getNumElements())
-    return fail(call.form, call.name, " takes a vector of at least ",
-                std::max<int64_t>(position + 1, 2), " components, and ",
-                *vector->form, " is ", vector->type, ".");
   return makePart(call.form, vector,
                   makeInteger(call.form, position, getType("UINT")));
 }
@@ -174,9 +180,9 @@ Expr *Checker::makeAssign(const Form &form, Expr *place, Expr *value) {
   if (!place || !value)
     return nullptr;
   if (place->kind == Kind::Variable && value->type.as<FloatType>() &&
-      place->type.hasIntegers())
+      place->type.get() != value->type.get())
     if (auto *variable = place->get<Variable *>();
-        variable->isFlexible && floats.insert(variable->form).second)
+        variable->isFlexible && learn(*variable, value->type.get()))
       return value;
   return make(Kind::Assign, place->type, form,
               {place, coerce(value, place->type)});

@@ -4,8 +4,10 @@
 
 #include "Preconditions.h"
 #include "kernel/Frontend/Limits.h"
+#include "llvm/ADT/StringSwitch.h"
 #include "llvm/Support/SaveAndRestore.h"
 
+#include <cmath>
 #include <numbers>
 
 using namespace mlir;
@@ -13,13 +15,12 @@ using namespace mlir::kernel;
 using namespace mlir::kernel::clsl;
 
 void clsl::checkRoutine(Definitions &definitions, Routine &routine) {
-  DenseSet<const Form *> floats;
+  Lessons lessons;
   constexpr unsigned maxRounds = 64;
   for (unsigned round = 0; round < maxRounds; ++round) {
-    size_t floatCount = floats.size();
-    Checker checker(definitions, routine, floats);
+    Checker checker(definitions, routine, lessons);
     routine.body = checker.checkWhole();
-    if (floats.size() == floatCount)
+    if (!std::exchange(lessons.areNew, false))
       return llvm::append_range(definitions.list, checker.list);
   }
   routine.body =
@@ -28,9 +29,8 @@ void clsl::checkRoutine(Definitions &definitions, Routine &routine) {
                        "Start them from 0.0, and not from 0.");
 }
 
-Checker::Checker(Definitions &definitions, Routine &routine,
-                 DenseSet<const Form *> &floats)
-    : definitions(definitions), routine(routine), floats(floats),
+Checker::Checker(Definitions &definitions, Routine &routine, Lessons &lessons)
+    : definitions(definitions), routine(routine), lessons(lessons),
       visible(routine.parameters) {
   owner = routine.name->name;
   routine.disagreement.clear();
@@ -62,9 +62,11 @@ Expr *Checker::checkWhole() {
                      });
   }
   // After a fault, some literal may have missed the use that types it.
-  if (body && list.empty())
+  if (body && !hasErrors() && !lessons.areNew) {
     settleIntegers();
-  return list.empty() ? body : nullptr;
+    warnOfShifts();
+  }
+  return hasErrors() ? nullptr : body;
 }
 
 //===----------------------------------------------------------------------===//
@@ -89,7 +91,7 @@ Expr *Checker::make(Kind kind, ExprType type, const Form &form,
   return &expr;
 }
 
-Expr *Checker::makeInteger(const Form &form, int64_t value, ExprType type) {
+Expr *Checker::makeInteger(const Form &form, Exact value, ExprType type) {
   if (!type.isNothing())
     return make(Kind::Integer, type, form, {}, value);
   openIntegers.push_back(&definitions.arena.integers.emplace_back());
@@ -103,11 +105,21 @@ Expr *Checker::makeBool(const Form &form, bool value) {
   return makeInteger(form, value, getType("BOOL"));
 }
 
+Expr *Checker::makeFloatLiteral(const Form &form, Real value) {
+  Expr *literal = make(Kind::Float, getType("FLOAT"), form, {}, value);
+  literal->isLiteral = true;
+  return literal;
+}
+
 Expr *Checker::makeFolded(const Form &form, const Constant &constant) {
   Folded value = constant.folded.value_or(Folded());
   switch (value.kind) {
   case Folded::Kind::Float:
-    return make(Kind::Float, getType("FLOAT"), form, {}, value.real);
+    if (const Form &written = constant.getValue();
+        written.kind == Form::Kind::Float)
+      return makeFloatLiteral(form, written.real);
+    return make(Kind::Float, getType("FLOAT"), form, {},
+                Real{value.real, value.real});
   case Folded::Kind::Bool:
     return makeBool(form, value.integer);
   case Folded::Kind::Int:
@@ -118,16 +130,17 @@ Expr *Checker::makeFolded(const Form &form, const Constant &constant) {
     break;
   }
   Expr *literal = makeInteger(form, value.integer);
-  // A mask such as (LOGNOT 7) serves either type, as it would if written here.
-  if (constant.getValue().getHead().starts_with("LOG") &&
-      llvm::isInt<32>(value.integer))
-    literals.pop_back();
+  // A mask such as (LOGNOT 7) serves any type, as it would if written here.
+  if (constant.getValue().getHead().starts_with("LOG"))
+    masks.insert(literal);
   return literal;
 }
 
 Expr *Checker::makeRead(const Form &form, Variable *variable) {
   if (variable->type.isNothing())
     return nullptr;
+  if (Expr *place = variable->alias)
+    return place;
   return make(Kind::Variable, variable->type, form, {}, variable);
 }
 
@@ -141,6 +154,7 @@ Expr *Checker::check(const Form &form, Use use) {
     return fail(
         form,
         "calls nest too deeply here. Define each function before its callers.");
+  expandedForms += expansion != 0;
   if (form.isNil() || form.isSymbol("T"))
     return makeBool(form, !form.isNil());
   switch (form.kind) {
@@ -151,15 +165,19 @@ Expr *Checker::check(const Form &form, Use use) {
   case Form::Kind::Integer:
     return makeInteger(form, form.integer);
   case Form::Kind::Float:
-    return make(Kind::Float, getType("FLOAT"), form, {}, form.real);
+    return makeFloatLiteral(form, form.real);
+  case Form::Kind::Double:
+    return make(Kind::Float, getType("DOUBLE"), form, {}, form.real);
   default:
     if (form.text.size() > maxNumberLength && form.kind == Form::Kind::Foreign)
-      return fail(form, "this literal has more than ", maxNumberLength,
-                  " characters, and a shader's numbers have 32 bits. Write "
-                  "fewer digits.");
-    return fail(form, form,
-                " is not a value of shader code, whose literals are T, NIL, "
-                "and integers and floats of 32 bits.");
+      return fail(
+          form, "this literal has more than ", maxNumberLength,
+          " characters, and a shader's numbers have at most 64 bits. Write "
+          "fewer digits.");
+    return fail(
+        form, form,
+        " is not a value of shader code, whose literals are T, NIL, "
+        "integers of up to 64 bits, and floats in the range of their type.");
   }
 }
 
@@ -168,6 +186,16 @@ Variable *Checker::findVariable(StringRef name) {
     if (variable->form->name == name)
       return variable;
   return nullptr;
+}
+
+static std::optional<float> findFloatLimit(StringRef name) {
+  using Limits = std::numeric_limits<float>;
+  // Common Lisp's epsilon is the least that changes 1 when it is added.
+  return llvm::StringSwitch<std::optional<float>>(name)
+      .Case("MOST-POSITIVE-SINGLE-FLOAT", Limits::max())
+      .Case("MOST-NEGATIVE-SINGLE-FLOAT", Limits::lowest())
+      .Case("SINGLE-FLOAT-EPSILON", std::nextafter(Limits::epsilon() / 2, 1.0F))
+      .Default(std::nullopt);
 }
 
 Expr *Checker::checkSymbol(const Form &form) {
@@ -181,8 +209,10 @@ Expr *Checker::checkSymbol(const Form &form) {
                  : nullptr;
   }
   if (form.name == "PI")
-    return make(Kind::Float, getType("FLOAT"), form, {},
-                std::numbers::pi_v<float>);
+    return makeFloatLiteral(form,
+                            {std::numbers::pi_v<float>, std::numbers::pi});
+  if (std::optional<float> limit = findFloatLimit(form.name))
+    return make(Kind::Float, getType("FLOAT"), form, {}, Real{*limit, *limit});
 
   auto names = llvm::to_vector_of<StringRef>(definitions.constants.keys());
   llvm::sort(names);
@@ -213,22 +243,40 @@ Expr *Checker::checkCall(const Form &form, Use use) {
         form,
         "a form starts with the name of an operator, and this starts with ",
         form.items.front(), ". Look for a spare pair of parentheses.");
+  if (LocalFunction *callee = findFunction(name))
+    return checkLocalCall(*callee, form, use);
   if (auto entry = definitions.operators.find(name);
       entry != definitions.operators.end())
     return entry->second.function
                ? checkFunctionCall(*entry->second.function, form)
                : checkRecordOperator(entry->second, form);
-  if (const Builtin *builtin = findBuiltin(name))
-    return checkBuiltin(*builtin, form, use);
+  const Builtin *builtin = findBuiltin(name);
+  if (!builtin)
+    return refuseUnknown(form);
+  if (definitions.macros.contains(name))
+    warn(form, "this is taken for the built-in: ", explainMacro(name));
+  return checkBuiltin(*builtin, form, use);
+}
 
+Expr *Checker::refuseUnknown(const Form &form) {
+  StringRef name = form.getHead();
+  if (definitions.macros.contains(name))
+    return fail(form, explainMacro(name));
   if (definitions.hostNames.contains(name))
+    return fail(form, name,
+                " is defined in host code, which shaders cannot call. Use "
+                "DEFINE-SHADER-FUNCTION.");
+  if (isStandardOperator(name))
     return fail(
-        form, name,
-        " is defined in host code, which shaders cannot call; its macros "
-        "expand "
-        "only when the file runs under SBCL. Use DEFINE-SHADER-FUNCTION.");
+        form, name, " is Common Lisp's, but is not supported in a shader.",
+        findVariable(name)
+            ? phrase(" To index the variable, write (AREF ", name, " ...).")
+            : " Write it with clsl's own forms, or define it with "
+              "DEFINE-SHADER-FUNCTION.");
   auto names = llvm::to_vector_of<StringRef>(definitions.operators.keys());
   llvm::sort(names);
+  for (LocalFunction *function : functions)
+    names.push_back(function->form->getHead());
   for (const Builtin &builtin : getBuiltins())
     names.push_back(builtin.name);
   return fail(
@@ -243,13 +291,13 @@ Expr *Checker::checkBuiltin(const Builtin &builtin, const Form &form, Use use) {
   size_t least = most - builtin.usage.count('[') - builtin.usage.count("...");
   size_t count = form.getArguments().size();
   if (count < least || (count > most && !builtin.usage.ends_with("...")))
-    return fail(form, builtin.name, " has too ", count < least ? "few" : "many",
-                " arguments. Write (", builtin.name, most ? " " : "",
-                builtin.usage, ").");
+    return fail(form, form.getHead(), " has too ",
+                count < least ? "few" : "many", " arguments. Write (",
+                form.getHead(), most ? " " : "", builtin.usage, ").");
   if (builtin.stage && !requireStage(*builtin.stage, form, form))
     return nullptr;
   return (this->*builtin.check)(
-      {form, builtin.name, form.getArguments(), use, builtin.detail});
+      {form, form.getHead(), form.getArguments(), use, builtin.detail});
 }
 
 bool Checker::requireStage(Stage stage, const Form &use, const Form &cause) {
@@ -311,8 +359,9 @@ Expr *Checker::refuseMisplaced(const Call &call) {
     return fail(
         call.form,
         "BYTE stands only in LDB and DPB, or as the whole of a constant.");
-  return fail(call.form, "shader code has no symbols, lists or functions as "
-                         "values. Remove the quote.");
+  return fail(call.form, call.name,
+              " is not supported in a shader, which has no symbols, lists or "
+              "functions as values. Remove the quote.");
 }
 
 //===----------------------------------------------------------------------===//
@@ -359,15 +408,9 @@ Expr *Checker::checkAs(const Form &form, Type type) {
   return coerce(checkValue(form), type);
 }
 
-/// Whether `expr` stands for a value that is never reached.
-static bool isUnreached(const Expr &expr) {
-  return expr.kind == Expr::Kind::Sequence && expr.operands.size() == 2 &&
-         expr.operands.front()->type.isNever();
-}
-
 Expr *Checker::checkTest(const Form &form) {
   Expr *test = checkValue(form);
-  if (!test || test->type.isBool() || isUnreached(*test))
+  if (!test || test->type.isBool() || test->isUnreached())
     return coerce(test, getType("BOOL"));
   return fail(form, "a test must be :BOOL, and ", form, " is ", test->type,
               ". Compare it, as in (/= ", form, " 0).");
@@ -378,122 +421,12 @@ Expr *Checker::checkInteger(const Form &form) {
   if (!integer)
     return nullptr;
   if (!integer->type.isScalar() || !integer->type.hasIntegers())
-    return fail(form, "an :INT or a :UINT is needed here, and ", form, " is ",
-                integer->type, ".",
-                integer->type.hasFloats()
-                    ? " Convert it with INT, UINT or FLOOR."
-                    : "");
+    return fail(
+        form, "an integer, such as an :INT or a :UINT, is needed here, and ",
+        form, " is ", integer->type, ".",
+        integer->type.hasFloats() ? " Convert it with INT, UINT or FLOOR."
+                                  : "");
   if (OpenInteger *open = integer->type.getOpen())
     open->mayBeUnsigned = true;
   return integer;
-}
-
-//===----------------------------------------------------------------------===//
-// Types
-//===----------------------------------------------------------------------===//
-
-Type Checker::parseType(const Form &form) {
-  return definitions.parseType(form.unquote(), *this, [&](StringRef name) {
-    return findVariable(name) != nullptr;
-  });
-}
-
-std::optional<int64_t> Checker::foldInteger(const Expr &expr) {
-  if (expr.kind == Kind::Integer)
-    return expr.get<int64_t>();
-  // Division and shifts of what has wrapped would not agree with exact folding.
-  if (expr.kind != Kind::Primitive || expr.operands.size() != 2 ||
-      !expr.type.hasIntegers())
-    return std::nullopt;
-  auto left = foldInteger(*expr.operands[0]),
-       right = foldInteger(*expr.operands[1]);
-  if (!left || !right || !llvm::isInt<32>(*left) || !llvm::isInt<32>(*right))
-    return std::nullopt;
-  int64_t result = -1;
-  if (expr.get<Primitive>() == Primitive::Add)
-    result = *left + *right;
-  else if (expr.get<Primitive>() == Primitive::Subtract)
-    result = *left - *right;
-  else if (expr.get<Primitive>() == Primitive::Multiply)
-    result = *left * *right;
-  return llvm::isUInt<31>(result) ? std::optional(result) : std::nullopt;
-}
-
-Expr *Checker::convert(Expr *expr, Type element) {
-  if (!expr || expr->type.getElement().get() == element)
-    return expr;
-  return make(Kind::Primitive, expr->type.withElement(element), *expr->form,
-              {expr}, Primitive::Convert);
-}
-
-Expr *Checker::toFloat(Expr *expr) {
-  Type real = getType("FLOAT");
-  if (!expr || !expr->isLiteral)
-    return convert(expr, real);
-  // Literals become floats themselves, and so need not fit an integer.
-  if (expr->kind == Kind::Integer) {
-    auto literal = llvm::find(llvm::reverse(literals), expr);
-    if (literal != literals.rend())
-      literals.erase(std::prev(literal.base()));
-    return make(Kind::Float, real, *expr->form, {},
-                static_cast<float>(expr->get<int64_t>()));
-  }
-  SmallVector<Expr *, 2> operands = expr->operands;
-  for (Expr *&operand : operands)
-    if (operand->isLiteral)
-      operand = toFloat(operand);
-  return make(expr->kind, real, *expr->form, operands, expr->detail);
-}
-
-Expr *Checker::coerce(Expr *expr, ExprType type) {
-  if (!expr)
-    return nullptr;
-  const Form &form = *expr->form;
-  if (isUnreached(*expr))
-    return make(Kind::Sequence, type, form,
-                {expr->operands.front(), make(Kind::Zero, type, form)});
-  ExprType given = expr->type;
-  if (unify(given, type))
-    return expr;
-  if (given.hasIntegers() &&
-      given.withElement(getType("FLOAT")).get() == type.get())
-    return toFloat(expr);
-
-  std::string advice;
-  std::string converter = type.getOpen() ? "INT" : phrase(type).substr(1);
-  bool hasSameShape = given.withElement(getType("INT")).get() ==
-                      type.withElement(getType("INT")).get();
-  if (type.hasIntegers() && (given.hasIntegers() || given.hasFloats()) &&
-      hasSameShape)
-    advice = phrase(given.hasFloats()
-                        ? " A float becomes an integer only when asked:"
-                        : " (INT x) and (UINT x) keep the bits:",
-                    " write (", converter, " ", form, ").");
-  return fail(form, form, " is ", given, ", and ", type, " is needed here.",
-              advice);
-}
-
-void Checker::settleIntegers() {
-  for (Expr *literal : literals)
-    if (OpenInteger *open = literal->type.getOpen())
-      if (open->mayBeUnsigned && literal->get<int64_t>() > INT32_MAX)
-        open->solution = getType("UINT");
-  for (OpenInteger *open : openIntegers)
-    if (!open->findRoot()->solution)
-      open->findRoot()->solution = getType("INT");
-
-  for (Expr *literal : literals) {
-    int64_t value = literal->get<int64_t>();
-    bool isUnsigned = literal->type.hasUnsigned();
-    if (isUnsigned ? llvm::isUInt<32>(value) : llvm::isInt<32>(value))
-      continue;
-    fail(*literal->form, value, " does not fit ", literal->type,
-         ", which holds ",
-         isUnsigned ? "0 to 4294967295." : "-2147483648 to 2147483647.",
-         llvm::isInt<32>(value)
-             ? phrase(" For its bits, write (UINT ", value, ").")
-         : llvm::isUInt<32>(value)
-             ? phrase(" Make it a :UINT, as (UINT ", value, ") does.")
-             : " Write it as a float.");
-  }
 }

@@ -5,8 +5,8 @@
 //
 // Types flow upward. An integer literal starts open and is settled by whatever
 // it meets, or as `:int` at the end. Whether a variable is a float cannot wait
-// that long, since it changes which conversions there are: when a float is
-// assigned to one that started from literals, the body is checked again.
+// that long, since it changes which conversions there are: when one that
+// started from literals turns out to be, the body is checked again.
 //
 //===----------------------------------------------------------------------===//
 
@@ -56,19 +56,33 @@ const Builtin *findBuiltin(StringRef name);
 /// Fills in the body of `routine`, whose signature is parsed.
 void checkRoutine(Definitions &definitions, Routine &routine);
 
+/// What one round of checking a body leaves for the next.
+struct Lessons {
+  /// A local function is checked anew at each call, with other types. So a
+  /// form is told by its *expansion* too, which is 0 outside such a call.
+  using Site = std::pair<const Form *, unsigned>;
+
+  /// The expansion that each call of a local function starts.
+  DenseMap<Site, unsigned> expansions;
+  /// For a variable's name, the type that it must have from its start.
+  DenseMap<Site, Type> types;
+  bool areNew = false;
+};
+
 class Checker : public Problems {
 public:
   using Exprs = SmallVector<Expr *>;
 
-  /// `floats` has the names of the variables that were found to be floats.
-  Checker(Definitions &definitions, Routine &routine,
-          DenseSet<const Form *> &floats);
+  Checker(Definitions &definitions, Routine &routine, Lessons &lessons);
 
   Expr *checkWhole();
 
   // The built-in operators. Builtins.cpp says which has which name.
   Expr *checkProgn(const Call &call);
   Expr *checkLet(const Call &call);
+  Expr *checkProg1(const Call &call);
+  Expr *checkValuesBinding(const Call &call);
+  Expr *checkLocalFunctions(const Call &call);
   Expr *checkThe(const Call &call);
   Expr *checkIf(const Call &call);
   Expr *checkWhen(const Call &call);
@@ -83,6 +97,7 @@ public:
   Expr *checkLoop(const Call &call);
   Expr *checkAref(const Call &call);
   Expr *checkComponent(const Call &call);
+  Expr *checkSwizzle(const Call &call);
   Expr *checkSetf(const Call &call);
   Expr *checkIncf(const Call &call);
   Expr *checkRotatef(const Call &call);
@@ -100,6 +115,7 @@ public:
   Expr *checkFloatFunction(const Call &call);
   Expr *checkPower(const Call &call);
   Expr *checkClamp(const Call &call);
+  Expr *checkFixed(const Call &call);
   Expr *checkConversion(const Call &call);
   Expr *checkSplice(const Call &call);
   Expr *checkGeometry(const Call &call);
@@ -112,30 +128,48 @@ public:
   Expr *checkAtomic(const Call &call);
   Expr *checkUniformLoad(const Call &call);
   Expr *checkCombine(const Call &call);
+  Expr *checkVote(const Call &call);
   Expr *checkShuffle(const Call &call);
   Expr *checkBallot(const Call &call);
   Expr *checkElect(const Call &call);
   Expr *checkImage(const Call &call);
+  Expr *checkFormat(const Call &call);
   Expr *refuseMisplaced(const Call &call);
 
 private:
   friend class LoopBuilder;
   using Kind = Expr::Kind;
 
-  /// Forgets, as it ends, the variables and declarations that were added.
+  struct OpenBlock {
+    Label *label;
+    Use use;
+  };
+
+  struct LocalFunction {
+    /// `(NAME (PARAMETER...) FORM...)`
+    const Form *form;
+    /// How many of each were visible where it was defined.
+    size_t variableCount, functionCount, blockCount;
+    bool isUnchecked;
+    bool isRunning = false;
+  };
+
+  /// Forgets, as it ends, the names and declarations that were added.
   class LexicalScope {
   public:
     explicit LexicalScope(Checker &checker)
         : checker(checker), variableCount(checker.visible.size()),
+          functionCount(checker.functions.size()),
           wasUnchecked(checker.isUnchecked) {}
     ~LexicalScope() {
       checker.visible.truncate(variableCount);
+      checker.functions.truncate(functionCount);
       checker.isUnchecked = wasUnchecked;
     }
 
   private:
     Checker &checker;
-    size_t variableCount;
+    size_t variableCount, functionCount;
     bool wasUnchecked;
   };
 
@@ -143,6 +177,7 @@ private:
   Expr *check(const Form &form, Use use);
   Expr *checkSymbol(const Form &form);
   Expr *checkCall(const Form &form, Use use);
+  Expr *refuseUnknown(const Form &form);
   Expr *checkBuiltin(const Builtin &builtin, const Form &form, Use use);
   Expr *checkFunctionCall(Routine &callee, const Form &form);
   Expr *checkReferenceArgument(const Variable &parameter, const Form &form);
@@ -160,6 +195,13 @@ private:
   parseOptions(const Form &whole, ArrayRef<Form> options,
                ArrayRef<StringRef> keywords);
 
+  // Local functions.
+  bool checkDefinition(const Call &call, const Form &definition);
+  LocalFunction *findFunction(StringRef name);
+  Variable *bindArgument(const Form &parameter, Expr *argument, Exprs &steps);
+  Expr *checkLocalCall(LocalFunction &callee, const Form &form, Use use);
+  Expr *expand(LocalFunction &callee, ArrayRef<Variable *> parameters, Use use);
+
   /// Any value, an image or a buffer of any length included.
   Expr *checkOperand(const Form &form);
   /// A value that can be copied.
@@ -167,7 +209,7 @@ private:
   Expr *requireValue(Expr *expr);
   Expr *checkAs(const Form &form, Type type);
   Expr *checkTest(const Form &form);
-  /// A scalar of either integer type.
+  /// A scalar of any integer type.
   Expr *checkInteger(const Form &form);
   /// Scalars or vectors of numbers; also matrices, if `allowMatrices`.
   std::optional<Exprs> checkNumbers(const Call &call,
@@ -175,16 +217,29 @@ private:
   Expr *requireNumber(Expr *expr, StringRef user, bool allowMatrices = false);
   Expr *requireIntegers(Expr *expr, StringRef user);
   Expr *requireScalar(Expr *expr, StringRef user);
+  bool requireComponent(const Call &call, const Expr &vector, int64_t position);
 
   // Types.
   Type getType(StringRef keyword) {
     return getNamedType(definitions.context, keyword);
   }
   Type parseType(const Form &form);
-  std::optional<int64_t> foldInteger(const Expr &expr);
+  std::optional<Exact> foldInteger(const Expr &expr);
+  /// The value of `form`, if it is made of integers that have no type.
+  std::optional<Exact> foldExactly(const Form &form);
   Expr *coerce(Expr *expr, ExprType type);
   Expr *convert(Expr *expr, Type element);
-  Expr *toFloat(Expr *expr);
+  /// As the name of a type does.
+  Expr *convertAsAsked(Expr *expr, Type element);
+  /// Literals become floats of `element` themselves; else it converts.
+  Expr *convertToFloats(Expr *expr, Type element);
+  /// Only where that needs no asking: a float with a type of its own stays.
+  Expr *toFloat(Expr *expr, Type element);
+  Expr *toFloat(Expr *expr) { return toFloat(expr, getType("FLOAT")); }
+  /// The type of float that `operands` must agree on; null if none is a float.
+  static Type chooseFloat(ArrayRef<Expr *> operands);
+  /// Gives whether that is news, and so the body will be checked again.
+  bool learn(const Variable &variable, Type type);
   /// Gives the operands one type of scalar, and gives the type of the result.
   std::optional<ExprType> balance(const Form &form,
                                   MutableArrayRef<Expr *> operands);
@@ -192,6 +247,8 @@ private:
   std::optional<ExprType> join(const Form &form, MutableArrayRef<Expr *> arms,
                                Use use);
   void settleIntegers();
+  void checkRange(const Expr &literal);
+  void warnOfShifts();
 
   // Variables and places.
   Variable *findVariable(StringRef name);
@@ -209,8 +266,9 @@ private:
   // Nodes.
   Expr *make(Kind kind, ExprType type, const Form &form,
              ArrayRef<Expr *> operands = {}, Detail detail = {});
-  Expr *makeInteger(const Form &form, int64_t value, ExprType type = {});
+  Expr *makeInteger(const Form &form, Exact value, ExprType type = {});
   Expr *makeBool(const Form &form, bool value);
+  Expr *makeFloatLiteral(const Form &form, Real value);
   Expr *makeFolded(const Form &form, const Constant &constant);
   Expr *makeRead(const Form &form, Variable *variable);
   Expr *makePart(const Form &form, Expr *composite, Expr *index);
@@ -227,20 +285,29 @@ private:
   /// Balances its operands, and gives their type; a comparison gives a bool.
   Expr *makePrimitive(const Form &form, Primitive primitive, Exprs operands);
   Expr *makeProduct(const Form &form, Expr *left, Expr *right);
-
-  struct OpenBlock {
-    Label *label;
-    Use use;
-  };
+  /// Of one or two `operands`. Floats give a float that is whole.
+  Expr *makeQuotient(const Form &form, Primitive rounding, Exprs operands);
+  Expr *makeRemainder(const Form &form, Primitive rounding, Expr *quotient,
+                      Exprs operands);
 
   Definitions &definitions;
   Routine &routine;
-  DenseSet<const Form *> &floats;
+  Lessons &lessons;
   SmallVector<Variable *> visible;
+  SmallVector<LocalFunction *> functions;
   SmallVector<OpenBlock> blocks;
   /// Those that started open, and those of them that must fit their type.
   SmallVector<OpenInteger *> openIntegers;
   Exprs literals;
+  /// The literals that stand for bits, and so may be negative in any type.
+  DenseSet<const Expr *> masks;
+  /// Open integers whose loops were built for 32 bits.
+  SmallVector<Variable *> counters;
+  /// Each shift by a constant, and its count.
+  SmallVector<std::pair<Expr *, Exact>> shifts;
+  unsigned expansion = 0;
+  /// How many forms were checked in calls of local functions.
+  uint64_t expandedForms = 0;
   bool isUnchecked = false;
 };
 

@@ -41,6 +41,7 @@ private:
   static const Operator *findOperator(StringRef name);
 
   ClaimAttr check(const Form &form);
+  ClaimAttr checkConstant(const Form &form, Exact value);
   ClaimAttr checkCall(const Form &form);
   ClaimAttr checkInteger(const Form &form);
   std::optional<Claims> checkEach(ArrayRef<Form> forms, bool areTests = false);
@@ -73,7 +74,7 @@ private:
   ClaimAttr checkDisjointness(const Form &form);
   ClaimAttr checkBitTest(const Form &form);
   ClaimAttr checkPredicate(const Form &form);
-  std::optional<ClaimAttr> checkBitIdiom(const Form &left, int64_t right);
+  std::optional<ClaimAttr> checkBitIdiom(const Form &left, Exact right);
   ClaimAttr checkEquality(const Form &form);
   ClaimAttr checkOrder(const Form &form);
   ClaimAttr checkLogic(const Form &form);

@@ -39,7 +39,7 @@ bool ClaimChecker::isSlotReader(const Form &form) const {
 std::optional<int64_t> ClaimChecker::checkPosition(const Form &form,
                                                    const Form *index,
                                                    int64_t count) {
-  auto position = static_cast<int64_t>(axisNames.find(form.getHead()));
+  Exact position = static_cast<int64_t>(axisNames.find(form.getHead()));
   if (index) {
     std::optional<Folded> folded = fold(*index);
     if (!folded || !folded->isInteger()) {
@@ -49,8 +49,9 @@ std::optional<int64_t> ClaimChecker::checkPosition(const Form &form,
     }
     position = folded->integer;
   }
-  if (position >= 0 && (position < count || ShapedType::isDynamic(count)))
-    return position;
+  if (position >= 0 &&
+      position < (ShapedType::isDynamic(count) ? INT32_MAX : count))
+    return static_cast<int64_t>(position);
   problems.fail(form, form, " lies outside ", form.items[1], ".");
   return std::nullopt;
 }

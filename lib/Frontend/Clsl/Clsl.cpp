@@ -24,6 +24,12 @@ static LogicalResult report(std::vector<Problem> &problems,
   llvm::sort(problems, [&](const Problem &left, const Problem &right) {
     return getRank(left) < getRank(right);
   });
+  // A local function is checked at each of its calls.
+  problems.erase(llvm::unique(problems,
+                              [&](const Problem &left, const Problem &right) {
+                                return getRank(left) == getRank(right);
+                              }),
+                 problems.end());
   for (const Problem &problem : ArrayRef(problems).take_front(maxShown)) {
     Location location = withOrigin(locate(source, context, problem.form->text),
                                    phrase(*problem.form), problem.owner);

@@ -7,7 +7,6 @@
 
 #include "Definitions.h"
 
-#include "llvm/Support/CheckedArithmetic.h"
 #include "llvm/Support/SaveAndRestore.h"
 
 #include <cmath>
@@ -18,6 +17,18 @@ using namespace mlir::kernel::clsl;
 
 using Kind = Folded::Kind;
 
+/// Larger integers are not worked out. Any two below this have a sum.
+constexpr unsigned maxBits = 126;
+
+static Exact getMagnitude(Exact value) { return value < 0 ? -value : value; }
+
+static std::optional<Exact> multiply(Exact left, Exact right) {
+  constexpr Exact most = Exact{1} << maxBits;
+  if (right != 0 && getMagnitude(left) > most / getMagnitude(right))
+    return std::nullopt;
+  return left * right;
+}
+
 static float getReal(Folded value) {
   return value.kind == Kind::Float ? value.real
                                    : static_cast<float>(value.integer);
@@ -26,8 +37,8 @@ static float getReal(Folded value) {
 static Folded makeFloat(float real) { return {Kind::Float, 0, real}; }
 
 static std::optional<Folded> makeInteger(Kind kind,
-                                         std::optional<int64_t> integer) {
-  if (!integer || *integer == INT64_MIN)
+                                         std::optional<Exact> integer) {
+  if (!integer || !fits(*integer, maxBits, /*isUnsigned=*/false))
     return std::nullopt;
   if (kind == Kind::Int)
     return Folded{kind, static_cast<int32_t>(*integer)};
@@ -49,17 +60,16 @@ static std::optional<Folded> coerce(Folded value, Kind kind) {
   return std::nullopt;
 }
 
-static std::optional<int64_t> divide(StringRef name, int64_t left,
-                                     int64_t right) {
+static std::optional<Exact> divide(StringRef name, Exact left, Exact right) {
   if (right == 0)
     return 0;
-  int64_t floor = llvm::divideFloorSigned(left, right);
-  int64_t modulus = left - floor * right;
+  Exact floor = left / right - (left % right != 0 && (left < 0) != (right < 0));
+  Exact modulus = left - floor * right;
   if (name == "ROUND") {
-    int64_t below = std::abs(modulus), above = std::abs(right) - below;
+    Exact below = getMagnitude(modulus), above = getMagnitude(right) - below;
     return floor + (below > above || (below == above && floor % 2 != 0));
   }
-  return llvm::StringSwitch<std::optional<int64_t>>(name)
+  return llvm::StringSwitch<std::optional<Exact>>(name)
       .Case("FLOOR", floor)
       .Case("CEILING", floor + (modulus != 0))
       .Case("TRUNCATE", left / right)
@@ -73,23 +83,23 @@ static bool isRounding(StringRef name) {
          name == "ROUND";
 }
 
-static std::optional<int64_t> raise(int64_t base, int64_t power) {
-  if (power < 0 || power > 62)
+static std::optional<Exact> raise(Exact base, Exact power) {
+  if (power < 0 || power > maxBits)
     return std::nullopt;
-  std::optional<int64_t> result = 1;
+  std::optional<Exact> result = 1;
   while (result && power--)
-    result = llvm::checkedMul(*result, base);
+    result = multiply(*result, base);
   return result;
 }
 
-static std::optional<int64_t> foldIntegers(StringRef name, int64_t left,
-                                           int64_t right) {
+static std::optional<Exact> foldIntegers(StringRef name, Exact left,
+                                         Exact right) {
   if (isRounding(name) || name == "MOD" || name == "REM")
     return divide(name, left, right);
-  return llvm::StringSwitch<std::optional<int64_t>>(name)
-      .Case("+", llvm::checkedAdd(left, right))
-      .Case("-", llvm::checkedSub(left, right))
-      .Case("*", llvm::checkedMul(left, right))
+  return llvm::StringSwitch<std::optional<Exact>>(name)
+      .Case("+", left + right)
+      .Case("-", left - right)
+      .Case("*", multiply(left, right))
       .Case("MIN", std::min(left, right))
       .Case("MAX", std::max(left, right))
       .Case("LOGAND", left & right)
@@ -139,11 +149,11 @@ static std::optional<Folded> foldBinary(StringRef name, Folded left,
                                         Folded right) {
   if (name == "ASH" && left.isInteger() && right.isInteger()) {
     if (right.integer < 0)
-      return makeInteger(left.kind,
-                         left.integer >> std::min<int64_t>(-right.integer, 63));
-    std::optional<int64_t> factor = raise(2, right.integer);
-    return makeInteger(
-        left.kind, factor ? llvm::checkedMul(left.integer, *factor) : factor);
+      return makeInteger(
+          left.kind, left.integer >> std::min<Exact>(-right.integer, maxBits));
+    std::optional<Exact> factor = raise(2, right.integer);
+    return makeInteger(left.kind,
+                       factor ? multiply(left.integer, *factor) : factor);
   }
   Kind kind = std::max(left.kind, right.kind);
   if (kind == Kind::Bool || !coerce(left, kind) || !coerce(right, kind))
@@ -178,14 +188,17 @@ static std::optional<Folded> foldUnary(StringRef name, Folded value) {
       return std::nullopt;
     return makeInteger(name == "INT" ? Kind::Int : Kind::Uint, value.integer);
   }
-  uint64_t bits = value.integer < 0 ? ~value.integer : value.integer;
-  return makeInteger(value.kind,
-                     llvm::StringSwitch<std::optional<int64_t>>(name)
-                         .Case("ABS", std::abs(value.integer))
-                         .Case("LOGNOT", ~value.integer)
-                         .Case("LOGCOUNT", llvm::popcount(bits))
-                         .Case("INTEGER-LENGTH", llvm::bit_width(bits))
-                         .Default(std::nullopt));
+  Exact bits = value.integer < 0 ? ~value.integer : value.integer;
+  uint64_t low = bits, high = bits >> 64;
+  return makeInteger(
+      value.kind,
+      llvm::StringSwitch<std::optional<Exact>>(name)
+          .Case("ABS", getMagnitude(value.integer))
+          .Case("LOGNOT", ~value.integer)
+          .Case("LOGCOUNT", llvm::popcount(low) + llvm::popcount(high))
+          .Case("INTEGER-LENGTH",
+                high ? 64 + llvm::bit_width(high) : llvm::bit_width(low))
+          .Default(std::nullopt));
 }
 
 std::optional<Folded> Definitions::foldCall(const Form &form, Shadows shadows) {
@@ -233,7 +246,7 @@ std::optional<Folded> Definitions::fold(const Form &form, Shadows shadows) {
   if (form.kind == Form::Kind::Integer)
     return Folded{Kind::Open, form.integer};
   if (form.kind == Form::Kind::Float)
-    return makeFloat(form.real);
+    return makeFloat(form.real.single);
   if (form.isNil() || form.isSymbol("T"))
     return Folded{Kind::Bool, !form.isNil()};
   if (depth > maxDepth)

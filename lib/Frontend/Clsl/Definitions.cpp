@@ -44,15 +44,34 @@ void Definitions::addOperator(StringRef name, Operator meaning) {
   note(*entry->second.definition, "the first definition is here");
 }
 
+std::string clsl::explainMacro(StringRef name) {
+  return phrase(name,
+                " is a macro of the host code, and compiling does not run a "
+                "file's Lisp. To expand it under SBCL, pass --expand-macros.");
+}
+
 void Definitions::collectHostForm(const Form &form) {
   StringRef head = form.getHead();
-  if (std::optional<StringRef> nearest = findNearMiss(head, definers)) {
-    fail(form.items.front(), head,
+  if (definingMacros.contains(head))
+    warn(form, "the definitions that this makes are passed over: ",
+         explainMacro(head));
+  else if (std::optional<StringRef> nearest = findNearMiss(head, definers))
+    warn(form.items.front(), head,
          " is host code, which is passed over. Did you mean ", *nearest, "?");
-    list.back().isWarning = true;
-  }
-  if (head.starts_with("DEF") && form.items.size() > 1)
-    hostNames.insert(form.items[1].name);
+  if (!head.starts_with("DEF") || form.items.size() < 2)
+    return;
+  StringRef name = form.items[1].name;
+  hostNames.insert(name);
+  if (head != "DEFMACRO")
+    return;
+  macros.insert(name);
+  // The reader keeps nothing of a backquoted form but its text.
+  auto isMentioned = [&](StringRef definer) {
+    return form.text.contains_insensitive(definer);
+  };
+  if (isMentioned(definers[0]) ||
+      llvm::any_of(definingMacros.keys(), isMentioned))
+    definingMacros.insert(name);
 }
 
 void Definitions::collectShader(const Form &form) {

@@ -20,7 +20,7 @@ struct Folded {
   /// `Open` is an exact integer of no type, as a literal is.
   enum class Kind { Open, Int, Uint, Float, Bool };
   Kind kind = Kind::Open;
-  int64_t integer = 0;
+  Exact integer = 0;
   float real = 0;
 
   bool isInteger() const { return kind < Kind::Float; }
@@ -52,6 +52,12 @@ struct Operator {
 
 /// Whether a top-level form is for Common Lisp alone.
 bool isHostForm(const Form &form);
+
+/// Says that the host's macro `name` is not expanded, and how to have it so.
+std::string explainMacro(StringRef name);
+
+/// Whether Common Lisp has a function, a macro or a special operator `name`.
+bool isStandardOperator(StringRef name);
 
 class Definitions : public Problems {
 public:
@@ -87,6 +93,8 @@ public:
   llvm::StringMap<Operator> operators;
   /// The functions, macros and variables that host code defines.
   llvm::StringSet<> hostNames;
+  /// Those of them that are macros.
+  llvm::StringSet<> macros;
   /// How deep checking has recursed, across definitions.
   unsigned depth = 0;
   static constexpr unsigned maxDepth = 1000;
@@ -116,6 +124,8 @@ private:
   std::deque<Constant> constantStorage;
   std::deque<Record> recordStorage;
   llvm::StringMap<Record *> records;
+  /// The macros that may expand to definitions.
+  llvm::StringSet<> definingMacros;
   std::deque<Form> overrides;
   DenseMap<Type, unsigned> typeDepths;
 };

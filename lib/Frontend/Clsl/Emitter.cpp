@@ -67,6 +67,9 @@ private:
   /// Evaluates `expr`, and stores its value in `result` if that is not null.
   void emitInto(const Expr &expr, Value result);
 
+  Value emitLiteral(const Expr &expr);
+  /// Of any integer type, as a word.
+  Value emitIndex(const Expr &expr);
   Value emitZero(const Expr &expr);
   Value emitPart(const Expr &expr);
   Value emitIf(const Expr &expr);
@@ -79,6 +82,7 @@ private:
   Value emitUniformLoad(const Expr &expr);
   Value emitSubgroupOperation(const Expr &expr);
   Value emitTexelAccess(const Expr &expr);
+  Value emitPrint(const Expr &expr);
 
   llvm::SourceMgr &source;
   OperationBudget budget;
@@ -281,7 +285,7 @@ Value Emitter::emitVariable(const Form &name, const Expr &expr) {
 Emitter::Place Emitter::emitPlace(const Expr &expr) {
   if (expr.kind == Kind::Part) {
     Place place = emitPlace(*expr.operands[0]);
-    place.path.push_back(emit(*expr.operands[1]));
+    place.path.push_back(emitIndex(*expr.operands[1]));
     return place;
   }
   if (expr.getRoot())
@@ -291,7 +295,9 @@ Emitter::Place Emitter::emitPlace(const Expr &expr) {
 
 Value Emitter::emitPart(const Expr &expr) {
   const Expr &composite = *expr.operands[0], &index = *expr.operands[1];
-  int64_t position = index.kind == Kind::Integer ? index.get<int64_t>() : -1;
+  int64_t position = index.kind == Kind::Integer
+                         ? std::clamp<Exact>(index.get<Exact>(), -1, INT32_MAX)
+                         : -1;
   if (expr.getRoot() || position < 0 ||
       position >= getPartCount(composite.type.get()))
     return load(expr, emitPlace(expr));
@@ -368,6 +374,25 @@ SmallVector<Value> Emitter::emitScalars(const Expr &expr) {
   return createScalars(builder, locate(*expr.form), emit(expr));
 }
 
+Value Emitter::emitLiteral(const Expr &expr) {
+  Type type = getValueType(expr.type.get());
+  TypedAttr value;
+  if (expr.kind == Kind::Integer)
+    value = builder.getIntegerAttr(
+        type, APInt(64, static_cast<uint64_t>(expr.get<Exact>()))
+                  .trunc(expr.type.getWidth()));
+  else
+    value = builder.getFloatAttr(type, type.isF32() ? expr.get<Real>().single
+                                                    : expr.get<Real>().wide);
+  return arith::ConstantOp::create(builder, locate(*expr.form), value);
+}
+
+Value Emitter::emitIndex(const Expr &expr) {
+  Value index = emit(expr);
+  return createSaturated(builder, locate(*expr.form), index,
+                         expr.type.hasUnsigned(), builder.getI32Type());
+}
+
 Value Emitter::emitZero(const Expr &expr) {
   if (expr.type.isScalar())
     return createZero(builder, locate(*expr.form),
@@ -413,7 +438,7 @@ Value Emitter::emitAtomic(const Expr &expr) {
   auto [root, path] = emitPlace(*expr.operands.front());
   SmallVector<Value> values = emitEach(ArrayRef(expr.operands).drop_front());
   auto kind = expr.get<AtomicKind>();
-  if (expr.type.hasUnsigned() &&
+  if (expr.operands.front()->type.hasUnsigned() &&
       (kind == AtomicKind::MinS || kind == AtomicKind::MaxS))
     kind = kind == AtomicKind::MinS ? AtomicKind::MinU : AtomicKind::MaxU;
   return AtomicOp::create(builder, describe(*expr.form), kind, root, path,
@@ -436,7 +461,7 @@ Value Emitter::emitSubgroupOperation(const Expr &expr) {
   if (expr.kind == Kind::Ballot) {
     scalars = BallotOp::create(builder, location, scalars.front()).getResults();
   } else if (expr.kind == Kind::Shuffle) {
-    Value selector = emit(*expr.operands.back());
+    Value selector = emitIndex(*expr.operands.back());
     for (Value &scalar : scalars)
       scalar = ShuffleOp::create(builder, location, expr.get<ShuffleKind>(),
                                  scalar, selector);
@@ -464,20 +489,37 @@ Value Emitter::emitTexelAccess(const Expr &expr) {
   return {};
 }
 
+Value Emitter::emitPrint(const Expr &expr) {
+  SmallVector<Attribute> parts;
+  SmallVector<Value> values;
+  auto addText = [&](StringRef text) {
+    if (!text.empty())
+      parts.push_back(builder.getStringAttr(text));
+  };
+  const Texts &texts = *expr.get<Texts *>();
+  for (auto [text, operand] : llvm::zip(texts, expr.operands)) {
+    SmallVector<Value> scalars = emitScalars(*operand);
+    for (size_t position : llvm::seq(scalars.size())) {
+      addText(position == 0 ? StringRef(text) : " ");
+      parts.push_back(
+          TypeAttr::get(getScalarType(operand->type.get(), position)));
+    }
+    values.append(scalars);
+  }
+  addText(texts.back());
+  PrintOp::create(builder, describe(*expr.form), builder.getArrayAttr(parts),
+                  values);
+  return {};
+}
+
 Value Emitter::emit(const Expr &expr) {
   const Form &form = *expr.form;
   if (budget.isSpent())
     return load(expr, {createVariable(form, expr.type)});
   switch (expr.kind) {
   case Kind::Integer:
-    if (expr.type.isBool())
-      return arith::ConstantOp::create(
-          builder, locate(form), builder.getBoolAttr(expr.get<int64_t>()));
-    return createI32(builder, locate(form),
-                     static_cast<int32_t>(expr.get<int64_t>()));
   case Kind::Float:
-    return arith::ConstantOp::create(
-        builder, locate(form), builder.getF32FloatAttr(expr.get<float>()));
+    return emitLiteral(expr);
   case Kind::Zero:
     return emitZero(expr);
   case Kind::Variable:
@@ -558,6 +600,8 @@ Value Emitter::emit(const Expr &expr) {
   case Kind::ImageLoad:
   case Kind::ImageStore:
     return emitTexelAccess(expr);
+  case Kind::Print:
+    return emitPrint(expr);
   }
   llvm_unreachable("every kind of node is handled");
 }

@@ -3,11 +3,32 @@
 #include "Form.h"
 
 #include "llvm/ADT/STLExtras.h"
+#include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/raw_ostream.h"
 
 using namespace mlir;
 using namespace mlir::kernel;
 using namespace mlir::kernel::clsl;
+
+std::string clsl::toString(Exact value) {
+  uint64_t words[] = {static_cast<uint64_t>(value),
+                      static_cast<uint64_t>(value >> 64)};
+  return llvm::toString(APInt(128, words), 10, /*Signed=*/true);
+}
+
+std::string Form::getCharacters() const {
+  std::string characters;
+  for (StringRef rest = text.drop_front().drop_back(); !rest.empty();) {
+    rest.consume_front("\\");
+    if (rest.consume_front("\r\n") || rest.consume_front("\r")) {
+      characters += '\n';
+    } else {
+      characters += rest.front();
+      rest = rest.drop_front();
+    }
+  }
+  return characters;
+}
 
 StringRef Form::getHead() const {
   return !items.empty() && items.front().isSymbol() ? items.front().name

@@ -12,10 +12,37 @@
 
 namespace mlir::kernel::clsl {
 
+/// An integer of no type. It holds those of 64 bits with either sign, and
+/// their sums and products.
+__extension__ using Exact = __int128;
+
+/// Whether an integer of `width` bits holds `value`.
+inline bool fits(Exact value, unsigned width, bool isUnsigned) {
+  Exact end = Exact{1} << (width - !isUnsigned);
+  return value >= (isUnsigned ? 0 : -end) && value < end;
+}
+
+std::string toString(Exact value);
+
+/// A float literal, as each type reads its digits.
+struct Real {
+  float single = 0;
+  double wide = 0;
+};
+
 struct Form {
   /// `Foreign` is what Common Lisp reads and a shader has no use for: a
   /// character, a ratio, a backquoted form and so on.
-  enum class Kind { List, Symbol, Keyword, Integer, Float, String, Foreign };
+  enum class Kind {
+    List,
+    Symbol,
+    Keyword,
+    Integer,
+    Float,
+    Double,
+    String,
+    Foreign
+  };
 
   Kind kind = Kind::List;
   /// Where it stands in the source.
@@ -23,8 +50,8 @@ struct Form {
   /// A symbol's or keyword's name, folded to capitals and without its package.
   /// Of another atom, its spelling.
   std::string name;
-  int64_t integer = 0;
-  float real = 0;
+  Exact integer = 0;
+  Real real = {};
   std::vector<Form> items;
 
   bool isList() const { return kind == Kind::List; }
@@ -41,6 +68,8 @@ struct Form {
   /// The name of the symbol that starts a list; empty for any other form.
   StringRef getHead() const;
   ArrayRef<Form> getArguments() const { return ArrayRef(items).drop_front(); }
+  /// The characters of a string, with a newline for any line end.
+  std::string getCharacters() const;
   /// The `X` of `'X`, and any other form itself.
   const Form &unquote() const;
 };

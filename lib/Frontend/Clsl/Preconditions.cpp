@@ -39,6 +39,8 @@ const ClaimChecker::Operator *ClaimChecker::findOperator(StringRef name) {
       {"LOGNOT", 1, 1, &C::checkUnary},
       {"INT", 1, 1, &C::checkConversion},
       {"UINT", 1, 1, &C::checkConversion},
+      {"INT64", 1, 1, &C::checkConversion},
+      {"UINT64", 1, 1, &C::checkConversion},
       {"THE", 2, 2, &C::checkConversion},
       {"LOGAND", 2, 2, &C::checkCommonBits},
       {"LOGTEST", 2, 2, &C::checkBitTest},
@@ -74,13 +76,27 @@ ClaimAttr ClaimChecker::refuse(const Form &form) {
       "and NOT.");
 }
 
+/// A claim's own constants have 64 bits with their sign, so a larger one is a
+/// sum.
+ClaimAttr ClaimChecker::checkConstant(const Form &form, Exact value) {
+  if (fits(value, 64, /*isUnsigned=*/false))
+    return number(static_cast<int64_t>(value));
+  if (!fits(value, 64, /*isUnsigned=*/true))
+    return problems.fail(
+        form, "a constant in an ASSUME has at most 64 bits, and this is ",
+        value, ".");
+  ClaimAttr half = number(static_cast<int64_t>(value >> 1));
+  return builder.join(Add,
+                      {half, half, number(static_cast<int64_t>(value & 1))});
+}
+
 ClaimAttr ClaimChecker::check(const Form &form) {
   std::optional<Folded> folded = fold(form);
   // Arithmetic on a typed constant would have wrapped.
   bool isExact = folded && (folded->kind == Folded::Kind::Open ||
                             !findOperator(getBuiltinHead(form)));
   if (isExact && folded->isInteger())
-    return number(folded->integer);
+    return checkConstant(form, folded->integer);
   if (isExact && folded->kind == Folded::Kind::Bool)
     return builder.getTruth(folded->integer);
   if (form.isSymbol() || isSlotReader(form))
@@ -94,6 +110,8 @@ ClaimAttr ClaimChecker::check(const Form &form) {
 
 ClaimAttr ClaimChecker::checkCall(const Form &form) {
   const Operator *meaning = findOperator(getBuiltinHead(form));
+  if (!meaning && definitions.macros.contains(form.getHead()))
+    return problems.fail(form, explainMacro(form.getHead()));
   if (!meaning)
     return refuse(form);
   size_t count = form.getArguments().size();
@@ -174,7 +192,7 @@ ClaimAttr ClaimChecker::checkUnary(const Form &form) {
 /// Only a constant's bits are read anew, as in (UINT -1).
 ClaimAttr ClaimChecker::checkConversion(const Form &form) {
   if (std::optional<Folded> folded = fold(form); folded && folded->isInteger())
-    return number(folded->integer);
+    return checkConstant(form, folded->integer);
   return checkInteger(form.items.back());
 }
 
@@ -226,7 +244,7 @@ ClaimAttr ClaimChecker::checkBitTest(const Form &form) {
 /// That `left` equals `right`, if that is one of the usual ways to ask about
 /// bits. Claims have no operators for those.
 std::optional<ClaimAttr> ClaimChecker::checkBitIdiom(const Form &left,
-                                                     int64_t right) {
+                                                     Exact right) {
   StringRef name = getBuiltinHead(left);
   if (name == "LOGAND" && left.items.size() == 3 && right == 0)
     return checkDisjointness(left);

@@ -22,6 +22,8 @@ std::string phrase(const Parts &...parts) {
   auto append = [&]<typename Part>(const Part &part) {
     if constexpr (std::is_base_of_v<Type, Part>)
       stream << ExprType(Type(part));
+    else if constexpr (std::is_same_v<Part, Exact>)
+      stream << toString(part);
     else
       stream << part;
   };
@@ -36,6 +38,20 @@ inline std::string suggest(StringRef name, ArrayRef<StringRef> candidates,
   if (std::optional<StringRef> nearest = findNearMiss(name, candidates))
     return phrase(" Did you mean ", prefix, *nearest, "?");
   return otherwise.str();
+}
+
+/// How to make the scalars of two types agree, if a conversion can.
+inline std::string suggestConversion(ExprType left, ExprType right) {
+  if (!(left.hasIntegers() && right.hasIntegers()) &&
+      !(left.hasFloats() && right.hasFloats()))
+    return "";
+  if (!left.get() || !right.get() ||
+      left.getElement().get() == right.getElement().get())
+    return "";
+  if (left.getWidth() == right.getWidth() && left.hasUnsigned())
+    std::swap(left, right);
+  return phrase(" Convert one with (", phrase(left.getElement()).substr(1),
+                " x) or (", phrase(right.getElement()).substr(1), " x).");
 }
 
 struct Problem {
@@ -55,6 +71,16 @@ public:
   std::nullptr_t fail(const Form &form, const Parts &...parts) {
     list.push_back({&form, owner, phrase(parts...)});
     return nullptr;
+  }
+
+  template <typename... Parts>
+  void warn(const Form &form, const Parts &...parts) {
+    fail(form, parts...);
+    list.back().isWarning = true;
+  }
+
+  bool hasErrors() const {
+    return !llvm::all_of(list, std::mem_fn(&Problem::isWarning));
   }
 
   /// Adds a note to the latest problem.

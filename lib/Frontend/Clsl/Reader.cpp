@@ -8,6 +8,8 @@
 #include "llvm/Support/ConvertUTF.h"
 #include "llvm/Support/SaveAndRestore.h"
 
+#include <cmath>
+
 using namespace mlir;
 using namespace mlir::kernel;
 using namespace mlir::kernel::clsl;
@@ -32,15 +34,23 @@ static bool parseInteger(StringRef token, unsigned radix, Form &form) {
         return !StringRef(&digit, 1).getAsInteger(radix, value);
       }))
     return false;
-  form.kind = digits.getAsInteger(radix, form.integer) ? Form::Kind::Foreign
-                                                       : Form::Kind::Integer;
-  if (token.starts_with("-"))
-    form.integer = -form.integer;
+  uint64_t magnitude = 0;
+  form.kind = digits.getAsInteger(radix, magnitude) ? Form::Kind::Foreign
+                                                    : Form::Kind::Integer;
+  form.integer = token.starts_with("-") ? -Exact{magnitude} : Exact{magnitude};
   return true;
 }
 
-/// A double, a float beyond the range of 32 bits and one of very many digits
-/// stay foreign.
+static APFloat readFloat(StringRef spelling,
+                         const llvm::fltSemantics &semantics) {
+  APFloat value(semantics);
+  bool fails = llvm::errorToBool(
+      value.convertFromString(spelling, APFloat::rmNearestTiesToEven)
+          .takeError());
+  return fails ? APFloat::getNaN(semantics) : value;
+}
+
+/// A float beyond the range of its type, or of very many digits, stays foreign.
 static bool parseFloat(StringRef token, Form &form) {
   size_t marker = token.find_first_of("ESFDL");
   bool hasExponent = marker != StringRef::npos;
@@ -54,14 +64,11 @@ static bool parseFloat(StringRef token, Form &form) {
   std::string spelling = token.str();
   if (hasExponent)
     spelling[marker] = 'e';
-  APFloat value(APFloat::IEEEsingle());
-  bool isRead = !llvm::errorToBool(
-      value.convertFromString(spelling, APFloat::rmNearestTiesToEven)
-          .takeError());
+  form.real = {readFloat(spelling, APFloat::IEEEsingle()).convertToFloat(),
+               readFloat(spelling, APFloat::IEEEdouble()).convertToDouble()};
   bool isDouble = token.find_first_of("DL") != StringRef::npos;
-  form.kind = isRead && value.isFinite() && !isDouble ? Form::Kind::Float
-                                                      : Form::Kind::Foreign;
-  form.real = value.convertToFloat();
+  if (std::isfinite(isDouble ? form.real.wide : form.real.single))
+    form.kind = isDouble ? Form::Kind::Double : Form::Kind::Float;
   return true;
 }
 

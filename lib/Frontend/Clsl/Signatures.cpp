@@ -40,16 +40,19 @@ std::optional<int64_t> Definitions::parseSize(const Form &form, StringRef what,
   std::optional<Folded> size = fold(form, shadows);
   if (size && size->isInteger() && size->integer >= 1 &&
       size->integer <= INT32_MAX)
-    return size->integer;
+    return static_cast<int64_t>(size->integer);
   if (size && size->isInteger())
     problems.fail(form, what, " must be from 1 to ", INT32_MAX,
                   ", and this is ", size->integer, ".");
   else
-    problems.fail(
-        form, what, " must be an integer that is known when compiling, and ",
-        form, " is not.",
-        suggest(form.name, llvm::to_vector_of<StringRef>(constants.keys()),
-                " Use literals and DEFINE-SHADER-CONSTANT."));
+    problems.fail(form, what,
+                  " must be an integer that is known when compiling, and ",
+                  form, " is not.",
+                  macros.contains(form.getHead())
+                      ? phrase(" ", explainMacro(form.getHead()))
+                      : suggest(form.name,
+                                llvm::to_vector_of<StringRef>(constants.keys()),
+                                " Use literals and DEFINE-SHADER-CONSTANT."));
   return std::nullopt;
 }
 
@@ -117,7 +120,9 @@ Type Definitions::parseType(const Form &form, Problems &problems,
         records.contains(form.name)
             ? " A struct's name takes no colon."
             : suggest(form.name, getTypeKeywords(),
-                      " The scalars are :BOOL, :INT, :UINT and :FLOAT.", ":"));
+                      " The scalars are :BOOL, :INT, :UINT and :FLOAT, and "
+                      "others of other widths, such as :UINT8 and :HALF.",
+                      ":"));
   }
   if (!form.isSymbol())
     return parseCompoundType(form, problems, shadows);

@@ -20,6 +20,8 @@ namespace mlir::kernel::clsl {
 /// What a form may ask of a place, beyond reading it.
 enum class Demand { Write, Atomic, UniformLoad };
 
+struct Expr;
+
 struct Variable {
   enum class Kind {
     Private,
@@ -40,8 +42,12 @@ struct Variable {
   ExprType type;
   bool isWritable = true;
   unsigned set = 0;
-  /// It starts from literals alone, so assigning a float makes it one.
+  /// It starts from literals alone, so a float may yet give it its type.
   bool isFlexible = false;
+  /// Which call of a local function it is in; see `Lessons`.
+  unsigned expansion = 0;
+  /// Of a local function's array or image parameter: the caller's place.
+  Expr *alias = nullptr;
   /// For each Demand, the first form that makes it.
   std::array<const Form *, 3> demands = {};
 
@@ -49,8 +55,6 @@ struct Variable {
     return demands[llvm::to_underlying(Demand::Write)];
   }
 };
-
-struct Expr;
 
 /// The name of a block.
 struct Label {
@@ -61,6 +65,7 @@ struct Label {
 enum class Primitive {
   // These work on each scalar, and repeat a scalar that meets a composite.
   Convert,
+  Bitcast,
   Select,
   Add,
   Subtract,
@@ -92,7 +97,10 @@ enum class Primitive {
   IntegerLength,
   LoadByte,
   DepositByte,
+  ReverseBits,
+  PackedDot,
   Sqrt,
+  InverseSqrt,
   Exp,
   Log,
   Power,
@@ -103,6 +111,9 @@ enum class Primitive {
   Acos,
   Atan,
   Atan2,
+  Sinh,
+  Cosh,
+  Tanh,
   Fma,
   Mix,
   // These take vectors and matrices whole.
@@ -111,7 +122,11 @@ enum class Primitive {
   Cross,
   Normalize,
   Magnitude,
-  Transpose
+  Transpose,
+  PackHalves,
+  UnpackHalves,
+  CountVotes,
+  CountLowerVotes
 };
 
 /// What a barrier or a fence orders, and for whom.
@@ -126,17 +141,26 @@ struct Combination {
   Combiner combiner;
 };
 
+/// Of a primitive whose types are fixed, by their keywords.
+struct Signature {
+  Primitive primitive;
+  StringRef operand, result;
+};
+
+/// What is printed before each value, and after the last.
+using Texts = SmallVector<std::string>;
+
 struct Routine;
 
-using Detail = std::variant<std::monostate, int64_t, float, Variable *, Label *,
+using Detail = std::variant<std::monostate, Exact, Real, Variable *, Label *,
                             Routine *, Primitive, IdKind, AtomicKind, Ordering,
-                            Combination, ShuffleKind>;
+                            Combination, ShuffleKind, Signature, Texts *>;
 
 struct Expr {
   /// Each with its detail, if it has one, and its operands.
   enum class Kind {
-    Integer,     ///< int64_t. Also `t` and `nil`.
-    Float,       ///< float
+    Integer,     ///< Exact. Also `t` and `nil`.
+    Float,       ///< Real
     Zero,        ///<
     Variable,    ///< Variable
     Part,        ///< (composite, index)
@@ -165,6 +189,7 @@ struct Expr {
     Elect,       ///<
     ImageLoad,   ///< (image, position)
     ImageStore,  ///< (image, position, texel)
+    Print,       ///< Texts (value...)
   };
 
   template <typename T>
@@ -181,6 +206,12 @@ struct Expr {
     return isPlace ? this : nullptr;
   }
 
+  /// Whether it stands for a value that is never reached.
+  bool isUnreached() const {
+    return kind == Kind::Sequence && operands.size() == 2 &&
+           operands.front()->type.isNever();
+  }
+
   Kind kind;
   ExprType type;
   const Form *form;
@@ -188,7 +219,7 @@ struct Expr {
   Detail detail;
   /// It stands under `(safety 0)`.
   bool isUnchecked = false;
-  /// It is made of integer literals alone, and so may turn into floats.
+  /// It is made of literals alone, and so may turn into floats of any type.
   bool isLiteral = false;
   unsigned depth = 0;
 };
@@ -225,6 +256,7 @@ struct Arena {
   std::deque<Variable> variables;
   std::deque<Label> labels;
   std::deque<OpenInteger> integers;
+  std::deque<Texts> texts;
 };
 
 } // namespace mlir::kernel::clsl

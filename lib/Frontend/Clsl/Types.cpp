@@ -2,6 +2,8 @@
 
 #include "Types.h"
 
+#include "llvm/ADT/StringExtras.h"
+
 using namespace mlir;
 using namespace mlir::kernel;
 using namespace mlir::kernel::clsl;
@@ -23,7 +25,11 @@ ExprType ExprType::getElement() const {
 }
 
 bool ExprType::hasIntegers() const {
-  return open || (known && getElement().get().isInteger(32));
+  return open || (known && getElement().get().isInteger() && !isBool());
+}
+
+unsigned ExprType::getWidth() const {
+  return get() ? getElement().get().getIntOrFloatBitWidth() : 32;
 }
 
 bool ExprType::hasUnsigned() const {
@@ -56,22 +62,38 @@ bool clsl::unify(ExprType left, ExprType right) {
 
 ArrayRef<StringRef> clsl::getTypeKeywords() {
   static constexpr StringRef keywords[] = {
-      "BOOL",  "INT",   "UINT",  "FLOAT", "VEC2",  "VEC3", "VEC4", "IVEC2",
-      "IVEC3", "IVEC4", "UVEC2", "UVEC3", "UVEC4", "MAT2", "MAT3", "MAT4"};
+      "BOOL",   "INT",   "UINT",   "FLOAT", "VEC2",  "VEC3",   "VEC4",
+      "IVEC2",  "IVEC3", "IVEC4",  "UVEC2", "UVEC3", "UVEC4",  "MAT2",
+      "MAT3",   "MAT4",  "INT8",   "UINT8", "INT16", "UINT16", "INT64",
+      "UINT64", "HALF",  "DOUBLE", "HVEC2", "HVEC3", "HVEC4"};
   return keywords;
+}
+
+static Type getNamedScalar(MLIRContext *context, StringRef keyword) {
+  unsigned width = 32;
+  if (keyword.contains("INT"))
+    llvm::to_integer(keyword.drop_until(llvm::isDigit), width);
+  switch (keyword.front()) {
+  case 'B':
+    return IntegerType::get(context, 1);
+  case 'I':
+    return IntegerType::get(context, width);
+  case 'U':
+    return IntegerType::get(context, width, IntegerType::Unsigned);
+  case 'H':
+    return Float16Type::get(context);
+  case 'D':
+    return Float64Type::get(context);
+  default:
+    return Float32Type::get(context);
+  }
 }
 
 Type clsl::getNamedType(MLIRContext *context, StringRef keyword) {
   if (!llvm::is_contained(getTypeKeywords(), keyword))
     return {};
-  Type scalar = Float32Type::get(context);
-  if (keyword == "BOOL")
-    scalar = IntegerType::get(context, 1);
-  else if (keyword.front() == 'I')
-    scalar = IntegerType::get(context, 32);
-  else if (keyword.front() == 'U')
-    scalar = IntegerType::get(context, 32, IntegerType::Unsigned);
-  if (!llvm::isDigit(keyword.back()))
+  Type scalar = getNamedScalar(context, keyword);
+  if (!keyword.contains("VEC") && !keyword.contains("MAT"))
     return scalar;
   int64_t size = keyword.back() - '0';
   auto vector = VectorType::get({size}, scalar);
@@ -98,6 +120,7 @@ raw_ostream &clsl::operator<<(raw_ostream &stream, ExprType type) {
   }
   for (StringRef keyword : getTypeKeywords())
     if (getNamedType(type.get().getContext(), keyword) == type.get())
-      stream << ":" << keyword;
-  return stream;
+      return stream << ":" << keyword;
+  return stream << "a vector of " << getPartCount(type.get()) << " "
+                << type.getElement();
 }

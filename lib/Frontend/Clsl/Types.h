@@ -2,7 +2,7 @@
 //
 // clsl's types are the dialect's data types, with `:uint` as ui32. An
 // expression may also have no value, never finish, or be an integer whose
-// signedness its uses have yet to decide.
+// type its uses have yet to decide.
 //
 //===----------------------------------------------------------------------===//
 
@@ -13,7 +13,7 @@
 
 namespace mlir::kernel::clsl {
 
-/// Integers that must agree on being `:int` or `:uint`, as a union-find node.
+/// Integers that must agree on one type, as a union-find node.
 struct OpenInteger {
   OpenInteger *findRoot();
 
@@ -59,6 +59,8 @@ public:
   bool hasIntegers() const;
   bool hasFloats() const { return bool(getElement().as<FloatType>()); }
   bool hasUnsigned() const;
+  /// Of its scalars. An integer that is undecided counts as an `:int`.
+  unsigned getWidth() const;
   /// This scalar or vector, with its scalars changed to `element`.
   ExprType withElement(ExprType element) const;
 

@@ -1,5 +1,6 @@
 add_kernel_library(KernelFrontendSupport
   Geometry.cpp
   Import.cpp
-  HEADERS Frontend/Geometry.h Frontend/Import.h Frontend/Limits.h
+  Words.cpp
+  HEADERS Frontend/Geometry.h Frontend/Import.h Frontend/Limits.h Frontend/Words.h
   LINK KernelDialect)

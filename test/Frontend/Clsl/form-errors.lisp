@@ -51,7 +51,7 @@
   (vec3 v v)
   ;; CHECK: :[[@LINE+1]]:{{.*}} error: {{.*}} Z takes a vector of at least 3 components
   (z v)
-  ;; CHECK: :[[@LINE+1]]:{{.*}} error: {{.*}} an :INT or a :UINT is needed here, and F is :FLOAT
+  ;; CHECK: :[[@LINE+1]]:{{.*}} error: {{.*}} an integer, such as an :INT or a :UINT, is needed here, and F is :FLOAT
   (aref given f)
   ;; CHECK: :[[@LINE+1]]:{{.*}} error: {{.*}} which cannot be copied
   (let ((copy given)) (aref copy 0))
