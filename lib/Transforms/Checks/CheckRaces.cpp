@@ -1,6 +1,7 @@
 //===- CheckRaces.cpp - Warn of races, and prove exclusive stores ---------===//
 
 #include "kernel/Analysis/Races/Races.h"
+#include "kernel/Dialect/Kernel/IR/Origin.h"
 #include "kernel/Transforms/Passes.h"
 
 namespace mlir::kernel {
@@ -24,7 +25,25 @@ static bool mayOnlyWrap(StoreOp store, const Proof &proof) {
   });
 }
 
-static void refuse(StoreOp store, Operation *rival, bool needsOverflow) {
+/// Miri alone has the rule, and its atomics are types of element.
+static void suggestAtomic(InFlightDiagnostic &error, StoreOp store) {
+  Type type =
+      getTypeAt(store.getRoot().getType().getElement(), store.getIndices());
+  if (!type.isInteger(32)) {
+    error.attachNote()
+        << "only i32 and u32 can be `Atomic`; for other elements, let each "
+           "invocation read where it must and store at its own id";
+    return;
+  }
+  error.attachNote() << "if the store is right, give '"
+                     << getMemoryName(store.getRoot())
+                     << "' elements of `Atomic<"
+                     << (type.isUnsignedInteger() ? "u32" : "i32")
+                     << ">`, which take any index";
+}
+
+static void refuse(StoreOp store, Operation *rival, bool needsOverflow,
+                   Proof &proof) {
   InFlightDiagnostic error =
       emitError(store.getLoc())
       << "concurrent write: two invocations may store to the same element of '"
@@ -35,6 +54,10 @@ static void refuse(StoreOp store, Operation *rival, bool needsOverflow) {
                           "--assume-no-wrap excuses it";
   if (rival->getLoc() != store.getLoc())
     error.attachNote(rival->getLoc()) << "this may store to that element too";
+  if (std::optional<std::string> remedy = proof.findRemedy(store.getRoot()))
+    error.attachNote() << "`" << *remedy << "` would prove it";
+  else if (getOrigin(store.getLoc()))
+    suggestAtomic(error, store);
 }
 
 namespace {
@@ -85,7 +108,7 @@ struct CheckExclusiveStoresPass
       bool needsOverflow = mayOnlyWrap(store, *proof);
       if (!(needsOverflow && assumeNoWrap) &&
           refused.insert(store.getLoc()).second)
-        refuse(store, rival, needsOverflow);
+        refuse(store, rival, needsOverflow, *proof);
     }
   }
 };
