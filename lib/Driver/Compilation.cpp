@@ -1,6 +1,7 @@
 //===- Compilation.cpp - One source file on its way -----------------------===//
 
 #include "kernel/Driver/Compilation.h"
+#include "kernel/Dialect/Kernel/IR/DataLayout.h"
 #include "kernel/Driver/Pipelines.h"
 #include "kernel/Driver/Registration.h"
 #include "mlir/IR/Verifier.h"
@@ -8,6 +9,9 @@
 
 using namespace mlir;
 using namespace mlir::kernel;
+
+/// What Vulkan asks of every device.
+constexpr uint64_t portableSharedBytes = 16384;
 
 Compilation::Compilation(std::unique_ptr<llvm::MemoryBuffer> text,
                          CompileOptions options, raw_ostream &diagnostics)
@@ -50,12 +54,37 @@ LogicalResult Compilation::applyTarget() {
   return success();
 }
 
+static void warnOfSharedMemory(FuncOp kernel, StringRef target,
+                               uint64_t limit) {
+  if (uint64_t bytes = getSharedBytes(kernel); bytes > limit)
+    emitWarning(kernel.getLoc(), "'")
+        << kernel.getName() << "' has " << bytes
+        << " bytes of shared memory, and the target '" << target << "' allows "
+        << limit;
+}
+
+/// With no target named, only the launch knows the limit.
+void Compilation::checkTargetLimits() {
+  std::optional<Profile> profile = getDescribedProfile(*module);
+  if (const Profile *builtIn =
+          options.target.empty() ? nullptr : findProfile(options.target))
+    profile = *builtIn;
+  for (FuncOp kernel : getKernels()) {
+    if (profile)
+      warnOfSharedMemory(kernel, profile->name, profile->maxSharedBytes);
+    else if (options.target == "portable")
+      warnOfSharedMemory(kernel, options.target, portableSharedBytes);
+  }
+}
+
 LogicalResult Compilation::check(bool warnsOfRaces) {
   LogicalResult result = runPipeline(*module, [&](OpPassManager &manager) {
     buildCheckPipeline(
         manager, {options.fixBarriers, warnsOfRaces, options.assumeNoWrap});
     return success();
   });
+  if (succeeded(result))
+    checkTargetLimits();
   return success(succeeded(result) && !printer.hasErrors());
 }
 

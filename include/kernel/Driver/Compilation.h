@@ -34,6 +34,7 @@ public:
 
 private:
   LogicalResult applyTarget();
+  void checkTargetLimits();
 
   CompileOptions options;
   llvm::SourceMgr source;
