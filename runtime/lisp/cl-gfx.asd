@@ -5,6 +5,7 @@
   :serial t
   :components ((:file "package")
                (:file "objects")
+               (:file "halves")
                (:file "resources")
                (:file "pipelines")
                (:file "commands")))

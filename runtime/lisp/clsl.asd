@@ -7,7 +7,8 @@
                (:file "compiler")
                (:file "expand")
                (:file "definitions")
-               (:file "program")))
+               (:file "program")
+               (:file "splice")))
 
 (defsystem "clsl/vulkan"
   :description "clsl with its Vulkan target, which is the only one."

@@ -1,4 +1,5 @@
 ;;;; What `kernelc run` gives SBCL: sbcl --script run.lisp FILE [OPTION VALUE]...
+;;;; The option expand-into makes it write the file with its macros expanded.
 
 (require :asdf)
 
@@ -46,14 +47,12 @@
    (list uiop:+crlf+ uiop:+cr+)
    uiop:+lf+))
 
-(defun run-file (name)
-  "Evaluate the forms of the file NAME, and give the exit status."
+(defun process-forms (name text function)
+  "Call FUNCTION on the forms of TEXT, that of the file NAME. Give the exit status."
   (let* ((*load-pathname* (uiop:parse-native-namestring name))
          (*load-truename* (truename *load-pathname*))
          (*package* (find-package '#:cl-user))
-         (*readtable* (copy-readtable nil))
          (*compile-verbose* nil)
-         (text (read-source *load-pathname*))
          (stream (make-string-input-stream text))
          (start 0))
     (labels ((report (severity condition)
@@ -65,7 +64,7 @@
                        severity (write-to-string condition :escape nil :pretty nil)))
              (stop (condition status)
                (report "error" condition)
-               (return-from run-file status))
+               (return-from process-forms status))
              (next-form ()
                (skip-blanks stream)
                (setf start (file-position stream))
@@ -82,13 +81,27 @@
                   (stop condition (if (typep condition 'clsl:shader-error) 1 3)))))
           (loop for form = (next-form)
                 until (eq form stream)
-                do (eval form))
+                do (funcall function form))
           (finish-output)
           0)))))
 
-(destructuring-bind (file &rest options) (rest sb-ext:*posix-argv*)
+(defun run-file (name text options)
   (setf clsl:*compile-options* (copy-list clsl:*compile-options*))
   (loop for (name value) on options by #'cddr
         do (apply-option name value))
+  (process-forms name text #'eval))
+
+(defun expand-file (name text target)
+  (with-open-file (stream (uiop:parse-native-namestring target)
+                          :direction :output :if-exists :overwrite :external-format :utf-8)
+    ;; A file that cannot be expanded is refused, whatever went wrong.
+    (min 1 (clsl::write-expansion
+            text (lambda (function) (process-forms name text function)) stream))))
+
+(destructuring-bind (file &rest options) (rest sb-ext:*posix-argv*)
   (use-package '#:clsl '#:cl-user)
-  (sb-ext:exit :code (run-file file)))
+  (let ((text (read-source (uiop:parse-native-namestring file)))
+        (*readtable* (copy-readtable nil)))
+    (sb-ext:exit :code (if (equal (first options) "expand-into")
+                           (expand-file file text (second options))
+                           (run-file file text options)))))

@@ -133,6 +133,11 @@ static const Flag flags[] = {
     {"--passes", "PIPELINE", "", "run these in place of the optimisations",
      setPasses},
     {"-D", "NAME=VALUE", "", "override a top-level constant", define},
+    {"--expand-macros", "", "", "expand a clsl file's own macros, under SBCL",
+     [](CommandLine &line, StringRef) {
+       line.expandsMacros = true;
+       return Status();
+     }},
     {"-g", "", "", "keep names and source lines in the SPIR-V",
      set<&Options::keepDebugInfo>},
     {"--Werror", "", "", "make warnings errors",

@@ -30,6 +30,7 @@ struct CommandLine {
   std::string required;
   /// If it was given. The interpreter has a default, and a verdict has none.
   std::optional<unsigned> subgroupSize;
+  bool expandsMacros = false;
   bool races = false;
   bool stats = false;
   bool profile = false;

@@ -1,8 +1,9 @@
-//===- Lisp.cpp - Run a clsl file with host code under SBCL ---------------===//
+//===- Lisp.cpp - Run or expand a clsl file under SBCL --------------------===//
 
 #include "Verbs.h"
 #include "kernel/Frontend/Clsl.h"
 #include "llvm/Support/FileSystem.h"
+#include "llvm/Support/FileUtilities.h"
 #include "llvm/Support/Path.h"
 #include "llvm/Support/Program.h"
 
@@ -36,16 +37,15 @@ static std::vector<std::string> getOptions(const CommandLine &line) {
   return words;
 }
 
-int kernelc::runLisp(const CommandLine &line) {
-  if (line.compile.interpret)
-    return report(usageError("Lisp host code runs its shaders on Vulkan; to "
-                             "interpret one, name it with --kernel"));
+/// Gives the exit status. `advice` is for one who has no SBCL.
+static int runScript(StringRef file, llvm::ArrayRef<std::string> options,
+                     StringRef advice) {
   llvm::ErrorOr<std::string> sbcl = llvm::sys::findProgramByName("sbcl");
   if (!sbcl)
-    return report(runError("'", line.file,
+    return report(runError("'", file.str(),
                            "' has Lisp host code, which needs SBCL; install it "
-                           "(on Debian: apt install sbcl), or run one shader "
-                           "with --kernel"));
+                           "(on Debian: apt install sbcl)",
+                           advice.str()));
   llvm::SmallString<128> script(
       llvm::sys::fs::getMainExecutable("", reinterpret_cast<void *>(runLisp)));
   llvm::sys::path::remove_filename(script);
@@ -55,12 +55,35 @@ int kernelc::runLisp(const CommandLine &line) {
     return report(runError("'", script.str(), "' is missing"));
 
   // The driver compiles its shaders on the stack of the thread that calls it.
-  std::vector<std::string> options = getOptions(line);
   llvm::SmallVector<StringRef> words = {
-      *sbcl, "--control-stack-size", "64MB", "--script", script, line.file};
+      *sbcl, "--control-stack-size", "64MB", "--script", script, file};
   llvm::append_range(words, options);
   std::string problem;
   int status =
       llvm::sys::ExecuteAndWait(*sbcl, words, std::nullopt, {}, 0, 0, &problem);
   return status >= 0 ? status : report(runError("SBCL failed: ", problem));
+}
+
+int kernelc::runLisp(const CommandLine &line) {
+  if (line.compile.interpret)
+    return report(usageError("Lisp host code runs its shaders on Vulkan; to "
+                             "interpret one, name it with --kernel"));
+  return runScript(line.file, getOptions(line),
+                   ", or run one shader with --kernel");
+}
+
+int kernelc::expandMacros(const CommandLine &line,
+                          std::unique_ptr<llvm::MemoryBuffer> &text) {
+  llvm::SmallString<128> path;
+  if (std::error_code error =
+          llvm::sys::fs::createTemporaryFile("kernelc", "lisp", path))
+    return report(runError("cannot make a temporary file: ", error.message()));
+  llvm::FileRemover remover(path);
+  if (int status = runScript(line.file, {"expand-into", std::string(path)}, ""))
+    return status;
+  if (Status status = readSource(path, text); status.failed())
+    return report(std::move(status));
+  // Messages name the user's file, whose lines the expansion keeps.
+  text = llvm::MemoryBuffer::getMemBufferCopy(text->getBuffer(), line.file);
+  return 0;
 }

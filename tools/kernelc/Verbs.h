@@ -26,6 +26,9 @@ bool asksForOneKernel(const kernel::runtime::LaunchOptions &launch);
 /// shaders may use its macros.
 bool isLispProgram(const CommandLine &line, StringRef language, StringRef text);
 int runLisp(const CommandLine &line);
+/// Replaces `text`, that of the file, and gives the exit status.
+int expandMacros(const CommandLine &line,
+                 std::unique_ptr<llvm::MemoryBuffer> &text);
 
 /// Whether the file has a host program, and no flag asks for one kernel of it.
 bool isWholeProgram(const CommandLine &line, Compilation &compilation);

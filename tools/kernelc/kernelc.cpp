@@ -67,6 +67,10 @@ static int compile(const CommandLine &line) {
                              ".lisp, .clsl or .mlir, to tell its language"));
   if (isLispProgram(line, language->name, text->getBuffer()))
     return runLisp(line);
+  if (line.expandsMacros && language->name != "clsl")
+    return report(usageError("--expand-macros is for clsl files"));
+  if (int status = line.expandsMacros ? expandMacros(line, text) : 0)
+    return status;
   Compilation compilation(std::move(text), line.compile, llvm::errs());
   if (mlir::failed(compilation.import(*language)))
     return refused;

@@ -68,6 +68,15 @@
   (setf (gethash (second form) *shaders*) form)
   (second form))
 
+(defun define (form)
+  (case (first form)
+    (define-shader (check-and-define form))
+    (define-shader-struct (define-struct form))
+    (t (define-helper form))))
+
+(defvar *definer* #'define
+  "What a defining form is given to, with the user's macros expanded.")
+
 (defun expand-types (parameters environment)
   "Expand the macros in the lengths of arrays, as in (NAME (:ARRAY :INT (SIZE)))."
   (map-list (lambda (parameter) (expand-after 1 parameter environment))
@@ -76,7 +85,8 @@
 (defmacro define-shader (name stage parameters &body body &environment environment)
   "Check and define a shader. If it is refused, signal a SHADER-ERROR and keep
 the earlier definition."
-  `(check-and-define
+  `(funcall
+    *definer*
     '(define-shader ,name ,stage ,(expand-types parameters environment)
       ,@(expand-after 0 body environment))))
 
@@ -84,18 +94,19 @@ the earlier definition."
                                   &environment environment)
   "Define a function for shader code. It is checked with each shader that uses it."
   (check-type name symbol)
-  `(define-helper
+  `(funcall
+    *definer*
     '(define-shader-function ,name ,(expand-types parameters environment)
       ,@(expand-after 0 body environment))))
 
 (defmacro define-shader-struct (name &body slots &environment environment)
   "Define a struct for shader code, with MAKE-NAME and a NAME-SLOT for each slot."
   (check-type name symbol)
-  `(define-struct '(define-shader-struct ,name ,@(expand-types slots environment))))
+  `(funcall *definer* '(define-shader-struct ,name ,@(expand-types slots environment))))
 
 (defmacro define-shader-constant (name form &optional documentation
                                   &environment environment)
   "Define a constant for shader code."
   (declare (ignore documentation))
   (check-type name symbol)
-  `(define-helper '(define-shader-constant ,name ,(expand form environment))))
+  `(funcall *definer* '(define-shader-constant ,name ,(expand form environment))))

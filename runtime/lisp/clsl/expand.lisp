@@ -3,8 +3,12 @@
 
 (in-package #:clsl)
 
+(defvar *local-functions* '()
+  "The names that FLET and LABELS bind here, which hide macros.")
+
 (defun user-macro-p (operator environment)
   (and (symbolp operator)
+       (not (member operator *local-functions*))
        (macro-function operator environment)
        (not (eq (symbol-package operator) (find-package '#:cl)))
        (not (member operator '(atomic-incf atomic-decf compare-and-swap)))))
@@ -22,6 +26,18 @@
          (cons (car list) (expand-after (1- count) (cdr list) environment)))
         (t (map-list (lambda (form) (expand form environment)) list))))
 
+(defun expand-local-functions (form environment)
+  (destructuring-bind (operator functions . body) form
+    (let ((names *local-functions*))
+      (map-list (lambda (function) (when (consp function) (push (car function) names)))
+                functions)
+      (list* operator
+             (let ((*local-functions* (if (eq operator 'labels) names *local-functions*)))
+               (map-list (lambda (function) (expand-after 2 function environment))
+                         functions))
+             (let ((*local-functions* names))
+               (expand-after 0 body environment))))))
+
 (defun expand (form environment)
   "FORM without the user's macros. Names that are being bound are left alone."
   (flet ((after (count list) (expand-after count list environment))
@@ -35,7 +51,8 @@
           (t (destructuring-bind (operator head . rest) form
                (case operator
                  ((quote function declare) form)
-                 ((the block return-from) (after 2 form))
+                 ((the block return-from multiple-value-bind) (after 2 form))
+                 ((flet labels) (expand-local-functions form environment))
                  ((let let*) (list* operator (each-after 1 head) (after 0 rest)))
                  ((dotimes) (list* operator (after 1 head) (after 0 rest)))
                  ((do do*)
@@ -47,7 +64,7 @@
                                 (each-after 1 rest)))
                  (t (after 1 form))))))))
 
-(defun write-forms (forms)
+(defun write-forms (forms &optional (separator #\Newline))
   "FORMS as text. Symbols lose their packages, and each gensym gets its own name."
   (let ((gensyms (make-hash-table)))
     (labels ((rename (symbol)
@@ -65,4 +82,5 @@
                  (t form))))
       (with-standard-io-syntax
         (let ((*print-readably* nil) (*print-gensym* nil))
-          (format nil "~{~s~%~}" (strip forms)))))))
+          (format nil "~{~s~a~}"
+                  (loop for form in (strip forms) collect form collect separator)))))))

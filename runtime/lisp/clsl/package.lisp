@@ -10,7 +10,8 @@
    #:compile-program #:program #:program-spirv #:program-layout
    #:program-layout-entries #:uniform-group-index #:uniform-offset
    #:*compile-options* #:shader-error #:shader-warning
-   ;; The operators of shader code that Common Lisp lacks.
+   ;; The operators of shader code that Common Lisp lacks. They go by name, so
+   ;; those that other packages are apt to have, such as HALF, are left out.
    #:assume #:x #:y #:z #:w #:int #:uint #:fma #:clamp #:mix
    #:vec2 #:vec3 #:vec4 #:ivec2 #:ivec3 #:ivec4 #:uvec2 #:uvec3 #:uvec4
    #:mat2 #:mat3 #:mat4 #:dot #:cross #:normalize #:magnitude #:transpose
@@ -26,4 +27,8 @@
    #:memory-barrier-shared #:group-memory-barrier #:workgroup-uniform-load
    #:atomic-incf #:atomic-decf #:atomic-min #:atomic-max #:atomic-logand
    #:atomic-logior #:atomic-logxor #:atomic-exchange #:atomic-load
-   #:compare-and-swap))
+   #:compare-and-swap #:atomic-store #:atomic-float-add
+   #:subgroup-broadcast #:subgroup-all #:subgroup-any
+   #:subgroup-ballot-bit-count #:subgroup-ballot-exclusive-bit-count
+   #:hvec2 #:hvec3 #:hvec4 #:dot-4x8 #:pack-half-2x16 #:unpack-half-2x16
+   #:inversesqrt))

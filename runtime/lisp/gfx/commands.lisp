@@ -86,8 +86,21 @@
                        (fill-from (rest parameters) (+ at 4)))))))
       (fill-from parameters 0))))
 
+(defun take-output (device)
+  "What shaders have printed on DEVICE since the last call, or NIL."
+  (sb-alien:with-alien ((text pointer) (size sb-alien:size-t))
+    (try device "kernelDeviceTakeOutput"
+         pointer (sb-alien:alien-sap (sb-alien:addr text))
+         pointer (sb-alien:alien-sap (sb-alien:addr size)))
+    (and (plusp size)
+         (sb-ext:octets-to-string
+          (kernelc:copy-foreign-bytes
+           text size (make-array size :element-type '(unsigned-byte 8)))
+          :external-format :utf-8))))
+
 (defun dispatch (pass x &optional (y 1) (z 1))
-  "Run X by Y by Z workgroups of the pass's pipeline."
+  "Run X by Y by Z workgroups of the pass's pipeline. What they print goes to
+*STANDARD-OUTPUT*."
   (let* ((pipeline (or (compute-pass-pipeline (live pass 'compute-pass))
                        (fail "The pass has no pipeline; call SET-PIPELINE first.")))
          (parameters (compute-pipeline-parameters pipeline)))
@@ -102,5 +115,6 @@
           (call "kernelLaunch" pointer pointer (compute-pipeline-function pipeline)
                 (sb-alien:unsigned 32) x (sb-alien:unsigned 32) y
                 (sb-alien:unsigned 32) z
-                pointer arguments sb-alien:size-t (length parameters)))))))
+                pointer arguments sb-alien:size-t (length parameters)))))
+      (format t "~@[~a~]" (take-output (object-device pass)))))
   (values))

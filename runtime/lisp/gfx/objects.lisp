@@ -95,6 +95,7 @@ default it is that of KERNEL_DEVICE, or the best GPU, or the CPU driver."
     (check-status (call "kernelDeviceCreate" pointer
                         sb-alien:c-string (format nil "~@[~a~]" selector)
                         pointer (sb-alien:alien-sap (sb-alien:addr result))))
+    (call "kernelDeviceKeepOutput" sb-alien:void pointer result)
     ;; The name is the first of the properties.
     (make-device :handle result
                  :name (call "kernelDeviceGetProperties"

@@ -64,10 +64,15 @@ USAGE lists :STORAGE, :UNIFORM, :COPY-SRC and :COPY-DST."
     (fail "~d bytes at offset ~d go past the end of a buffer of ~d."
           size offset (buffer-size buffer))))
 
-(defun write-buffer (buffer data &key (offset 0))
-  "Write the specialised array DATA into BUFFER, OFFSET bytes from its start."
+(defun write-buffer (buffer data &key (offset 0) element-type)
+  "Write the specialised array DATA into BUFFER, OFFSET bytes from its start.
+With an ELEMENT-TYPE of :HALF, DATA is any sequence of reals, which are rounded."
+  (unless (member element-type '(nil :half))
+    (fail "An array is written as its own element type, or as :HALF; not as ~s."
+          element-type))
   (live buffer 'buffer)
-  (multiple-value-bind (vector size) (flatten data)
+  (multiple-value-bind (vector size)
+      (flatten (if element-type (map '(vector (unsigned-byte 16)) #'half-bits data) data))
     (check-range buffer offset size)
     (kernelc:with-octets (bytes vector)
       (try buffer "kernelBufferWrite" (sb-alien:unsigned 64) offset
@@ -87,7 +92,13 @@ USAGE lists :STORAGE, :UNIFORM, :COPY-SRC and :COPY-DST."
 
 (defun read-buffer (buffer &key (element-type '(unsigned-byte 8)) (offset 0) count)
   "A vector of COUNT elements of BUFFER, from OFFSET bytes on; by default, all
-that are left. It waits for the work that was queued before."
+that are left. It waits for the work that was queued before. An ELEMENT-TYPE of
+:HALF gives single floats."
+  (when (eq element-type :half)
+    (return-from read-buffer
+      (map '(vector single-float) #'half-value
+           (read-buffer buffer :element-type '(unsigned-byte 16)
+                               :offset offset :count count))))
   (live buffer 'buffer)
   (check-range buffer offset 0)
   (let* ((each (element-size element-type))
