@@ -23,6 +23,7 @@ config.substitutions += [
     ("%examples", os.path.join(config.source_root, "examples")),
     ("%root", config.source_root),
     ("%build", config.binary_root),
+    ("%numpy", config.python),
     ("%spirv-val", "spirv-val --target-env vulkan1.3"),
     # `%exits 3 COMMAND` passes only if COMMAND exits with that status.
     ("%exits", os.path.join(config.test_source_root, "Inputs", "exits")),
