@@ -8,6 +8,7 @@ add_kernel_tool(kernel-fuzz
   Clsl/Loops.cpp
   Clsl/Runs.cpp
   Clsl/Subgroups.cpp
+  Clsl/Widths.cpp
   CountedLoop.cpp
   Expressions.cpp
   Hearing.cpp
@@ -23,6 +24,7 @@ add_kernel_tool(kernel-fuzz
   Proofs/Runner.cpp
   Proofs/Subgroups.cpp
   Proofs/Tickets.cpp
+  Proofs/Widths.cpp
   Sabotage.cpp
   Sample.cpp
   Shrink.cpp

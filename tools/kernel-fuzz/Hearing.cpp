@@ -7,6 +7,7 @@
 #include "kernel/Driver/Pipelines.h"
 #include "kernel/Interpreter/Interpreter.h"
 #include "llvm/ADT/ScopeExit.h"
+#include "llvm/Support/xxhash.h"
 
 #include <cmath>
 
@@ -36,6 +37,7 @@ static Status launch(const Sample &sample, KernelDevice device,
     KERNEL_TRY(kernelBufferCreate(device, 4 * buffer.words.size(),
                                   buffer.words.data(),
                                   &arguments.emplace_back().buffer));
+  kernelDeviceKeepOutput(device);
   KERNEL_TRY(kernelLaunch(function, sample.groups[0], sample.groups[1],
                           sample.groups[2], arguments.data(),
                           arguments.size()));
@@ -43,6 +45,13 @@ static Status launch(const Sample &sample, KernelDevice device,
        llvm::zip_equal(buffers, llvm::drop_begin(arguments)))
     KERNEL_TRY(kernelBufferRead(argument.buffer, 0, 4 * buffer.words.size(),
                                 buffer.words.data()));
+  const char *text = nullptr;
+  size_t size = 0;
+  KERNEL_TRY(kernelDeviceTakeOutput(device, &text, &size));
+  buffers.push_back(
+      {"the printed text's hash",
+       "",
+       {static_cast<uint32_t>(llvm::xxh3_64bits(StringRef(text, size)))}});
   return {};
 }
 
@@ -191,6 +200,7 @@ Status kernelfuzz::launchWitness(FuncOp kernel, const Witness &witness,
   SmallVector<StringRef> words;
   llvm::SplitString(flags, words);
   runtime::LaunchOptions options;
+  options.showsOutput = false;
   for (size_t index = 0; index + 1 < words.size(); index += 2)
     if (words[index] != "--subgroup-size")
       KERNEL_TRY(options.set(words[index].drop_front(2), words[index + 1]));

@@ -18,7 +18,7 @@ using llvm::StringRef;
 
 namespace {
 
-/// Integers are told apart by their widths: 1, 32 or 64.
+/// Integers are told apart by their widths: 1, 8, 16, 32 or 64.
 class IRGenerator : Random {
 public:
   explicit IRGenerator(uint64_t seed) : Random(seed) { sample.seed = seed; }
@@ -37,9 +37,13 @@ private:
   std::string takeText() {
     return StringRef(std::exchange(text, {})).rtrim().str();
   }
-  unsigned pickWidth() { return pick({1, 32, 32, 64}); }
+  unsigned pickWidth() { return pick({1, 1, 8, 16, 32, 32, 32, 64, 64}); }
   StringRef pickVariable(unsigned width) {
-    return width == 1 ? "%bit" : width == 64 ? "%wide" : pick({"%v", "%w"});
+    return width == 1    ? "%bit"
+           : width == 8  ? "%byte"
+           : width == 16 ? "%short"
+           : width == 64 ? "%wide"
+                         : pick({"%v", "%w"});
   }
 
   std::string emitConstant(const APInt &value);
@@ -164,6 +168,9 @@ std::string IRGenerator::emitWordOp(unsigned width, unsigned depth) {
     return emit("math.{0} {1} : i{2}", pick({"absi", "ctpop", "ctlz", "cttz"}),
                 lhs, width);
   std::string rhs = emitValue(width, depth);
+  if (width == 32 && chance(25))
+    return emit("kernel.packed_dot {0} {1}, {2}",
+                pick({"signed", "unsigned", "mixed"}), lhs, rhs);
   return emit(
       "kernel.{0} {1}, {2} : i{3}",
       pick({"divsi", "divui", "remsi", "remui", "shli", "shrsi", "shrui"}), lhs,
@@ -249,7 +256,7 @@ Statement IRGenerator::makeLoop(unsigned depth) {
                                            {"ugt", "sgt"},
                                            {"uge", "sge"},
                                            {"ne", "ne"}};
-  unsigned width = pick({32, 32, 64});
+  unsigned width = pick({8, 16, 32, 32, 32, 64, 64});
   CountedLoop loop = makeExtremeLoop(*this, width, pick({3, 10}), /*spread=*/0);
   std::string start = emitBound(loop.start), limit = emitBound(loop.limit),
               step = emitBound(loop.step), counter = makeName();

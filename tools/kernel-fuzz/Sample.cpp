@@ -32,6 +32,22 @@ static Buffer makeZeros(StringRef name, uint32_t length,
           std::vector<uint32_t>(length), /*isOutput=*/true, hasFloats};
 }
 
+std::string IntegerKind::getName() const {
+  return formatv("{0}int{1}", isSigned ? "" : "u",
+                 width == 32 ? "" : std::to_string(width));
+}
+
+/// `count` is a multiple of four, so that the elements fill words.
+static Buffer makeOthers(StringRef name, IntegerKind kind, uint32_t count,
+                         bool isOutput) {
+  Buffer buffer = {name.str(),
+                   formatv("{0}:{1}", isOutput ? "zeros" : "iota", count),
+                   std::vector<uint32_t>(count * kind.width / 32), isOutput};
+  for (uint32_t index : llvm::seq(isOutput ? 0 : count))
+    buffer.words[index * kind.width / 32] |= index << (index * kind.width % 32);
+  return buffer;
+}
+
 std::vector<Buffer> Sample::getBuffers() const {
   uint32_t length = getInvocationCount();
   Buffer input = {.name = language == Language::Miri ? "input" : "in",
@@ -47,13 +63,20 @@ std::vector<Buffer> Sample::getBuffers() const {
   if (language == Language::Miri)
     return {input, makeZeros("out", length), scratch,
             makeZeros("sums", sumCount)};
-  return {input,
-          makeEdges(),
-          makeZeros("out", length),
-          scratch,
-          makeZeros("sums", sumCount),
-          makeZeros("reals", 2 * length, /*hasFloats=*/true),
-          makeZeros("mail", mailLength * llvm::product_of(groups))};
+  std::vector<Buffer> buffers = {
+      input,
+      makeEdges(),
+      makeZeros("out", length),
+      scratch,
+      makeZeros("sums", sumCount),
+      makeZeros("reals", 2 * length, /*hasFloats=*/true),
+      makeZeros("mail", mailLength * llvm::product_of(groups))};
+  if (other) {
+    buffers.push_back(makeOthers("others", *other, 124, /*isOutput=*/false));
+    buffers.push_back(makeOthers("packed", *other, llvm::alignTo(length, 4),
+                                 /*isOutput=*/true));
+  }
+  return buffers;
 }
 
 void kernelfuzz::print(const Statements &statements, unsigned indent,
@@ -86,7 +109,22 @@ static std::string getCommand(const Sample &sample) {
   return command;
 }
 
+/// The parameters, shared variables and variable of the other type, if any.
+static std::array<std::string, 3> declareOthers(const Sample &sample) {
+  if (!sample.other)
+    return {};
+  std::string type = sample.other->getName();
+  return {formatv("\n              (others (:array :{0}) :storage :read) "
+                  "(packed (:array :{0}) :storage :read-write)",
+                  type),
+          formatv("\n             (slim (:array :{0} (* 2 +width+))) (wide-sum "
+                  ":uint64) (wide-top :int64) (real-sums (:array :float 4))",
+                  type),
+          formatv(" (o ({0} v))", type)};
+}
+
 static std::string getClslSource(const Sample &sample) {
+  auto [otherBuffers, otherShared, otherVariable] = declareOthers(sample);
   // A kernel that reads no y may be taken to be launched along x alone.
   std::string text = formatv(
       R"(;; {0}
@@ -104,21 +142,24 @@ static std::string getClslSource(const Sample &sample) {
     (&uniform (n :uint) (in (:array :uint) :storage :read) (edges (:array :float 16) :storage :read)
               (out (:array :uint) :storage :read-write) (scratch (:array :uint) :storage :read-write)
               (sums (:array :uint {5}) :storage :read-write) (reals (:array :float) :storage :read-write)
-              (mail (:array :uint) :storage :read-write)
+              (mail (:array :uint) :storage :read-write){8}
      &shared (a (:array :uint +width+)) (b (:array :uint (* 2 +width+))) (cell :uint)
              (grid (:array (:array :uint {3}) {4})) (tally (:array :uint 8)) (ticket :uint)
-             (shelf (:array :float +width+)) (note :uint) (flags (:array :uint +mail+)))
+             (shelf (:array :float +width+)) (note :uint) (flags (:array :uint +mail+)){9})
   (let* ((me (local-invocation-index)) (column {6}) {7}
          (group (+ column (* row (x (num-workgroups)))))
          (base (* group +width+))
-         (v (aref in (+ base me))) (w me) (f 0.0) (g 0.0)))",
+         (v (aref in (+ base me))) (w me) (f 0.0) (g 0.0){10}))",
       getCommand(sample), sample.getWidth(), Sample::mailLength,
       sample.workgroupSize[0], sample.workgroupSize[1], Sample::sumCount,
       sample.passesWholeIds ? "(let ((id (workgroup-id))) (across id))"
                             : "(x (workgroup-id))",
       sample.isRead[1] ? "(row (y (workgroup-id))) (rows (y (num-workgroups)))"
-                       : "(row (uint 0)) (rows (uint 1))");
+                       : "(row (uint 0)) (rows (uint 1))",
+      otherBuffers, otherShared, otherVariable);
   print(sample.body, /*indent=*/4, /*step=*/2, text);
+  if (sample.other)
+    text += "\n    (incf v (uint (mod (uint64 o) 4294967291)))";
   if (sample.hasFloats)
     text += "\n    (setf (aref reals (* 2 (+ base me))) f (aref reals (1+ (* 2 "
             "(+ base me)))) g)";
@@ -208,6 +249,8 @@ kernel.func @sample(%n: !kernel.ref<ui32, uniform, read>{2}, %in: !kernel.ref<ar
   %v = kernel.variable "v" : <i32, private>
   %w = kernel.variable "w" : <i32, private>
   %wide = kernel.variable "wide" : <i64, private>
+  %short = kernel.variable "short" : <i16, private>
+  %byte = kernel.variable "byte" : <i8, private>
   %bit = kernel.variable "bit" : <i1, private>
   %me = kernel.id local_index
   %place = kernel.id global x
@@ -219,6 +262,10 @@ kernel.func @sample(%n: !kernel.ref<ui32, uniform, read>{2}, %in: !kernel.ref<ar
   %signed = arith.extsi %first : i32 to i64
   %square = arith.muli %signed, %signed : i64
   kernel.store %square, %wide[] : i64, <i64, private>
+  %first.short = arith.trunci %first : i32 to i16
+  kernel.store %first.short, %short[] : i16, <i16, private>
+  %first.byte = arith.trunci %first : i32 to i8
+  kernel.store %first.byte, %byte[] : i8, <i8, private>
   %odd = arith.trunci %first : i32 to i1
   kernel.store %odd, %bit[] : i1, <i1, private>)",
                              getCommand(sample), sample.getWidth(), ofCount,
@@ -237,7 +284,13 @@ kernel.func @sample(%n: !kernel.ref<ui32, uniform, read>{2}, %in: !kernel.ref<ar
   %scaled = arith.muli %last.w, %c31 : i32
   %words = arith.addi %last.v, %scaled : i32
   %others = arith.xori %low, %flag : i32
-  %all = arith.addi %words, %others : i32
+  %last.short = kernel.load %short[] : <i16, private>
+  %last.byte = kernel.load %byte[] : <i8, private>
+  %from.short = arith.extui %last.short : i16 to i32
+  %from.byte = arith.extsi %last.byte : i8 to i32
+  %narrow = arith.subi %from.short, %from.byte : i32
+  %most = arith.addi %words, %others : i32
+  %all = arith.addi %most, %narrow : i32
   kernel.store %all, %out[%place] : i32, <array<? x ui32>, storage>
   kernel.return
 }

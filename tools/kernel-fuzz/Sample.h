@@ -43,6 +43,14 @@ struct Buffer {
   bool hasFloats = false;
 };
 
+struct IntegerKind {
+  /// As clsl has it.
+  std::string getName() const;
+
+  unsigned width;
+  bool isSigned;
+};
+
 struct Sample {
   static constexpr uint32_t inputLength = 251;
   static constexpr uint32_t sumCount = 11;
@@ -75,6 +83,8 @@ struct Sample {
   std::array<bool, 3> isKnownAtRunTime = {};
   /// It computes with the floats `f` and `g`, and stores them in `reals`.
   bool hasFloats = false;
+  /// It computes with `o`, of this type, and has memories of it.
+  std::optional<IntegerKind> other;
   /// The IR states its bindings, and `n` is a push constant at this offset.
   std::optional<uint32_t> statedOffset;
   /// Vulkan promises that it ends, and what it computes.

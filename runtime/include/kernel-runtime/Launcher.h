@@ -28,6 +28,8 @@ struct LaunchOptions {
   std::vector<NamedText> saves;
   /// How many dispatches to time; 0 for none.
   uint32_t benchmark = 0;
+  /// Whether what the kernel prints goes to stdout.
+  bool showsOutput = true;
 
   /// Whether `flag` is one of kernel, device, groups, threads, arg, print, save
   /// and benchmark. Each takes a value, and is named here without its dashes.

@@ -244,7 +244,7 @@ Status Launcher::run(std::string_view bundle, KernelDevice givenDevice) {
     KERNEL_TRY(upload(argument, values.emplace_back())
                    .within("--arg ", argument.getParameter().name));
   kernelDeviceKeepOutput(device);
-  KERNEL_TRY(launch(/*showsOutput=*/true));
+  KERNEL_TRY(launch(options.showsOutput));
   KERNEL_TRY(
       Status(kernelDeviceWait(device)).within("running '", kernel.name, "'"));
   // What is printed and saved is the result of one launch, timed or not.

@@ -80,6 +80,11 @@ Statement Generator::makeAccess() {
     return {head + " " +
             (chance(25) ? makePlace(Kind::Read, written) : makeValue()) + ")"};
   }
+  // Two atomic stores to an element would show their order, and be no race.
+  if (choice < 84) {
+    touches.push_back({"a", {"me", true}, Kind::Write});
+    return {"(atomic-store (aref a me) " + makeValue() + ")"};
+  }
   if (choice < 87) {
     touches.push_back({"cell", {"", false}, Kind::Write});
     std::string test = expand("(when (= me J) (setf cell ");
@@ -95,6 +100,8 @@ Statement Generator::makeAccess() {
   }
   if (!has(&Generator::addHandOver) && chance(25))
     return makeSubgroupStatement();
+  if (chance(10))
+    return {expand(R"((when (< me K) (format t "~a ~a~%" (int v) (oddp w))))")};
   return {pickText({"(atomic-incf (aref sums (logand w 7)) v)",
                     "(memory-barrier-shared)", "(memory-barrier)"})};
 }

@@ -26,7 +26,7 @@ void Generator::addBarrier(Statements &block, bool ordersBuffers) {
                                "(group-memory-barrier)", "(memory-barrier)"})});
   block.push_back({"(barrier)"});
   llvm::erase_if(pending, [&](const Touch &touch) {
-    return ordersBuffers || touch.memory != "scratch";
+    return ordersBuffers || !touch.isOfBuffer();
   });
 }
 
@@ -36,7 +36,7 @@ void Generator::separate(Statements &block) {
     bool conflicts = llvm::any_of(
         pending, [&](const Touch &other) { return touch.mayConflict(other); });
     needsBarrier |= conflicts;
-    needsFence |= conflicts && touch.memory == "scratch";
+    needsFence |= conflicts && touch.isOfBuffer();
   }
   if (needsBarrier ? !slips() : chance(25))
     addBarrier(block, needsFence ? !slips() : chance(8));
@@ -73,7 +73,7 @@ void Generator::addUniformControl(Statements &block, unsigned depth) {
     // The next trip may touch anything that this one did.
     if (!slips() && !pending.empty())
       addBarrier(body, llvm::any_of(pending, [](const Touch &touch) {
-                   return touch.memory == "scratch";
+                   return touch.isOfBuffer();
                  }));
     if (chance(15)) {
       auto place = body.begin() + below(body.size() + 1);
@@ -107,7 +107,8 @@ void Generator::chooseTopics() {
         pick({&Generator::addExtremeLoop, &Generator::addGuardedSum,
               &Generator::addGuardedOwner, &Generator::addEarlierRead,
               &Generator::addHandOver, &Generator::addFloats,
-              &Generator::addSubgroups, &Generator::addLongRun}));
+              &Generator::addSubgroups, &Generator::addLongRun,
+              &Generator::addOtherWidths, &Generator::addOtherWidths}));
   // A subgroup operation may wait for a lane that spins, and so never end.
   if (has(&Generator::addHandOver))
     llvm::erase(topics, &Generator::addSubgroups);

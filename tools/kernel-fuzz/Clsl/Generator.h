@@ -34,6 +34,8 @@ struct Touch {
            !(index.isDistinct && index.text == other.index.text);
   }
 
+  bool isOfBuffer() const { return memory == "scratch" || memory == "packed"; }
+
   std::string memory;
   Index index;
   Kind kind;
@@ -122,6 +124,14 @@ private:
   // Subgroups.cpp
   Statement makeSubgroupStatement();
   void addSubgroups(Statements &block);
+
+  // Widths.cpp
+  /// A value of the sample's other type.
+  std::string makeOther(unsigned depth);
+  std::string makeOtherPlace(Kind kind);
+  void addOtherTree(Statements &block);
+  void addOtherAtomics(Statements &block);
+  void addOtherWidths(Statements &block);
 
   Sample sample;
   uint32_t carelessness = 0;

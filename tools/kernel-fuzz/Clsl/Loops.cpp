@@ -10,17 +10,19 @@ using namespace kernelfuzz::clsl;
 std::string Generator::makeBound(const llvm::APSInt &value) {
   return formatv(chance(20) ? "(+ ({0} (aref in (length in))) ({0} {1}))"
                             : "({0} {1})",
-                 value.isSigned() ? "int" : "uint", llvm::toString(value, 10));
+                 IntegerKind{value.getBitWidth(), value.isSigned()}.getName(),
+                 llvm::toString(value, 10));
 }
 
 std::string Generator::makeExtremeHead(StringRef counter, unsigned trips,
                                        bool mayDiverge) {
   unsigned spread = mayDiverge && chance(30) ? 3 : 0;
-  CountedLoop loop = makeExtremeLoop(*this, /*width=*/32, trips, spread);
+  unsigned width = chance(75) ? 32 : pick({8, 16, 64});
+  CountedLoop loop = makeExtremeLoop(*this, width, trips, spread);
   std::string start = makeBound(loop.start), limit = makeBound(loop.limit);
   if (spread != 0)
     start = formatv("(+ {0} ({1} (logand me {2})))", start,
-                    loop.isSigned() ? "int" : "uint", spread);
+                    IntegerKind{width, loop.isSigned()}.getName(), spread);
   unsigned test = llvm::to_underlying(loop.test);
   bool falls = loop.step.isSignBitSet();
   std::string stride = makeBound(falls ? -loop.step : loop.step);
@@ -44,7 +46,7 @@ void Generator::addExtremeLoop(Statements &block) {
         {"(incf w)", "(setf w (+ (* 3 w) (uint i)))",
          "(when (minusp (int i)) (incf v K))", "(when (< (uint i) J) (incf v))",
          "(incf v (aref in (uint i)))", "(incf v (aref in (ash (uint i) -24)))",
-         "(incf v (uint (floor i 1000)))",
+         "(incf v (uint (floor i 100)))",
          "(setf w (max w (uint i))) (when (oddp w) (return))"})});
   if (chance(40))
     loop.body.push_back(makeAccess());

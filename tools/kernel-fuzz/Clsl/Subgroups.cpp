@@ -15,7 +15,8 @@ Statement Generator::makeSubgroupStatement() {
     sample.suitsDevices = false;
     return {pickText(
         {"(incf v (subgroup-add w))", "(incf w (subgroup-exclusive-add U))",
-         "(incf w (subgroup-min v))", "(incf v (x (subgroup-ballot (oddp w))))",
+         "(incf w (subgroup-min v))", "(when (subgroup-any (< me J)) (incf w))",
+         "(incf v (x (subgroup-ballot (oddp w))))",
          "(incf w (+ (subgroup-id) (subgroup-invocation-id)))"})};
   }
   // The first of the lanes that are present speaks for them all.
@@ -36,6 +37,15 @@ Statement Generator::makeSubgroupStatement() {
        "(incf w (- (subgroup-inclusive-add v) (subgroup-exclusive-add v)))",
        "(incf w (subgroup-shuffle v (subgroup-invocation-id)))",
        "(incf w (subgroup-shuffle U (subgroup-max (subgroup-invocation-id))))",
+       report("(subgroup-ballot-bit-count (subgroup-ballot (oddp w)))",
+              "atomic-incf (aref sums K)"),
+       "(incf w (- (subgroup-ballot-exclusive-bit-count (subgroup-ballot (oddp "
+       "v))) (subgroup-exclusive-add (logand v 1))))",
+       "(when (or (evenp v) (subgroup-any (oddp v))) (incf w K))",
+       "(when (and (evenp v) (subgroup-all (oddp v))) (incf w K))",
+       "(incf w (uint (- (subgroup-inclusive-add (int8 v)) "
+       "(subgroup-exclusive-add (int8 v)))))",
+       "(incf w (uint (ash (subgroup-shuffle-xor (- (int64 v)) 0) -9)))",
        "(incf w (subgroup-shuffle-xor v 0))",
        "(when (<= (subgroup-min v) v (subgroup-max v)) (incf w K))"})};
 }

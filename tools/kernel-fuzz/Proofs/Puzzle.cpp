@@ -23,7 +23,7 @@ std::string Puzzle::getSource() const {
       R"((define-shader puzzle (:compute :workgroup-size ({1:$[ ]}))
     (&uniform (w :{0}) (h :{0}) (d :{0}) (n :{0}) (in (:array :{0} {2}) :storage :read)
               (counters (:array :{0} {3}) :storage :read-write) (out (:array :{0}) :storage :read-write)
-     &shared (tile (:array :{0} {4})) (cell :{0}) (tally :{0})))",
+     &shared (tile (:array :{0} {4})) (cell :{0}) (tally :{0}) (wide-tally :uint64)))",
       getType(), llvm::make_range(workgroupSize.begin(), workgroupSize.end()),
       inputLength, counterCount, 4 * getWidth());
   print(preconditions, /*indent=*/2, /*step=*/2, text);

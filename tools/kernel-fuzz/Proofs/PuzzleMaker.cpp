@@ -13,14 +13,15 @@ Puzzle PuzzleMaker::make() {
   puzzle.isSigned = random.chance(35);
   slipPercent = random.pick({0, 10, 20, 30});
   chooseWidth({4, 4, 8});
-  auto shape =
-      random.pick({&M::makeGrid,       &M::makeGrid,    &M::makeGrid,
-                   &M::makeRows,       &M::makeRows,    &M::makeQuotients,
-                   &M::makeHalves,     &M::makeLanes,   &M::makeAnyPolynomial,
-                   &M::makeButterfly,  &M::makeStages,  &M::makeWalk,
-                   &M::makeGridStride, &M::makeCarried, &M::makeSetBack,
-                   &M::makeTickets,    &M::makeTickets, &M::makeBroadcast,
-                   &M::makeCells,      &M::makeExchange});
+  auto shape = random.pick(
+      {&M::makeGrid,       &M::makeGrid,       &M::makeGrid,
+       &M::makeRows,       &M::makeRows,       &M::makeQuotients,
+       &M::makeHalves,     &M::makeLanes,      &M::makeAnyPolynomial,
+       &M::makeButterfly,  &M::makeStages,     &M::makeWalk,
+       &M::makeGridStride, &M::makeCarried,    &M::makeSetBack,
+       &M::makeTickets,    &M::makeTickets,    &M::makeBroadcast,
+       &M::makeCells,      &M::makeExchange,   &M::makeConverted,
+       &M::makeConverted,  &M::makeNarrowWalk, &M::makeWideTickets});
   // Its early returns are in the body by now.
   Statements work = (this->*shape)();
   llvm::append_range(puzzle.body, work);

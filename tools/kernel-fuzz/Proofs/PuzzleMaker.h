@@ -94,6 +94,11 @@ private:
   Statements makeCells();
   Statements makeExchange();
 
+  // Widths.cpp
+  Statements makeConverted();
+  Statements makeNarrowWalk();
+  Statements makeWideTickets();
+
   Random random;
   Puzzle puzzle;
   uint32_t slipPercent = 0;

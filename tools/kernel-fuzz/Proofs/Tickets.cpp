@@ -41,12 +41,13 @@ Statements PuzzleMaker::makeTickets() {
   Statements use = {touch(memory, slot == "(+ n ticket)" ? slot : "ticket")};
   use.push_back(touch(memory, phrase(slot, step)));
   if (slips())
-    use.push_back({phrase(
-        pick({"(atomic-decf {0})", "(atomic-exchange {0} 0)",
-              "(atomic-min {0} 2)", "(atomic-logand {0} 3)",
-              "(atomic-incf {0} 2147483647)", "(compare-and-swap {0} 3 1)",
-              "(atomic-decf (aref counters (logand d 1)))"}),
-        counter)});
+    use.push_back(
+        {phrase(pick({"(atomic-decf {0})", "(atomic-exchange {0} 0)",
+                      "(atomic-store {0} 1)", "(atomic-min {0} 2)",
+                      "(atomic-logand {0} 3)", "(atomic-incf {0} 2147483647)",
+                      "(compare-and-swap {0} 3 1)",
+                      "(atomic-decf (aref counters (logand d 1)))"}),
+                counter)});
   Statements body = {
       {phrase("(let ((ticket {0}))", phrase(take, counter, step)), use}};
   Text around =
