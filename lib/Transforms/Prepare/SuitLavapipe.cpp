@@ -83,6 +83,19 @@ static void hideLimit(arith::CmpIOp test) {
   }
 }
 
+/// The driver narrows a comparison of such a value with a constant, and takes
+/// the least `i32` for a positive number as it does so.
+static void hideWidening(arith::ExtSIOp wide) {
+  if (!wide.getIn().getType().isInteger(32))
+    return;
+  ImplicitLocOpBuilder builder(wide.getLoc(), wide);
+  Value zero = arith::ExtUIOp::create(builder, wide.getType(),
+                                      createHiddenFalse(builder));
+  builder.setInsertionPointAfter(wide);
+  auto hidden = arith::XOrIOp::create(builder, wide, zero);
+  wide.getResult().replaceAllUsesExcept(hidden, hidden);
+}
+
 /// A lane that has left a loop keeps only the values that the loop carries;
 /// what the last trip computed is overwritten as other lanes go on.
 static bool losesResults(scf::WhileOp loop) {
@@ -302,6 +315,7 @@ struct SuitLavapipePass : kernel::impl::SuitLavapipePassBase<SuitLavapipePass> {
         carryResults(loop);
     });
     kernel.walk(hideLimit);
+    kernel.walk(hideWidening);
     if (boundTrips(kernel.getBody()) < tripCap)
       return;
     unrollPrivateFills(kernel);

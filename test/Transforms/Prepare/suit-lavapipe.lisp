@@ -48,3 +48,11 @@
     (dotimes (k n)
       (incf sum (1+ (mod k 100))))
     (setf n sum)))
+
+;; A widened integer compares with a constant as it should.
+;; RUN: %everywhere %s --kernel widened --groups 1 --arg data=-3,0,2,3 --print data | FileCheck %s --check-prefix=WIDENED
+;; WIDENED: data: 0 0 0 1
+(define-shader widened (:compute :workgroup-size (4))
+    (&uniform (data (:array :int) :storage :read-write))
+  (let ((me (local-invocation-index)))
+    (setf (aref data me) (if (> (int64 (aref data me)) 2) 1 0))))

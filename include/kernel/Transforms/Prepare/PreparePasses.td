@@ -66,8 +66,9 @@ def SuitLavapipePass : KernelPass<"kernel-suit-lavapipe"> {
   let summary = "Avoid what lavapipe runs wrongly in Mesa 22";
   let description = [{
     Drops the fences of divergent loops, makes loops carry their results, hides
-    float zeros and constant loop limits from the driver's folding, counts
-    subgroups itself, and keeps the lanes that hold no invocation out of loops.
+    float zeros, constant loop limits and the widening of `i32` from the driver's
+    folding, counts subgroups itself, and keeps the lanes that hold no invocation
+    out of loops.
     A kernel whose loops might reach the driver's cap on trips has those that
     fill private arrays partly unrolled. If they still might, it gains a last
     parameter, in a set of its own, through which it tells the runtime if they
