@@ -79,7 +79,7 @@ bool HazardAnalysis::mayRace(const Step &first, const Step &second,
     return false;
   // Stores of one value to a buffer element that nothing reads are no race.
   if (first.stored && second.stored && first.root == second.root &&
-      first.getSpace() == Space::Storage &&
+      first.getSpace() == Space::Storage && !trace.options.countsEqualStores &&
       (!isEverRead(first) || !isEverRead(second)))
     return conflicts.mayMeet(first, second, shift, parties,
                              /*onlyIfValuesDiffer=*/true);

@@ -216,6 +216,7 @@ Proof::Proof(FuncOp kernel, LaunchAttr launch,
     : Proof(kernel, {.assumeUsualLaunch = true,
                      .launch = launch,
                      .subgroupSize = verdictOptions.subgroupSize,
+                     .countsEqualStores = verdictOptions.countsEqualStores,
                      .isPatient = true}) {
   if (launch && (tooLarge || !doubts.empty()))
     dropWhatHoldsInGeneral();

@@ -35,11 +35,10 @@ static void suggestAtomic(InFlightDiagnostic &error, StoreOp store) {
            "invocation read where it must and store at its own id";
     return;
   }
-  error.attachNote() << "if the store is right, give '"
-                     << getMemoryName(store.getRoot())
-                     << "' elements of `Atomic<"
-                     << (type.isUnsignedInteger() ? "u32" : "i32")
-                     << ">`, which take any index";
+  error.attachNote()
+      << "if the store is right, give '" << getMemoryName(store.getRoot())
+      << "' elements of `Atomic<" << (type.isUnsignedInteger() ? "u32" : "i32")
+      << ">`, which take any index, and add to them with `atomic_add`";
 }
 
 static void refuse(StoreOp store, Operation *rival, bool needsOverflow,
@@ -104,7 +103,8 @@ struct CheckExclusiveStoresPass
       if (!general->findRivalStore(store))
         continue;
       if (!proof)
-        proof.emplace(getOperation(), launch, VerdictOptions());
+        proof.emplace(getOperation(), launch,
+                      VerdictOptions{.countsEqualStores = true});
       bool needsOverflow = mayOnlyWrap(store, *proof);
       if (!(needsOverflow && assumeNoWrap) &&
           refused.insert(store.getLoc()).second)

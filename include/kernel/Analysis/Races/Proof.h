@@ -12,6 +12,8 @@ struct VerdictOptions {
   bool assumesNoWrap = false;
   /// The one size to judge for, in place of all.
   std::optional<unsigned> subgroupSize;
+  /// Two stores of one value conflict too, as they do for Miri's rule.
+  bool countsEqualStores = false;
 };
 
 /// Why a pair was not told apart; docs/races.md describes each.

@@ -55,6 +55,8 @@ struct TraceOptions {
   bool ignoresOverflow = false;
   /// Likewise: look for the races of this memory alone, if it is given.
   Value onlyMemory;
+  /// Likewise: two stores of one value conflict too.
+  bool countsEqualStores = false;
   /// Likewise: give a hard question the time that a user who asked for a proof
   /// will wait, and not the little that each compile can spare.
   bool isPatient = false;
