@@ -1,6 +1,7 @@
 //===- RunModule.cpp - kernelc run, of a SPIR-V module --------------------===//
 
 #include "Verbs.h"
+#include "kernel/Dialect/Kernel/IR/DataLayout.h"
 #include "mlir/Target/SPIRV/SPIRVBinaryUtils.h"
 #include "llvm/Support/Path.h"
 
@@ -25,10 +26,15 @@ static Status validate(const std::vector<uint32_t> &words) {
 static bool isBound(const runtime::Layout &layout, uint32_t set,
                     uint32_t binding) {
   return llvm::any_of(layout.kernels, [&](const runtime::KernelLayout &kernel) {
-    return llvm::any_of(
-        kernel.parameters, [&](const runtime::Parameter &parameter) {
-          return parameter.set == set && parameter.binding == binding;
-        });
+    auto isParameter = [&](const runtime::Parameter &parameter) {
+      return parameter.set == set && parameter.binding == binding;
+    };
+    auto isOutput = [&](const runtime::Variant &variant) {
+      return variant.output && variant.output->set == set &&
+             binding == mlir::kernel::OutputLayout::binding;
+    };
+    return llvm::any_of(kernel.parameters, isParameter) ||
+           llvm::any_of(kernel.variants, isOutput);
   });
 }
 

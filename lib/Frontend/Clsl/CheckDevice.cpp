@@ -34,7 +34,8 @@ static std::string explainUnsuitable(AtomicKind kind, const Expr &place) {
                : phrase(" changes a :FLOAT, and ", *place.form, " is ", type,
                         ".", type.hasIntegers() ? " Use ATOMIC-INCF." : "");
   bool isInteger = type.isScalar() && type.hasIntegers();
-  if (isInteger && type.getWidth() >= 32)
+  bool onlyMoves = kind == AtomicKind::Load || kind == AtomicKind::Store;
+  if ((isInteger && type.getWidth() >= 32) || (isFloat && onlyMoves))
     return "";
   return phrase(kind == AtomicKind::Load ? " reads" : " changes",
                 " an :INT or a :UINT, and ", *place.form, " is ", type, ".",
