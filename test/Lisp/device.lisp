@@ -26,6 +26,11 @@
 (define-shader careful (:compute) (&uniform (by :int) (data (:array :int) :storage :read-write))
   (assume-positive (length data) by)
   (setf (aref data 0) by))
+(define-shader halve (:compute :workgroup-size (2))
+    (&uniform (data (:array :half) :storage :read-write))
+  (let ((i (local-invocation-index)))
+    (format t "é~a " (aref data i))
+    (setf (aref data i) (/ (aref data i) 2))))
 (define-shader invert (:compute :workgroup-size (2))
     (&uniform (picture (:image-2d :r32f) :storage :read-write))
   (let ((at (ivec2 (local-invocation-index) 0)))
@@ -74,6 +79,12 @@
 
     ;; CHECK-NEXT: refused: {{.*}}may assume (PLUSP BY), which does not hold for by = -2
     (show (run device 'careful both))
+
+    (gfx:write-buffer data (list 2051 -1/2 2049.0 1e-7 65519 65520d0 -0.0 0.1) :element-type :half)
+    ;; CHECK-NEXT: "é2052.0 é-0.5 "
+    (show (with-output-to-string (*standard-output*) (run device 'halve `((1 ,data)))))
+    ;; CHECK-NEXT: #(1026.0 -0.25 2048.0 1.1920929e-7 65504.0 #.{{.*}}POSITIVE-INFINITY -0.0 0.099975586)
+    (show (gfx:read-buffer data :element-type :half))
 
     ;; The driver divides by zero, which SBCL would trap.
     (gfx:write-image picture (coerce '(4.0 0.0) '(vector single-float)))

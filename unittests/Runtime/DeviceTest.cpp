@@ -331,6 +331,14 @@ TEST_F(DisguiseTest, LargerLaunchesAreTakenToBeSlower) {
   EXPECT_EQ(driver.submittedWorkgroups.size(), 1U);
 }
 
+TEST_F(DisguiseTest, ATypeThatTheDeviceLacksIsRefusedByName) {
+  driver.hasBytes = false;
+  ASSERT_OK(open(R"("features": ["shaderInt8", "shaderInt16"],)"));
+  EXPECT_TRUE(fails(launch(add, upload({0}), 1, 1), KERNEL_STATUS_FAILURE,
+                    "it needs shaderInt8 (for int8 and uint8), which"));
+  EXPECT_EQ(driver.calls["vkCreateComputePipelines"], 0U);
+}
+
 TEST_F(DisguiseTest, FloatControlsAreAskedOnlyOfADeviceThatHasThem) {
   constexpr std::string_view wants =
       R"("wants": ["signed_zero_inf_nan_preserve"],)";

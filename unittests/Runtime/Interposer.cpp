@@ -50,6 +50,16 @@ static void pass(PFN_vkGetPhysicalDeviceProperties2 real,
           ->shaderSignedZeroInfNanPreserveFloat32 &= state.hasFloatControls;
 }
 
+static void pass(PFN_vkGetPhysicalDeviceFeatures2 real, VkPhysicalDevice device,
+                 VkPhysicalDeviceFeatures2 *features) {
+  real(device, features);
+  for (auto *part = static_cast<VkBaseOutStructure *>(features->pNext); part;
+       part = part->pNext)
+    if (part->sType == VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_VULKAN_1_2_FEATURES)
+      reinterpret_cast<VkPhysicalDeviceVulkan12Features *>(part)->shaderInt8 &=
+          state.hasBytes;
+}
+
 /// Both types of the integrated GPU are in truth the device's first.
 static void pass(PFN_vkGetPhysicalDeviceMemoryProperties real,
                  VkPhysicalDevice device,
@@ -234,6 +244,7 @@ static PFN_vkVoidFunction wrap(const char *name, PFN_vkVoidFunction address) {
       HOOK(vkEnumeratePhysicalDevices),
       HOOK(vkFlushMappedMemoryRanges),
       HOOK(vkGetBufferMemoryRequirements),
+      HOOK(vkGetPhysicalDeviceFeatures2),
       HOOK(vkGetPhysicalDeviceMemoryProperties),
       HOOK(vkGetPhysicalDeviceProperties),
       HOOK(vkGetPhysicalDeviceProperties2),

@@ -33,6 +33,8 @@ struct Interposer {
   bool isPortabilityDriver = false;
   /// Whether to claim that f32 can keep NaNs, infinities and signed zeros.
   bool hasFloatControls = true;
+  /// Whether to own up to integers of 8 bits.
+  bool hasBytes = true;
   /// Take this long to submit each workgroup, as if running it.
   std::chrono::microseconds workgroupTime{0};
 

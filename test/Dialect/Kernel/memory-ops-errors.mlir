@@ -191,3 +191,51 @@ kernel.func @read_only_image(%picture: !kernel.ref<image<r32i>, image, read>) wo
   kernel.image_store %picture[%me, %me] (%me, %me, %me, %me : i32, i32, i32, i32) : <image<r32i>, image, read>
   kernel.return
 }
+
+// -----
+kernel.func @narrow_atomic(%a: !kernel.ref<i16, storage>) workgroup_size [1, 1, 1] {
+  %me = kernel.id local x
+  // expected-error @+1 {{'i16'}}
+  %old = kernel.atomic load device %a[] () : <i16, storage> -> i16
+  kernel.return
+}
+
+// -----
+kernel.func @float_sum_of_integers(%a: !kernel.ref<i32, storage>) workgroup_size [1, 1, 1] {
+  %me = kernel.id local x
+  // expected-error @+1 {{of this kind cannot change 'i32'}}
+  %old = kernel.atomic addf device %a[] (%me) : <i32, storage>
+  kernel.return
+}
+
+// -----
+kernel.func @other_width(%a: !kernel.ref<i64, storage>) workgroup_size [1, 1, 1] {
+  %me = kernel.id local x
+  // expected-error @+1 {{takes values of type 'i64'}}
+  %old = kernel.atomic add device %a[] (%me) : <i64, storage>
+  kernel.return
+}
+
+// -----
+kernel.func @printed_type() workgroup_size [1, 1, 1] {
+  %me = kernel.id local x
+  // expected-error @+1 {{needs one value of each type among its parts}}
+  kernel.print [f32] (%me : i32)
+  kernel.return
+}
+
+// -----
+kernel.func @printed_part() workgroup_size [1, 1, 1] {
+  %me = kernel.id local x
+  // expected-error @+1 {{has a part that is no string or scalar type}}
+  kernel.print [3]
+  kernel.return
+}
+
+// -----
+kernel.func @scanned_vote() workgroup_size [1, 1, 1] {
+  %yes = arith.constant true
+  // expected-error @+1 {{bools}}
+  %any = kernel.combine inclusive or %yes : i1
+  kernel.return
+}

@@ -83,3 +83,33 @@ kernel.func @shade(%depth: !kernel.ref<f32, storage>) fragment {
   kernel.store %z, %depth[] : f32, <f32, storage>
   kernel.return
 }
+
+// CHECK-LABEL: kernel.func @widths(
+kernel.func @widths(%bytes: !kernel.ref<array<? x ui8>, storage>, %short: !kernel.ref<i16, uniform, read>,
+                    %wide: !kernel.ref<ui64, storage>, %real: !kernel.ref<f32, storage>)
+    workgroup_size [8, 1, 1] {
+  %me = kernel.id global x
+  %byte = kernel.load %bytes[%me] : <array<? x ui8>, storage>
+  %step = kernel.load %short[] : <i16, uniform, read>
+  %long = arith.extsi %step : i16 to i64
+  // CHECK: kernel.atomic store device %wide[] (%{{.*}}) : <ui64, storage> -> i64
+  %nothing = kernel.atomic store device %wide[] (%long) : <ui64, storage> -> i64
+  // CHECK: kernel.reverse_bits
+  // CHECK: kernel.packed_dot mixed
+  // CHECK: kernel.unpack_half
+  %turned = kernel.reverse_bits %me
+  %dot = kernel.packed_dot mixed %me, %turned
+  %term = kernel.unpack_half %dot
+  // CHECK: kernel.atomic addf device %real[] (%{{.*}}) : <f32, storage> -> f32
+  // CHECK: kernel.pack_halves
+  %former = kernel.atomic addf device %real[] (%term) : <f32, storage> -> f32
+  %pair = kernel.pack_halves %term, %former
+  %odd = arith.trunci %pair : i32 to i1
+  // CHECK: kernel.combine all or %{{.*}} : i1
+  %any = kernel.combine all or %odd : i1
+  // CHECK: kernel.print [ui8, " and ", i1] (%{{.*}}, %{{.*}} : i8, i1)
+  // CHECK: kernel.print ["\0A"]{{$}}
+  kernel.print [ui8, " and ", i1] (%byte, %any : i8, i1)
+  kernel.print ["\0A"]
+  kernel.return
+}

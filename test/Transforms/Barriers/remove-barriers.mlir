@@ -102,6 +102,31 @@ kernel.func @atomics_of_two_kinds() workgroup_size [64, 1, 1] {
   kernel.return
 }
 
+// Nor do two sums of floats, which round otherwise in another order.
+// CHECK-LABEL: @float_sums(
+// CHECK: kernel.barrier
+kernel.func @float_sums(%x: !kernel.ref<f32, uniform, read>) workgroup_size [64, 1, 1] {
+  %sum = kernel.shared "sum" : <f32, shared>
+  %one = arith.constant 1.0 : f32
+  %term = kernel.load %x[] : <f32, uniform, read>
+  %a = kernel.atomic addf workgroup %sum[] (%one) : <f32, shared> -> f32
+  kernel.barrier workgroup <shared>
+  %b = kernel.atomic addf workgroup %sum[] (%term) : <f32, shared> -> f32
+  kernel.return
+}
+
+// CHECK-LABEL: @atomic_stores(
+// CHECK: kernel.barrier
+kernel.func @atomic_stores() workgroup_size [64, 1, 1] {
+  %flag = kernel.shared "flag" : !flag
+  %c1 = arith.constant 1 : i32
+  %c2 = arith.constant 2 : i32
+  %a = kernel.atomic store workgroup %flag[] (%c1) : !flag
+  kernel.barrier workgroup <shared>
+  %b = kernel.atomic store workgroup %flag[] (%c2) : !flag
+  kernel.return
+}
+
 // The later exchange decides what is left.
 // CHECK-LABEL: @exchanges(
 // CHECK: kernel.barrier

@@ -28,6 +28,20 @@ kernel.func @large_step(%size: !uniform, %width: !uniform, %out: !buffer) workgr
   kernel.return
 }
 
+// Even steps of 1 soon take a byte far.
+// CHECK-LABEL: @narrow_counter(
+// CHECK: scf.while
+// CHECK: arith.xori %{{.*}} : i8
+kernel.func @narrow_counter(%size: !kernel.ref<i8, uniform, read>, %out: !kernel.ref<i8, storage>) workgroup_size [1, 1, 1] {
+  %c-100 = arith.constant -100 : i8
+  %c1 = arith.constant 1 : i8
+  %n = kernel.load %size[] : <i8, uniform, read>
+  scf.for %i = %c-100 to %n step %c1 : i8 {
+    kernel.store %i, %out[] : i8, <i8, storage>
+  }
+  kernel.return
+}
+
 // CHECK-LABEL: @counted_loop(
 // CHECK: kernel.id workgroup_count
 // CHECK: %[[ZERO:.*]] = arith.extui

@@ -191,3 +191,14 @@ kernel.func @loop_under_a_branch(%size: !uniform, %width: !uniform, %out: !buffe
   }
   kernel.return
 }
+
+// Text is marked with its workgroup's id, so a kernel that prints stays as it is.
+// CHECK-LABEL: @prints(
+// CHECK-NOT:  merge =
+// CHECK:      kernel.print
+// CHECK-NEXT: kernel.return
+kernel.func @prints() workgroup_size [64, 1, 1] {
+  %group = kernel.id workgroup x
+  kernel.print [ui32] (%group : i32)
+  kernel.return
+}
