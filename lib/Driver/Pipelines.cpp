@@ -107,6 +107,7 @@ void kernel::buildKernelToGPUPipeline(OpPassManager &module) {
   kernel.addPass(createClearVariablesPass());
   kernel.addPass(createCompleteBarriersPass());
   kernel.addPass(createExpandChecksPass());
+  kernel.addPass(createHideResultsPass());
   module.addPass(createConvertKernelToGPUPass());
 }
 

@@ -22,47 +22,63 @@ static Value expand(ImplicitLocOpBuilder &builder, arith::RemSIOp op) {
       spirv::IMulOp::create(builder, quotient, op.getRhs()));
 }
 
-/// Vulkan counts the bits of 32-bit words alone.
+/// Vulkan counts the bits of 32-bit words alone. These are low, then high.
+static std::pair<Value, Value> split(ImplicitLocOpBuilder &builder,
+                                     Value wide) {
+  Value top =
+      arith::ShRUIOp::create(builder, wide, createNumber(builder, wide, 32));
+  return {arith::TruncIOp::create(builder, builder.getI32Type(), wide),
+          arith::TruncIOp::create(builder, builder.getI32Type(), top)};
+}
+
 static Value expand(ImplicitLocOpBuilder &builder, math::CtPopOp op) {
-  Value bits = op.getOperand();
-  if (bits.getType().isInteger(32))
-    return spirv::BitCountOp::create(builder, bits);
-  if (!bits.getType().isInteger(64)) {
-    Value word = arith::ExtUIOp::create(builder, builder.getI32Type(), bits);
-    return arith::TruncIOp::create(builder, op.getType(),
-                                   spirv::BitCountOp::create(builder, word));
-  }
-  auto count = [&](Value half) {
-    return spirv::BitCountOp::create(
-        builder, arith::TruncIOp::create(builder, builder.getI32Type(), half));
-  };
-  Value low = count(bits);
-  Value high = count(
-      arith::ShRUIOp::create(builder, bits, createNumber(builder, bits, 32)));
+  if (op.getType().isInteger(32))
+    return spirv::BitCountOp::create(builder, op.getOperand());
+  auto [low, high] = split(builder, op.getOperand());
+  Value ofLow = spirv::BitCountOp::create(builder, low);
+  Value ofHigh = spirv::BitCountOp::create(builder, high);
   return arith::ExtUIOp::create(builder, op.getType(),
-                                arith::AddIOp::create(builder, low, high));
+                                arith::AddIOp::create(builder, ofLow, ofHigh));
+}
+
+/// `count` is right for a word that is not zero. Drivers differ on one that is.
+static Value countZeros(ImplicitLocOpBuilder &builder, Value bits,
+                        bool startsAtTop, function_ref<Value(Value)> count) {
+  SmallVector<Value, 2> words = {bits};
+  if (bits.getType().isInteger(64)) {
+    auto [low, high] = split(builder, bits);
+    words = {startsAtTop ? high : low, startsAtTop ? low : high};
+  }
+  Value total = createNumber(builder, words[0], 32 * words.size());
+  for (int64_t position : llvm::reverse(llvm::seq<int64_t>(words.size()))) {
+    Value word = words[position];
+    Value passed = createNumber(builder, word, 32 * position);
+    Value here = arith::AddIOp::create(builder, count(word), passed);
+    Value isZero = arith::CmpIOp::create(builder, arith::CmpIPredicate::eq,
+                                         word, createNumber(builder, word, 0));
+    total = arith::SelectOp::create(builder, isZero, total, here);
+  }
+  return words.size() == 1
+             ? total
+             : arith::ExtUIOp::create(builder, bits.getType(), total);
 }
 
 static Value expand(ImplicitLocOpBuilder &builder,
                     math::CountTrailingZerosOp op) {
-  Value bits = op.getOperand();
-  Value below =
-      arith::SubIOp::create(builder, bits, createNumber(builder, bits, 1));
-  return math::CtPopOp::create(
-      builder, arith::AndIOp::create(builder, below,
-                                     spirv::NotOp::create(builder, bits)));
+  return countZeros(builder, op.getOperand(), /*startsAtTop=*/false,
+                    [&](Value word) -> Value {
+                      return spirv::GLFindILsbOp::create(builder, word);
+                    });
 }
 
 static Value expand(ImplicitLocOpBuilder &builder,
                     math::CountLeadingZerosOp op) {
-  Value bits = op.getOperand();
-  for (unsigned shift = 1; shift < bits.getType().getIntOrFloatBitWidth();
-       shift *= 2)
-    bits = arith::OrIOp::create(
-        builder, bits,
-        arith::ShRUIOp::create(builder, bits,
-                               createNumber(builder, bits, shift)));
-  return math::CtPopOp::create(builder, spirv::NotOp::create(builder, bits));
+  return countZeros(
+      builder, op.getOperand(), /*startsAtTop=*/true, [&](Value word) -> Value {
+        Value top = createNumber(builder, word, 31);
+        return arith::SubIOp::create(
+            builder, top, spirv::GLFindUMsbOp::create(builder, word));
+      });
 }
 
 namespace {

@@ -1,6 +1,5 @@
 add_kernel_library(KernelGPUToSPIRV
   Arithmetic.cpp
-  Booleans.cpp
   Contraction.cpp
   ControlFlow.cpp
   Elementary.cpp
@@ -9,6 +8,7 @@ add_kernel_library(KernelGPUToSPIRV
   Globals.cpp
   KernelOps.cpp
   Number.cpp
+  NarrowIntegers.cpp
   Prints.cpp
   HEADERS Conversion/Passes.h
   LINK KernelUtils)

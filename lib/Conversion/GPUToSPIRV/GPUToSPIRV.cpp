@@ -64,7 +64,7 @@ static void lowerBody(gpu::GPUFuncOp source, spirv::FuncOp function,
   lowerKernelOps(function, source, globals);
   expandFloats(function);
   lowerControlFlow(function);
-  widenBooleans(function);
+  widenNarrowIntegers(function);
 }
 
 static LogicalResult convertArithmetic(spirv::ModuleOp module) {

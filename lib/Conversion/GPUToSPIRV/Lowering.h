@@ -24,8 +24,8 @@ void expandFloats(spirv::FuncOp function);
 /// Replaces each `scf` op in `function`.
 void lowerControlFlow(spirv::FuncOp function);
 
-/// Leaves no op on `i1` in `function` that SPIR-V lacks for its bools.
-void widenBooleans(spirv::FuncOp function);
+/// Leaves `function` no arithmetic on integers of fewer than 32 bits.
+void widenNarrowIntegers(spirv::FuncOp function);
 
 /// Lowers the float ops of `module` that may be reassociated, and gives what
 /// they became.

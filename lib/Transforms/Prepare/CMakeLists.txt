@@ -4,6 +4,7 @@ add_kernel_library(KernelPrepare
   EmulateInstructions.cpp
   ExpandChecks.cpp
   FlattenWorkgroup.cpp
+  HideResults.cpp
   HideWideCounters.cpp
   SpillVariables.cpp
   StoreZeros.cpp

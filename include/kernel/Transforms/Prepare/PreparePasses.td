@@ -43,6 +43,15 @@ def FlattenWorkgroupPass : KernelPass<"kernel-flatten-workgroup"> {
   }];
 }
 
+def HideResultsPass : KernelPass<"kernel-hide-results"> {
+  let summary = "Keep a driver from folding a result wrongly";
+  let description = [{
+    These are xored with a zero that the driver cannot know: a negation that may
+    reach a minimum or a maximum, a negation or difference of 8 or 16 bits, and a
+    quotient of 64. Run it after `--kernel-expand-checks`.
+  }];
+}
+
 def StoreZerosPass : KernelPass<"kernel-store-zeros"> {
   let summary = "Clear shared memory with stores and a barrier";
   let description = [{
