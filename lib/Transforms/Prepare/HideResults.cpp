@@ -4,9 +4,10 @@
 // goes wrong:
 //
 //  1. It drops a negation when it joins two minima or maxima into one.
-//  2. It forgets that a negation of 8 or 16 bits wraps. Any difference may turn
-//     out to be one.
-//  3. It miscomputes a quotient of 64 bits to which 1 is added.
+//  2. It forgets that a negation of 8 or 16 bits wraps. Any difference or
+//     magnitude may turn out to be one.
+//  3. It miscomputes a sum with a quotient or a remainder of 64 bits.
+//  4. It gets the low bit of 64 wrong, where a bool has gone into them.
 //
 // Each is xored with a zero that the driver cannot know, which changes no
 // value.
@@ -15,6 +16,7 @@
 
 #include "kernel/Dialect/Kernel/Utils/Ids.h"
 #include "kernel/Transforms/Passes.h"
+#include "mlir/Dialect/Math/IR/Math.h"
 
 namespace mlir::kernel {
 #define GEN_PASS_DEF_HIDERESULTSPASS
@@ -67,21 +69,42 @@ static SetVector<Value> findExposed(FuncOp kernel) {
   return values;
 }
 
+static bool takesLowBit(Operation *op) {
+  if (isa<arith::AndIOp>(op))
+    return llvm::any_of(op->getOperands(), isOneInteger);
+  return isa<arith::TruncIOp>(op) && op->getResult(0).getType().isInteger(1);
+}
+
 static bool mustHide(Operation *op, const SetVector<Value> &exposed) {
   if (op->getNumResults() != 1)
     return false;
   Value result = op->getResult(0);
   if (isNarrow(result.getType()))
-    return isa<arith::SubIOp>(op) || mayNegate(op);
-  if (result.getType().isInteger(64) && isa<arith::DivSIOp, arith::DivUIOp>(op))
-    return true;
+    return isa<arith::SubIOp, math::AbsIOp>(op) || mayNegate(op);
+  if (result.getType().isInteger(64) &&
+      (isa<arith::DivSIOp, arith::DivUIOp, arith::RemSIOp, arith::RemUIOp>(
+           op) ||
+       llvm::any_of(result.getUsers(), takesLowBit)))
+    return !isa<arith::ConstantOp>(op);
   return exposed.contains(result) && mayNegate(op);
+}
+
+static Value createHiddenZero(ImplicitLocOpBuilder &builder, Type type) {
+  if (!type.isInteger(64))
+    return arith::ExtUIOp::create(builder, type, createHiddenFalse(builder));
+  // A bool would bring on the fourth fault. A count is from 1 to 2^32 - 1.
+  auto constant = [&](int64_t value) -> Value {
+    return arith::ConstantIntOp::create(builder, type, value);
+  };
+  Value count = arith::ExtUIOp::create(
+      builder, type, IdOp::create(builder, IdKind::WorkgroupCount, 0));
+  Value last = arith::SubIOp::create(builder, count, constant(1));
+  return arith::ShRUIOp::create(builder, last, constant(32));
 }
 
 static void hide(Value value) {
   ImplicitLocOpBuilder builder(value.getLoc(), value.getDefiningOp());
-  Value zero = arith::ExtUIOp::create(builder, value.getType(),
-                                      createHiddenFalse(builder));
+  Value zero = createHiddenZero(builder, value.getType());
   builder.setInsertionPointAfterValue(value);
   auto hidden = arith::XOrIOp::create(builder, value, zero);
   value.replaceAllUsesExcept(hidden, hidden);

@@ -93,13 +93,6 @@ kernel.func @k(%p: !kernel.ref<i32, uniform, read> {kernel.push_constant, kernel
 
 // -----
 
-// expected-error @+1 {{parameter 0 is a push constant, which cannot hold f16}}
-kernel.func @k(%p: !kernel.ref<vector<2xf16>, uniform, read> {kernel.push_constant}) workgroup_size [1, 1, 1] {
-  kernel.return
-}
-
-// -----
-
 // expected-error @+1 {{needs more than 128 bytes of push constants}}
 kernel.func @k(%p: !kernel.ref<i32, uniform, read> {kernel.push_constant, kernel.offset = 128}) workgroup_size [1, 1, 1] {
   kernel.return

@@ -68,6 +68,18 @@ kernel.func @quotients(%out: !kernel.ref<i64, storage>) workgroup_size [1, 1, 1]
   kernel.return
 }
 
+// The zero comes from no bool.
+// CHECK-LABEL: @low_bit(
+// CHECK:      %[[ZERO:.*]] = arith.shrui
+// CHECK-NEXT: %[[WIDE:.*]] = kernel.load
+// CHECK-NEXT: %[[HIDDEN:.*]] = arith.xori %[[WIDE]], %[[ZERO]]
+// CHECK-NEXT: arith.trunci %[[HIDDEN]]
+kernel.func @low_bit(%in: !kernel.ref<i64, storage>) workgroup_size [1, 1, 1] {
+  %wide = kernel.load %in[] : <i64, storage>
+  %odd = arith.trunci %wide : i64 to i1
+  kernel.return
+}
+
 // Another difference is no negation, and this negation reaches no minimum.
 // CHECK-LABEL: @left_alone(
 // CHECK-NOT: arith.xori

@@ -47,8 +47,9 @@ def HideResultsPass : KernelPass<"kernel-hide-results"> {
   let summary = "Keep a driver from folding a result wrongly";
   let description = [{
     These are xored with a zero that the driver cannot know: a negation that may
-    reach a minimum or a maximum, a negation or difference of 8 or 16 bits, and a
-    quotient of 64. Run it after `--kernel-expand-checks`.
+    reach a minimum or a maximum, a negation or difference of 8 or 16 bits, and of
+    64 bits a quotient, a remainder, or what is asked for its low bit. Run it after
+    `--kernel-expand-checks`.
   }];
 }
 

@@ -177,12 +177,6 @@ static LogicalResult verifyBlock(FunctionOpInterface kernel,
   return success();
 }
 
-/// That would need a feature which the runtime does not ask a device for.
-static bool holdsHalf(Type type) {
-  return type.walk([](Float16Type) { return WalkResult::interrupt(); })
-      .wasInterrupted();
-}
-
 static LogicalResult verifyParameter(FunctionOpInterface kernel, unsigned index,
                                      const Binding &binding) {
   auto has = [&](StringRef name) {
@@ -193,8 +187,6 @@ static LogicalResult verifyParameter(FunctionOpInterface kernel, unsigned index,
       (has(FuncOp::setAttrName) || has(FuncOp::bindingAttrName)))
     return verifier.refuse()
            << "is a push constant, which has no set or binding";
-  if (binding.isPushConstant && holdsHalf(getReference(kernel, index)))
-    return verifier.refuse() << "is a push constant, which cannot hold f16";
   if ((has(scratchAttrName) || has(loopStatusAttrName)) && binding.binding != 1)
     return verifier.refuse() << "is the runtime's own, which is at binding 1";
   if (auto source = dyn_cast<FuncOp>(*kernel);
