@@ -177,7 +177,9 @@ def list_bounded_checks(real: Format) -> list[Check]:
               "tan": lambda x, y, answer: 2**-9 * (1 + answer * answer),
               "asin": lambda x, y, answer: 2**-10, "acos": lambda x, y, answer: 2**-10,
               "atan": ulps(4096), "tanh": ulps(64)}
-    return [*checks,
+    inverse_root = Check("%r = math.rsqrt %x : T", lambda x, y: x**-0.5 if 0 < x < inf else 1.0,
+                         lambda x, y, answer: 2 * ulp(answer) if 2**-126 <= x < inf else inf)
+    return [*checks, inverse_root,
             *(Check(f"%r = math.{name} %x : T", from_c(name), bound) for name, bound in bounds.items()),
             *list_forms(real, "math.atan2", from_c("atan2"), ulps(4096)),
             *list_forms(real, "math.powf", from_c("pow"), of_power)]
