@@ -350,6 +350,9 @@ bool TraceBuilder::isStructured(Operation *op) const {
 
 void TraceBuilder::visitIf(scf::IfOp op) {
   TermRef test = values[op.getCondition()];
+  // A negation may fold where the test did not.
+  if (TermRef opposite = terms.negate(test); opposite->isConstant())
+    test = terms.getBool(opposite->is(0));
   Step *step = nullptr;
   if (!test->isConstant() && isStructured(op)) {
     step = &addStep(Step::Kind::Branch, op);
