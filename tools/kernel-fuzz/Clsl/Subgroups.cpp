@@ -39,12 +39,13 @@ Statement Generator::makeSubgroupStatement() {
        "(incf w (subgroup-shuffle U (subgroup-max (subgroup-invocation-id))))",
        report("(subgroup-ballot-bit-count (subgroup-ballot (oddp w)))",
               "atomic-incf (aref sums K)"),
-       "(incf w (- (subgroup-ballot-exclusive-bit-count (subgroup-ballot (oddp "
-       "v))) (subgroup-exclusive-add (logand v 1))))",
+       ("(incf w (- (subgroup-ballot-exclusive-bit-count (subgroup-ballot "
+        "(oddp "
+        "v))) (subgroup-exclusive-add (logand v 1))))"),
        "(when (or (evenp v) (subgroup-any (oddp v))) (incf w K))",
        "(when (and (evenp v) (subgroup-all (oddp v))) (incf w K))",
-       "(incf w (uint (- (subgroup-inclusive-add (int8 v)) "
-       "(subgroup-exclusive-add (int8 v)))))",
+       ("(incf w (uint (- (subgroup-inclusive-add (int8 v)) "
+        "(subgroup-exclusive-add (int8 v)))))"),
        "(incf w (uint (ash (subgroup-shuffle-xor (- (int64 v)) 0) -9)))",
        "(incf w (subgroup-shuffle-xor v 0))",
        "(when (<= (subgroup-min v) v (subgroup-max v)) (incf w K))"})};
