@@ -16,6 +16,7 @@
 
 #include "kernel/Dialect/Kernel/Utils/Ids.h"
 #include "kernel/Transforms/Passes.h"
+#include "mlir/Analysis/SliceWalk.h"
 #include "mlir/Dialect/Math/IR/Math.h"
 
 namespace mlir::kernel {
@@ -58,14 +59,11 @@ static SetVector<Value> findExposed(FuncOp kernel) {
         (isNarrow(type) && isa<arith::TruncIOp>(op)))
       values.insert_range(op->getOperands());
   });
-  for (size_t next = 0; next < values.size(); ++next) {
-    Value value = values[next];
-    if (auto select = value.getDefiningOp<arith::SelectOp>())
-      values.insert_range(select.getOperands().drop_front());
-    if (auto branch = value.getDefiningOp<scf::IfOp>())
-      for (scf::YieldOp end : {branch.thenYield(), branch.elseYield()})
-        values.insert(end.getOperand(cast<OpResult>(value).getResultNumber()));
-  }
+  for (size_t next = 0; next < values.size(); ++next)
+    if (isa_and_present<arith::SelectOp, scf::IfOp>(
+            values[next].getDefiningOp()))
+      values.insert_range(getControlFlowPredecessors(values[next])
+                              .value_or(SmallVector<Value>()));
   return values;
 }
 
@@ -89,27 +87,6 @@ static bool mustHide(Operation *op, const SetVector<Value> &exposed) {
   return exposed.contains(result) && mayNegate(op);
 }
 
-static Value createHiddenZero(ImplicitLocOpBuilder &builder, Type type) {
-  if (!type.isInteger(64))
-    return arith::ExtUIOp::create(builder, type, createHiddenFalse(builder));
-  // A bool would bring on the fourth fault. A count is from 1 to 2^32 - 1.
-  auto constant = [&](int64_t value) -> Value {
-    return arith::ConstantIntOp::create(builder, type, value);
-  };
-  Value count = arith::ExtUIOp::create(
-      builder, type, IdOp::create(builder, IdKind::WorkgroupCount, 0));
-  Value last = arith::SubIOp::create(builder, count, constant(1));
-  return arith::ShRUIOp::create(builder, last, constant(32));
-}
-
-static void hide(Value value) {
-  ImplicitLocOpBuilder builder(value.getLoc(), value.getDefiningOp());
-  Value zero = createHiddenZero(builder, value.getType());
-  builder.setInsertionPointAfterValue(value);
-  auto hidden = arith::XOrIOp::create(builder, value, zero);
-  value.replaceAllUsesExcept(hidden, hidden);
-}
-
 namespace {
 struct HideResultsPass : kernel::impl::HideResultsPassBase<HideResultsPass> {
   void runOnOperation() override {
@@ -121,7 +98,7 @@ struct HideResultsPass : kernel::impl::HideResultsPassBase<HideResultsPass> {
       if (mustHide(op, exposed))
         results.push_back(op->getResult(0));
     });
-    llvm::for_each(results, hide);
+    llvm::for_each(results, hideFromDriver);
   }
 };
 } // namespace

@@ -23,6 +23,7 @@
 #include "kernel/Analysis/Symbolic/Trace.h"
 #include "kernel/Dialect/Kernel/Utils/Ids.h"
 #include "kernel/Transforms/Passes.h"
+#include "mlir/Analysis/SliceWalk.h"
 #include "mlir/IR/Matchers.h"
 
 namespace mlir::kernel {
@@ -102,12 +103,9 @@ static SmallVector<Operation *> findSums(Value value, scf::WhileOp loop) {
     Operation *op = source.getDefiningOp();
     if (isa_and_present<arith::AddIOp, arith::SubIOp>(op)) {
       sums.push_back(op);
-    } else if (isa_and_present<arith::SelectOp>(op)) {
-      sources.insert_range(op->getOperands().drop_front());
-    } else if (auto branch = dyn_cast_if_present<scf::IfOp>(op)) {
-      unsigned position = cast<OpResult>(source).getResultNumber();
-      for (scf::YieldOp end : {branch.thenYield(), branch.elseYield()})
-        sources.insert(end.getOperand(position));
+    } else if (isa_and_present<arith::SelectOp, scf::IfOp>(op)) {
+      sources.insert_range(
+          getControlFlowPredecessors(source).value_or(SmallVector<Value>()));
     } else if (!op && source.getParentBlock() == loop.getAfterBody()) {
       unsigned position = cast<BlockArgument>(source).getArgNumber();
       sources.insert(loop.getConditionOp().getArgs()[position]);

@@ -86,14 +86,8 @@ static void hideLimit(arith::CmpIOp test) {
 /// The driver narrows a comparison of such a value with a constant, and takes
 /// the least `i32` for a positive number as it does so.
 static void hideWidening(arith::ExtSIOp wide) {
-  if (!wide.getIn().getType().isInteger(32))
-    return;
-  ImplicitLocOpBuilder builder(wide.getLoc(), wide);
-  Value zero = arith::ExtUIOp::create(builder, wide.getType(),
-                                      createHiddenFalse(builder));
-  builder.setInsertionPointAfter(wide);
-  auto hidden = arith::XOrIOp::create(builder, wide, zero);
-  wide.getResult().replaceAllUsesExcept(hidden, hidden);
+  if (wide.getIn().getType().isInteger(32))
+    hideFromDriver(wide);
 }
 
 /// A lane that has left a loop keeps only the values that the loop carries;

@@ -65,3 +65,25 @@ Value kernel::createHiddenFalse(ImplicitLocOpBuilder &builder) {
   return arith::CmpIOp::create(builder, arith::CmpIPredicate::eq, count,
                                createI32(builder, builder.getLoc(), 0));
 }
+
+static Value createHiddenZero(ImplicitLocOpBuilder &builder, Type type) {
+  if (!type.isInteger(64))
+    return arith::ExtUIOp::create(builder, type, createHiddenFalse(builder));
+  // NVIDIA's driver may get the low bit of 64 wrong if a bool went into them. A
+  // count is from 1 to 2^32 - 1.
+  auto constant = [&](int64_t value) -> Value {
+    return arith::ConstantIntOp::create(builder, type, value);
+  };
+  Value count = arith::ExtUIOp::create(
+      builder, type, IdOp::create(builder, IdKind::WorkgroupCount, 0));
+  Value last = arith::SubIOp::create(builder, count, constant(1));
+  return arith::ShRUIOp::create(builder, last, constant(32));
+}
+
+void kernel::hideFromDriver(Value value) {
+  ImplicitLocOpBuilder builder(value.getLoc(), value.getDefiningOp());
+  Value zero = createHiddenZero(builder, value.getType());
+  builder.setInsertionPointAfterValue(value);
+  auto hidden = arith::XOrIOp::create(builder, value, zero);
+  value.replaceAllUsesExcept(hidden, hidden);
+}

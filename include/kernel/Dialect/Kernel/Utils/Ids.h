@@ -19,6 +19,10 @@ void flattenWorkgroup(FuncOp kernel,
 /// kernels.
 Value createHiddenFalse(ImplicitLocOpBuilder &builder);
 
+/// Gives the users of `value`, an op's integer result, its xor with a zero that
+/// no driver can know. For compute kernels.
+void hideFromDriver(Value value);
+
 } // namespace mlir::kernel
 
 #endif // KERNEL_DIALECT_KERNEL_UTILS_IDS_H
