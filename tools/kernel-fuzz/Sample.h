@@ -5,6 +5,7 @@
 
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/StringRef.h"
+#include "llvm/Support/FormatVariadic.h"
 
 #include <array>
 #include <string>
@@ -13,6 +14,13 @@
 namespace kernelfuzz {
 
 enum class Language { Clsl, Miri, IR };
+
+/// `pattern`, with `{0}` replaced by the first of `parts`, and so on. It need
+/// not use them all.
+template <typename... Parts>
+std::string phrase(const std::string &pattern, const Parts &...parts) {
+  return llvm::formatv(/*Validate=*/false, pattern.c_str(), parts...);
+}
 
 struct Statement;
 using Statements = std::vector<Statement>;

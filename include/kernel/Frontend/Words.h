@@ -12,10 +12,10 @@ namespace mlir::kernel {
 SmallVector<Value> createHalves(OpBuilder &builder, Location location,
                                 Value word);
 
-/// How many of the lanes in `range` have a bit among the four words of
-/// `ballot`. It involves no other lane.
+/// How many of the lanes below the id `limit` have a bit among the four words
+/// of `ballot`. It involves no other lane.
 Value createVoteCount(OpBuilder &builder, Location location, ValueRange ballot,
-                      LaneRange range);
+                      IdKind limit);
 
 } // namespace mlir::kernel
 

@@ -7,8 +7,8 @@ add_kernel_library(KernelGPUToSPIRV
   GPUToSPIRV.cpp
   Globals.cpp
   KernelOps.cpp
-  Number.cpp
   NarrowIntegers.cpp
+  Number.cpp
   Prints.cpp
   HEADERS Conversion/Passes.h
   LINK KernelUtils)

@@ -508,9 +508,9 @@ static Scalars emitWhole(OpBuilder &builder, Location location,
   case Primitive::UnpackHalves:
     return createHalves(builder, location, left.front());
   case Primitive::CountVotes:
-    return {createVoteCount(builder, location, left, LaneRange::All)};
+    return {createVoteCount(builder, location, left, IdKind::SubgroupSize)};
   case Primitive::CountLowerVotes:
-    return {createVoteCount(builder, location, left, LaneRange::Exclusive)};
+    return {createVoteCount(builder, location, left, IdKind::Lane)};
   default:
     return llvm::map_to_vector(
         llvm::seq(left.size()), [&, size = getSize()](size_t index) {

@@ -15,15 +15,12 @@ SmallVector<Value> kernel::createHalves(OpBuilder &builder, Location location,
 }
 
 Value kernel::createVoteCount(OpBuilder &outer, Location location,
-                              ValueRange ballot, LaneRange range) {
+                              ValueRange ballot, IdKind limit) {
   auto constant = [&](int64_t value) {
     return createI32(outer, location, value);
   };
   ImplicitLocOpBuilder builder(location, outer);
-  Value end = IdOp::create(
-      builder, range == LaneRange::All ? IdKind::SubgroupSize : IdKind::Lane);
-  if (range == LaneRange::Inclusive)
-    end = arith::AddIOp::create(builder, end, constant(1));
+  Value end = IdOp::create(builder, limit);
   Value count;
   for (auto [position, word] : llvm::enumerate(ballot)) {
     Value start = constant(32 * static_cast<int64_t>(position));

@@ -8,12 +8,10 @@ using namespace kernelfuzz::clsl;
 std::string Generator::makeOther(unsigned depth) {
   std::string type = sample.other->getName();
   if (depth == 0 || chance(15))
-    return formatv(/*Validate=*/false,
-                   pickText({"o", "o", "({0} v)", "({0} (int w))",
-                             "({0} (- (int me) K))", "({0} -1)", "({0} K)",
-                             "(ash ({0} 1) {1})", "(aref others (+ me U))"})
-                       .c_str(),
-                   type, sample.other->width - 1);
+    return phrase(pickText({"o", "o", "({0} v)", "({0} (int w))",
+                            "({0} (- (int me) K))", "({0} -1)", "({0} K)",
+                            "(ash ({0} 1) {1})", "(aref others (+ me U))"}),
+                  type, sample.other->width - 1);
   std::string pattern =
       pickText({"(+ {1} {2})",
                 "(- {1} {2})",
@@ -44,7 +42,7 @@ std::string Generator::makeOther(unsigned depth) {
                 "({0} (* 0.5 (double (int {1}))))",
                 "({0} (- (half (int8 {1})) (half (uint8 {2}))))"});
   std::string first = makeOther(depth - 1), second = makeOther(depth - 1);
-  return formatv(/*Validate=*/false, pattern.c_str(), type, first, second);
+  return phrase(pattern, type, first, second);
 }
 
 /// Neighbours in these share a word, and must not disturb each other.
@@ -92,14 +90,12 @@ void Generator::addOtherAtomics(Statements &block) {
   }
   touches.push_back({"totals", {"", false}, Kind::Atomic});
   add(block,
-      {{formatv(
-          /*Validate=*/false,
+      {{phrase(
           pickText(
               {"(atomic-float-add (aref real-sums (logand me K)) (logand v 7))",
                "(when (oddp v) (atomic-float-add (aref real-sums 1) 1.0))",
                "(atomic-incf wide-sum (uint64 {0}))", "(atomic-decf wide-sum)",
-               "(atomic-max wide-top (* (int64 (int v)) (int64 {0})))"})
-              .c_str(),
+               "(atomic-max wide-top (* (int64 (int v)) (int64 {0})))"}),
           makeOther(1))}});
 }
 

@@ -11,18 +11,10 @@
 
 #include "../Random.h"
 #include "Puzzle.h"
-#include "llvm/Support/FormatVariadic.h"
 
 namespace kernelfuzz {
 
 using Text = std::string;
-
-/// `pattern`, with `{0}` replaced by the first of `parts`, and so on. It need
-/// not use them all.
-template <typename... Parts>
-Text phrase(const Text &pattern, const Parts &...parts) {
-  return llvm::formatv(/*Validate=*/false, pattern.c_str(), parts...);
-}
 
 class PuzzleMaker {
 public:

@@ -111,16 +111,22 @@ OpFoldResult LengthOp::fold(FoldAdaptor) {
 // Loads, stores and atomics
 //===----------------------------------------------------------------------===//
 
-LogicalResult LoadOp::inferReturnTypes(MLIRContext *,
-                                       std::optional<Location> location,
-                                       Adaptor adaptor,
-                                       SmallVectorImpl<Type> &types) {
-  FailureOr<Type> type =
-      getAccessedType(location, adaptor.getRoot(), adaptor.getIndices());
+static LogicalResult inferReadType(std::optional<Location> location, Value root,
+                                   ValueRange indices,
+                                   SmallVectorImpl<Type> &types) {
+  FailureOr<Type> type = getAccessedType(location, root, indices);
   if (failed(type))
     return failure();
   types.push_back(getValueType(*type));
   return success();
+}
+
+LogicalResult LoadOp::inferReturnTypes(MLIRContext *,
+                                       std::optional<Location> location,
+                                       Adaptor adaptor,
+                                       SmallVectorImpl<Type> &types) {
+  return inferReadType(location, adaptor.getRoot(), adaptor.getIndices(),
+                       types);
 }
 
 LogicalResult LoadOp::verify() {
@@ -183,12 +189,8 @@ LogicalResult AtomicOp::inferReturnTypes(MLIRContext *,
                                          std::optional<Location> location,
                                          Adaptor adaptor,
                                          SmallVectorImpl<Type> &types) {
-  FailureOr<Type> type =
-      getAccessedType(location, adaptor.getRoot(), adaptor.getIndices());
-  if (failed(type))
-    return failure();
-  types.push_back(getValueType(*type));
-  return success();
+  return inferReadType(location, adaptor.getRoot(), adaptor.getIndices(),
+                       types);
 }
 
 static bool canChange(AtomicKind kind, Type type) {
