@@ -12,6 +12,8 @@ install(TARGETS kernelc kernel-opt KernelCompilerShared KernelRuntimeShared
 install(TARGETS kernel-translate kernel-fuzz kernel-lsp-server KernelRuntime
   RUNTIME DESTINATION bin ARCHIVE DESTINATION lib)
 
+install(TARGETS KernelRecordLayer LIBRARY DESTINATION lib)
+install(FILES runtime/layer/kernel-record.json DESTINATION share/kernelc/layer)
 install(DIRECTORY include/ runtime/include/ ${PROJECT_BINARY_DIR}/include/
   DESTINATION include
   FILES_MATCHING PATTERN *.h PATTERN *.h.inc PATTERN *.td PATTERN CMakeFiles EXCLUDE)
@@ -45,6 +47,7 @@ set(CPACK_DEBIAN_PACKAGE_GENERATE_SHLIBS ON)
 # Vulkan is loaded at run time, and a C++ compiler links executables.
 set(CPACK_DEBIAN_PACKAGE_DEPENDS
   "libvulkan1, mesa-vulkan-drivers | vulkan-icd, g++ | c++-compiler, sbcl, python3")
+set(CPACK_DEBIAN_PACKAGE_RECOMMENDS glslang-tools)
 set(CPACK_DEBIAN_PACKAGE_SUGGESTS 
-  "libmlir-22-dev, mlir-22-tools, llvm-22-dev, python3-numpy, glslang-tools")
+  "libmlir-22-dev, mlir-22-tools, llvm-22-dev, python3-numpy")
 include(CPack)

@@ -58,4 +58,5 @@ add_c_library(KernelRuntimeShared kernel-runtime KernelRuntime
   kernelBuffer* kernelBundle* kernelDevice* kernelImage* kernelLaunch* kernelListDevices
   kernelPrintDevices kernelProfile* kernelProgram* kernelStatus* kernelTimer*)
 
+add_subdirectory(layer)
 add_subdirectory(lisp)

@@ -57,9 +57,8 @@ struct KernelCompilationImpl {
 LogicalResult KernelCompilationImpl::check(StringRef fileName) {
   const Language *language = findLanguage(fileName);
   if (!language)
-    return refuse() << "the name '" << fileName
-                    << "' must end in .mi, .lisp, .clsl or .mlir, to tell its "
-                       "language";
+    return refuse() << "the name '" << fileName << "' must end in "
+                    << listExtensions() << ", to tell its language";
   StringRef target = compilation.getOptions().target;
   if (!target.empty() && target != "portable" && !namesTargetFile(target) &&
       !findProfile(target))

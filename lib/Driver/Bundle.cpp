@@ -89,6 +89,20 @@ static FailureOr<SmallVector<StringRef>> getOwnFeatures(FuncOp kernel) {
   return getFeatures(*alone->getOps<spirv::ModuleOp>().begin());
 }
 
+static void addChecks(FuncOp kernel) { kernel->removeAttr(uncheckedAttrName); }
+
+/// Before any pass could drop it for unused.
+static LogicalResult refuseUnmodelled(ArrayRef<FuncOp> kernels) {
+  auto refuse = [](UnmodelledOp op) -> WalkResult {
+    return emitError(op.getLoc()) << op.getWhat()
+                                  << " is not supported, so this kernel can be "
+                                     "checked, but not built or run";
+  };
+  return failure(llvm::any_of(kernels, [&](FuncOp kernel) {
+    return kernel.walk(refuse).wasInterrupted();
+  }));
+}
+
 /// Optimises for `profile`, or for any device if there is none.
 static OwningOpRef<ModuleOp>
 createOptimized(ArrayRef<FuncOp> kernels, const CompileOptions &options,
@@ -106,8 +120,11 @@ createOptimized(ArrayRef<FuncOp> kernels, const CompileOptions &options,
                                 "kernel dialect or at the gpu stage");
     return {};
   }
-  if (profile)
+  if (profile) {
     module->walk(assumeFloatAtomics);
+    // Tuning reads ahead, and counts on the checks.
+    module->walk(addChecks);
+  }
   return module;
 }
 
@@ -124,6 +141,8 @@ mlir::kernel::compileToStage(ArrayRef<FuncOp> kernels, DeviceStage stage,
 FailureOr<SPIRVModule>
 mlir::kernel::compileSPIRV(ArrayRef<FuncOp> kernels,
                            const CompileOptions &options) {
+  if (failed(refuseUnmodelled(kernels)))
+    return failure();
   std::optional<Profile> profile = getNamedProfile(kernels[0], options);
   OwningOpRef<ModuleOp> module = createOptimized(kernels, options, profile);
   if (!module || failed(shapeWorkgroups(*module, /*isForInterpreter=*/false)))
@@ -287,6 +306,7 @@ LogicalResult BundleBuilder::addTunedVariants(FuncOp source,
   TuneOptions tune = getTuneOptions(options, profile);
   OwningOpRef<ModuleOp> tuned = isolate(source);
   assumeFloatAtomics(getKernel(*tuned));
+  addChecks(getKernel(*tuned));
   if (failed(runPipeline(*tuned, [&](OpPassManager &manager) {
         buildTunePipeline(manager, tune);
         return success();
@@ -391,6 +411,7 @@ LogicalResult BundleBuilder::addKernel(FuncOp source) {
       createOptimized(source, options, std::nullopt);
   if (!portable)
     return failure();
+  addChecks(getKernel(*portable));
   if (source.getStage() == Stage::Compute) {
     // A tuned variant would keep the variables that no driver has room for.
     FailureOr<bool> isSpilled = addSpilledVariants(*portable);
@@ -403,6 +424,8 @@ LogicalResult BundleBuilder::addKernel(FuncOp source) {
 FailureOr<std::string>
 mlir::kernel::compileBundle(ArrayRef<FuncOp> kernels,
                             const CompileOptions &options) {
+  if (failed(refuseUnmodelled(kernels)))
+    return failure();
   BundleBuilder builder(options);
   for (FuncOp kernel : kernels)
     if (failed(builder.addKernel(kernel)))

@@ -9,9 +9,10 @@ add_kernel_library(KernelDriver
   Languages.cpp
   Native.cpp
   Pipelines.cpp
+  Recording.cpp
   Registration.cpp
   LINK
   KernelBarriers KernelChecks KernelLegalize KernelPrepare KernelTuning
-  KernelClsl KernelMiri
-  KernelGPUToSPIRV KernelHostToLLVM KernelTargetSPIRV KernelToGPU
+  KernelClsl KernelMiri KernelSPIRVReader
+  KernelFromGPU KernelGPUToSPIRV KernelHostToLLVM KernelTargetSPIRV KernelToGPU
   KernelRuntime)

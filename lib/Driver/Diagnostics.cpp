@@ -68,13 +68,16 @@ DiagnosticPrinter::DiagnosticPrinter(MLIRContext *context,
 
 /// Gives a null string if the text is not at hand.
 StringRef DiagnosticPrinter::getSourceLine(FileLineColRange position) {
-  if (source.getNumBuffers() == 0 || position.getStartLine() == 0)
+  unsigned buffer = 1;
+  while (buffer <= source.getNumBuffers() &&
+         source.getMemoryBuffer(buffer)->getBufferIdentifier() !=
+             position.getFilename())
+    ++buffer;
+  if (buffer > source.getNumBuffers() || position.getStartLine() == 0)
     return {};
-  const llvm::MemoryBuffer *file = source.getMemoryBuffer(1);
-  if (file->getBufferIdentifier() != position.getFilename())
-    return {};
+  const llvm::MemoryBuffer *file = source.getMemoryBuffer(buffer);
   const char *start =
-      source.FindLocForLineAndColumn(1, position.getStartLine(), 1)
+      source.FindLocForLineAndColumn(buffer, position.getStartLine(), 1)
           .getPointer();
   if (!start)
     return {};

@@ -1,10 +1,13 @@
 //===- Languages.cpp - Which front end reads a file -----------------------===//
 
 #include "kernel/Driver/Languages.h"
+#include "kernel/Conversion/Passes.h"
 #include "kernel/Driver/Files.h"
+#include "kernel/Driver/Pipelines.h"
 #include "kernel/Frontend/Clsl.h"
 #include "kernel/Frontend/Limits.h"
 #include "kernel/Frontend/Miri.h"
+#include "kernel/Frontend/SPIRV.h"
 #include "mlir/Parser/Parser.h"
 #include "llvm/Support/Path.h"
 
@@ -75,14 +78,28 @@ static OwningOpRef<ModuleOp> importIR(llvm::SourceMgr &source,
         << "' for -D to override";
     return {};
   }
-  return parseSourceFile<ModuleOp>(source, context);
+  OwningOpRef<ModuleOp> module = parseSourceFile<ModuleOp>(source, context);
+  // Every verb needs its kernels, and only here is --threads at hand.
+  auto readGPUDialect = [&](OpPassManager &manager) {
+    manager.addPass(createConvertGPUToKernelPass(
+        {options.threads ? llvm::to_vector(*options.threads)
+                         : SmallVector<int32_t>()}));
+    return success();
+  };
+  if (module && context->getLoadedDialect<gpu::GPUDialect>() &&
+      failed(runPipeline(*module, readGPUDialect)))
+    return {};
+  return module;
 }
 
 ArrayRef<Language> kernel::getLanguages() {
   static const Language languages[] = {
-      {"clsl", {".lisp", ".clsl"}, importClsl},
       {"miri", {".mi"}, importMiri},
+      {"clsl", {".lisp", ".clsl"}, importClsl},
       {"mlir", {".mlir"}, importIR},
+      {"spirv", {".spv"}, importSPIRV, /*isBinary=*/true},
+      {"glsl", {".comp", ".glsl"}, importGLSL},
+      {"hlsl", {".hlsl"}, importHLSL},
   };
   return languages;
 }
@@ -95,6 +112,14 @@ const Language *kernel::findLanguage(StringRef path) {
   return nullptr;
 }
 
+std::string kernel::listExtensions() {
+  SmallVector<StringRef> all;
+  for (const Language &language : getLanguages())
+    llvm::append_range(all, language.extensions);
+  return llvm::join(ArrayRef(all).drop_back(), ", ") + " or " +
+         all.back().str();
+}
+
 static bool isUTF16(StringRef text) {
   return text.starts_with("\xFF\xFE") || text.starts_with("\xFE\xFF") ||
          text.take_front(2).contains('\0');
@@ -104,6 +129,8 @@ OwningOpRef<ModuleOp> kernel::importSource(const Language &language,
                                            llvm::SourceMgr &source,
                                            MLIRContext *context,
                                            const ImportOptions &options) {
+  if (language.isBinary)
+    return language.import(source, context, options);
   if (isUTF16(source.getMemoryBuffer(1)->getBuffer())) {
     emitError(UnknownLoc::get(context),
               "this file looks like UTF-16; save it as UTF-8");

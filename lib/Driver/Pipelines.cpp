@@ -22,6 +22,7 @@ void kernel::buildLegalizePipeline(OpPassManager &module) {
 void kernel::buildCheckPipeline(OpPassManager &module, CheckOptions options) {
   buildLegalizePipeline(module);
   OpPassManager &kernel = module.nest<FuncOp>();
+  kernel.addPass(createPresumeApartPass());
   kernel.addPass(createMarkUniformLoadsPass());
   kernel.addPass(createCheckUniformityPass());
   kernel.addPass(createCheckExclusiveStoresPass({options.assumesNoWrap}));
@@ -62,6 +63,7 @@ static void addFloatPasses(OpPassManager &module, bool fastMath) {
 void kernel::buildOptimizePipeline(OpPassManager &module) {
   addFloatPasses(module, /*fastMath=*/false);
   OpPassManager &kernel = module.nest<FuncOp>();
+  kernel.addPass(createAllowOverlapPass());
   addScalarPasses(kernel);
   addBarrierPasses(kernel, /*peel=*/true);
 }
@@ -149,6 +151,7 @@ LogicalResult kernel::addPassesFromText(StringRef text, OpPassManager &module,
 LogicalResult kernel::optimize(ModuleOp module, const CompileOptions &options) {
   return runPipeline(module, [&](OpPassManager &manager) {
     addFloatPasses(manager, options.fastMath);
+    manager.addNestedPass<FuncOp>(createAllowOverlapPass());
     if (!options.passes) {
       if (options.optimize)
         buildOptimizePipeline(manager);

@@ -7,9 +7,11 @@
 #include "kernel/Driver/Host.h"
 #include "kernel/Driver/Pipelines.h"
 #include "kernel/Transforms/Passes.h"
+#include "mlir/Dialect/Affine/IR/AffineOps.h"
 #include "mlir/Dialect/ControlFlow/IR/ControlFlow.h"
 #include "mlir/Dialect/Func/IR/FuncOps.h"
 #include "mlir/Dialect/LLVMIR/LLVMDialect.h"
+#include "mlir/Dialect/MemRef/IR/MemRef.h"
 #include "mlir/Dialect/UB/IR/UBOps.h"
 #include "mlir/Dialect/Vector/IR/VectorOps.h"
 #include "mlir/Pass/PassRegistry.h"
@@ -23,10 +25,11 @@ using namespace mlir::kernel;
 
 void mlir::kernel::registerDialects(DialectRegistry &registry) {
   registry.insert<KernelDialect, host::HostDialect>();
-  registry.insert<arith::ArithDialect, cf::ControlFlowDialect,
-                  func::FuncDialect, gpu::GPUDialect, LLVM::LLVMDialect,
-                  math::MathDialect, scf::SCFDialect, spirv::SPIRVDialect,
-                  ub::UBDialect, vector::VectorDialect>();
+  registry
+      .insert<affine::AffineDialect, memref::MemRefDialect, arith::ArithDialect,
+              cf::ControlFlowDialect, func::FuncDialect, gpu::GPUDialect,
+              LLVM::LLVMDialect, math::MathDialect, scf::SCFDialect,
+              spirv::SPIRVDialect, ub::UBDialect, vector::VectorDialect>();
 }
 
 static void registerPipelines() {
@@ -35,7 +38,10 @@ static void registerPipelines() {
                              buildLegalizePipeline);
   PassPipelineRegistration<>(
       "kernel-check", "Legalise, and refuse what is wrong",
-      [](OpPassManager &module) { buildCheckPipeline(module); });
+      [](OpPassManager &module) {
+        buildCheckPipeline(module);
+        module.addNestedPass<FuncOp>(createAllowOverlapPass());
+      });
   PassPipelineRegistration<>("kernel-optimize", "Check, and do all of -O2",
                              [](OpPassManager &module) {
                                buildCheckPipeline(module);

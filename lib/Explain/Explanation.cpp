@@ -6,6 +6,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "kernel/Explain/Explanation.h"
+#include "kernel/Dialect/Kernel/IR/Foreign.h"
 #include "kernel/Dialect/Kernel/IR/OpenSize.h"
 #include "kernel/Dialect/Kernel/IR/Origin.h"
 #include "kernel/Explain/Remarks.h"
@@ -56,9 +57,13 @@ RemarkLog::~RemarkLog() { context->setRemarkEngine(nullptr); }
 static Reason explainKept(Operation *op,
                           const std::optional<SmallVector<Hazard>> &hazards,
                           bool isOptimized) {
-  if (hasOpenSize(op->getParentOfType<FuncOp>()))
+  auto kernel = op->getParentOfType<FuncOp>();
+  if (hasOpenSize(kernel))
     return {"kept", "whether it is needed depends on the workgroup size; give "
-                    "that with --threads"};
+                    "that with " +
+                        getSizeFlag(kernel).str()};
+  if (staysAsWritten(kernel))
+    return {"kept", "not all of the kernel's barriers are known to be uniform"};
   auto barrier = dyn_cast<BarrierOp>(op);
   const Hazard *best = nullptr;
   for (const Hazard &hazard : hazards ? ArrayRef(*hazards) : ArrayRef<Hazard>())

@@ -66,7 +66,7 @@ static json::Value toValue(const BarrierStory &story) {
                       {"reasons", std::move(reasons)}};
 }
 
-void kernel::printJSON(ArrayRef<Explanation> explanations, raw_ostream &out) {
+json::Object kernel::toJSON(ArrayRef<Explanation> explanations) {
   json::Array kernels;
   for (const Explanation &explanation : explanations) {
     json::Array tuning;
@@ -84,8 +84,11 @@ void kernel::printJSON(ArrayRef<Explanation> explanations, raw_ostream &out) {
       addToJSON(*explanation.verdict, kernel);
     kernels.push_back(std::move(kernel));
   }
-  out << llvm::formatv(
-      "{0:2}\n", json::Value(json::Object{{"format", "kernelc-explanation"},
-                                          {"version", formatVersion},
-                                          {"kernels", std::move(kernels)}}));
+  return json::Object{{"format", "kernelc-explanation"},
+                      {"version", formatVersion},
+                      {"kernels", std::move(kernels)}};
+}
+
+void kernel::printJSON(ArrayRef<Explanation> explanations, raw_ostream &out) {
+  out << llvm::formatv("{0:2}\n", json::Value(toJSON(explanations)));
 }

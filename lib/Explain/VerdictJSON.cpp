@@ -42,8 +42,7 @@ void kernel::addToJSON(const VerdictStory &story, json::Object &kernel) {
   kernel["notes"] = toArray(story.notes);
 }
 
-void kernel::printJSON(ArrayRef<VerdictStory> stories, StringRef file,
-                       raw_ostream &out) {
+json::Object kernel::toJSON(ArrayRef<VerdictStory> stories, StringRef file) {
   json::Array kernels;
   for (const VerdictStory &story : stories) {
     json::Object kernel{{"file", json::fixUTF8(file)},
@@ -52,8 +51,12 @@ void kernel::printJSON(ArrayRef<VerdictStory> stories, StringRef file,
     addToJSON(story, kernel);
     kernels.push_back(std::move(kernel));
   }
-  out << llvm::formatv(
-      "{0:2}\n", json::Value(json::Object{{"format", "kernelc-verdicts"},
-                                          {"version", formatVersion},
-                                          {"kernels", std::move(kernels)}}));
+  return json::Object{{"format", "kernelc-verdicts"},
+                      {"version", formatVersion},
+                      {"kernels", std::move(kernels)}};
+}
+
+void kernel::printJSON(ArrayRef<VerdictStory> stories, StringRef file,
+                       raw_ostream &out) {
+  out << llvm::formatv("{0:2}\n", json::Value(toJSON(stories, file)));
 }

@@ -1,6 +1,7 @@
 //===- Verdicts.cpp - A verdict in the user's words -----------------------===//
 
 #include "kernel/Explain/Verdicts.h"
+#include "kernel/Dialect/Kernel/IR/Foreign.h"
 #include "kernel/Dialect/Kernel/IR/OpenSize.h"
 
 using namespace mlir;
@@ -67,9 +68,9 @@ static std::string describeReason(FuncOp kernel, DoubtReason reason) {
 static bool hasSizes(FuncOp kernel) {
   return llvm::any_of(kernel.getArgumentTypes(), [](Type type) {
     auto reference = cast<RefType>(type);
-    auto array = dyn_cast<ArrayType>(reference.getElement());
+
     return reference.getSpace() == Space::Uniform ||
-           (array && array.hasRunTimeLength());
+           getOpenArray(reference.getElement());
   });
 }
 
@@ -148,15 +149,31 @@ static std::optional<std::string> describeProven(const Verdict &verdict) {
          " proven race-free";
 }
 
+/// Vulkan's memory model calls them a race, and our languages' does not.
+static std::vector<VerdictNote> noteEqualStores(FuncOp kernel,
+                                                const Verdict &verdict) {
+  auto [first, second] = verdict.equalStores;
+  if (!first || !isForeign(kernel))
+    return {};
+  return {{second->getLoc(),
+           describeAccess(first) +
+               " may meet this one in another invocation. That is excused, "
+               "since both store the same value and nothing reads it"}};
+}
+
 static std::vector<VerdictNote> noteKernel(FuncOp kernel,
                                            const Verdict &verdict) {
   Location location = kernel.getLoc();
   if (verdict.kind == Verdict::Kind::RaceFree)
-    return {};
+    return noteEqualStores(kernel, verdict);
   if (hasOpenSize(kernel))
-    return {{location,
-             "a verdict needs the workgroup size; give it with --threads"}};
+    return {{location, "a verdict needs the workgroup size; give it with " +
+                           getSizeFlag(kernel).str()}};
   std::vector<VerdictNote> notes;
+  if (staysAsWritten(kernel))
+    notes.push_back({location,
+                     "nothing is proven, since a barrier is not known to be "
+                     "uniform; try your own inputs with run -O0 --interpret"});
   if (verdict.isTooLarge)
     notes.push_back({location,
                      "this kernel is too large to be proven; try your "

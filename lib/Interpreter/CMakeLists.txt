@@ -3,6 +3,7 @@ add_kernel_library(KernelInterpreter
   Clock.cpp
   Collectives.cpp
   Device.cpp
+  Fragments.cpp
   Functions.cpp
   Invocation.cpp
   Launch.cpp

@@ -124,7 +124,16 @@ LogicalResult Workgroup::meetInSubgroup(uint32_t subgroup) {
     ++findings.subgroupBarriers;
     ordering.passSubgroupBarrier(subgroup, barrier.getSpaces());
   } else if (auto combineOp = dyn_cast<CombineOp>(op)) {
-    combine(combineOp, lanes);
+    for (ArrayRef<Invocation *> rest = lanes; !rest.empty();) {
+      uint32_t size = combineOp.getCluster().value_or(grid.subgroupSize);
+      Lanes cluster(rest.take_while([&](const Invocation *lane) {
+        return lane->local / size == rest.front()->local / size;
+      }));
+      combine(combineOp, cluster);
+      rest = rest.drop_front(cluster.size());
+    }
+  } else if (isFragmentOp(op)) {
+    runFragmentOp(op, lanes);
   } else if (auto shuffleOp = dyn_cast<ShuffleOp>(op)) {
     shuffle(shuffleOp, lanes);
   } else if (isa<ElectOp>(op)) {

@@ -1,6 +1,7 @@
 //===- Device.cpp - The interpreter as a device of the runtime ------------===//
 
 #include "Launch.h"
+#include "kernel/Dialect/Kernel/IR/Foreign.h"
 #include "mlir/Parser/Parser.h"
 
 #include <chrono>
@@ -151,7 +152,8 @@ Status Interpreter::createPipeline(
   if (!module || !llvm::hasSingleElement(module->getOps<FuncOp>()))
     return runtime::usageError("its module is not the text of one kernel");
   FuncOp kernel = *module->getOps<FuncOp>().begin();
-  if (kernel.getNumArguments() != layout.parameters.size())
+  if (kernel.getNumArguments() !=
+      layout.parameters.size() + llvm::count_if(kernel.getArguments(), isView))
     return runtime::usageError(
         "its layout has other parameters than its module");
   FailureOr<Program> program = Program::compile(kernel);

@@ -220,6 +220,9 @@ static int64_t upward(int64_t a, int64_t b) {
 }
 
 static constexpr auto addIntegers = [](auto a, auto b) { return a.u + b.u; };
+static constexpr auto multiplyIntegers = [](auto a, auto b) {
+  return a.u * b.u;
+};
 static constexpr auto subtractIntegers = [](auto a, auto b) {
   return a.u - b.u;
 };
@@ -239,6 +242,7 @@ static constexpr auto maxUnsigned = [](auto a, auto b) {
   return std::max(a.u, b.u);
 };
 static constexpr auto addFloats = [](auto a, auto b) { return a + b; };
+static constexpr auto multiplyFloats = [](auto a, auto b) { return a * b; };
 // C's `fmin` and `fmax` may give either zero.
 static constexpr auto minNumber = [](auto a, auto b) {
   return std::isnan(b) || a < b || (a == b && std::signbit(a)) ? a : b;
@@ -268,7 +272,7 @@ static Function getIntegerFunction(Operation *op) {
   Table<Integers> table{op};
   table.is<AddIOp>(addIntegers);
   table.is<SubIOp>(subtractIntegers);
-  table.is<MulIOp>([](auto a, auto b) { return a.u * b.u; });
+  table.is<MulIOp>(multiplyIntegers);
   table.is<AndIOp>(andBits).is<OrIOp>(orBits).is<XOrIOp>(xorBits);
   table.is<MinSIOp>(minSigned).is<MaxSIOp>(maxSigned);
   table.is<MinUIOp>(minUnsigned).is<MaxUIOp>(maxUnsigned);
@@ -304,7 +308,7 @@ static Function getFloatFunction(Operation *op) {
   Table<Floats> table{op};
   table.is<AddFOp>(addFloats).is<MinNumFOp>(minNumber).is<MaxNumFOp>(maxNumber);
   table.is<SubFOp>([](auto a, auto b) { return a - b; });
-  table.is<MulFOp>([](auto a, auto b) { return a * b; });
+  table.is<MulFOp>(multiplyFloats);
   table.is<DivFOp>([](auto a, auto b) { return a / b; });
   table.is<RemFOp>([](auto a, auto b) { return std::fmod(a, b); });
   table.is<NegFOp>([](auto a) { return -a; });
@@ -377,6 +381,13 @@ Function interpreter::getFunction(Operation *op) {
   auto asSigned = [](auto a) { return a.s; };
   auto asUnsigned = [](auto a) { return a.u; };
   return TypeSwitch<Operation *, Function>(op)
+      .Case([](MulHighOp high) -> Function {
+        if (high.getIsSigned())
+          return [](Bits a, Bits b, Bits) {
+            return Bits(int64_t{int32_t(a)} * int32_t(b)) >> 32;
+          };
+        return [](Bits a, Bits b, Bits) { return a * b >> 32; };
+      })
       .Case([](arith::SelectOp) {
         return +[](Bits a, Bits b, Bits c) { return a ? b : c; };
       })
@@ -434,6 +445,9 @@ Function interpreter::getCombiner(CombineOp combine) {
   case Combiner::Add:
     return isFloat ? lift<Floats>(type, addFloats)
                    : lift<Integers>(type, addIntegers);
+  case Combiner::Mul:
+    return isFloat ? lift<Floats>(type, multiplyFloats)
+                   : lift<Integers>(type, multiplyIntegers);
   case Combiner::MinS:
     return isFloat ? lift<Floats>(type, minNumber)
                    : lift<Integers>(type, minSigned);
@@ -498,7 +512,13 @@ Bits interpreter::getIdentity(CombineOp combine) {
           {Combiner::Add, Combiner::MaxU, Combiner::Or, Combiner::Xor},
           combiner))
     return 0;
-  if (auto real = dyn_cast<FloatType>(combine.getType()))
+  auto real = dyn_cast<FloatType>(combine.getType());
+  if (combiner == Combiner::Mul)
+    return real ? APFloat::getOne(real.getFloatSemantics())
+                      .bitcastToAPInt()
+                      .getZExtValue()
+                : 1;
+  if (real)
     return APFloat::getInf(real.getFloatSemantics(),
                            /*Negative=*/combiner == Combiner::MaxS)
         .bitcastToAPInt()

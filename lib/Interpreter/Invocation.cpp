@@ -86,14 +86,30 @@ inline char *Workgroup::locate(Invocation &invocation, uint32_t access) {
   return binding.data + offset;
 }
 
-inline void Workgroup::touch(const Invocation &invocation, uint32_t access,
-                             const char *address, bool changes) {
+void Workgroup::noteDefined(const Invocation &invocation, uint32_t access,
+                            const char *address) {
+  const Access &site = program.accesses[access];
+  auto isDefined = definedBytes[address - sharedBytes.data()];
+  bool reads = site.kind != AccessKind::Write &&
+               !(isAtomic(site.kind) && site.atomic == AtomicKind::Store);
+  if (reads && !isDefined)
+    launch.reporter.reportUndefined(access,
+                                    ordering.getInvocation(invocation.local),
+                                    address - bindings[site.memory].data);
+  if (isWrite(site.kind))
+    isDefined = true;
+}
+
+void Workgroup::touch(const Invocation &invocation, uint32_t access,
+                      const char *address, bool changes) {
   const Access &site = program.accesses[access];
   const BoundMemory &binding = bindings[site.memory];
   if (binding.shadow)
     binding.shadow->touch((address - binding.data) >>
                               program.memories[site.memory].scalarShift,
                           access, changes, ordering, invocation.local);
+  if (LLVM_UNLIKELY(program.memories[site.memory].startsUndefined))
+    noteDefined(invocation, access, address);
   if (bankConflicts && site.space == Space::Shared)
     bankConflicts->note(access, invocation.local, address - binding.data);
 }
@@ -278,6 +294,12 @@ void Workgroup::execute(Invocation &invocation) {
     case Opcode::Length:
       values[step.result] = getLength(step.a, step.b);
       break;
+    case Opcode::Lookup: {
+      const std::vector<Bits> &table = program.tables[step.c];
+      values[step.result] =
+          values[step.a] < table.size() ? table[values[step.a]] : 0;
+      break;
+    }
     case Opcode::Clear:
       std::memset(invocation.privateBytes + program.memories[step.a].offset, 0,
                   program.memories[step.a].size);

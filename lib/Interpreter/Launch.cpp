@@ -8,6 +8,8 @@
 #include "Launch.h"
 
 #include "Workgroup.h"
+#include "kernel/Dialect/Kernel/IR/DataLayout.h"
+#include "kernel/Dialect/Kernel/IR/Foreign.h"
 
 using namespace mlir;
 using namespace mlir::kernel;
@@ -35,8 +37,10 @@ Status Launch::bind(const runtime::Dispatch &dispatch) {
               buffer->size / sizeof(uint32_t)};
   else if (!program.prints.empty())
     return runtime::usageError("it prints, and its layout does not say so");
-  for (auto [argument, memory] :
-       llvm::zip(dispatch.arguments, program.memories)) {
+  for (const Memory &memory :
+       ArrayRef(program.memories)
+           .take_front(FuncOp(program.kernel).getNumArguments())) {
+    const KernelArgument &argument = dispatch.arguments[memory.argument];
     BoundMemory &binding = bindings.emplace_back();
     uint64_t cellCount = 0;
     if (memory.space == Space::Uniform) {
@@ -52,8 +56,15 @@ Status Launch::bind(const runtime::Dispatch &dispatch) {
       auto &buffer = static_cast<HostBuffer &>(*argument.buffer);
       binding.data = buffer.bytes.data();
       cellCount = buffer.size >> memory.scalarShift;
-      if (memory.size == 0)
-        binding.lengths[0] = buffer.size / memory.stride;
+      if (getOpenArray(memory.getType()))
+        binding.lengths[0] =
+            OpenLayout(memory.getType()).getLength(buffer.size);
+      if (isView(memory.root) &&
+          buffer.size < (getOpenArray(memory.getType())
+                             ? OpenLayout(memory.getType()).start
+                             : memory.size))
+        return runtime::usageError("the buffer is too short for its view '",
+                                   getMemoryName(memory.root).str(), "'");
     }
     if (failed(addShadow(memory, cellCount, binding)))
       return outOfMemory();

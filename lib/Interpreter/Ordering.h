@@ -62,6 +62,8 @@ public:
     return program.hasFences && isKnown(invocation, stamp, local, space);
   }
 
+  /// Gives what follows a time of its own.
+  void advance() { ++time; }
   void passWorkgroupBarrier(Spaces spaces);
   void passSubgroupBarrier(uint32_t subgroup, Spaces spaces);
   void passFence(uint32_t local, Scope scope, Spaces spaces);

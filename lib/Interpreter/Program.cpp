@@ -3,7 +3,9 @@
 #include "Program.h"
 
 #include "kernel/Dialect/Kernel/IR/DataLayout.h"
+#include "kernel/Dialect/Kernel/IR/Foreign.h"
 #include "mlir/Dialect/Utils/StaticValueUtils.h"
+#include "mlir/IR/TypeUtilities.h"
 #include "llvm/ADT/TypeSwitch.h"
 
 using namespace mlir;
@@ -50,12 +52,14 @@ private:
   void describePath(Access &access);
   void compileMeeting(Operation *op);
   void compilePrint(PrintOp op);
+  void compileLookup(LookupOp op);
 
   Program &program;
   OutputLayout output;
   DenseMap<Value, uint32_t> registers;
   DenseMap<Value, uint32_t> memories;
   Registers tripCounters;
+  DenseMap<Attribute, uint32_t> tables;
 };
 
 } // namespace
@@ -114,11 +118,16 @@ void Compiler::addMemory(Value root) {
   memories[root] = program.memories.size();
   Memory &memory = program.memories.emplace_back(
       Memory{root, cast<RefType>(root.getType()).getSpace()});
+  if (auto parameter = dyn_cast<BlockArgument>(root))
+    memory.argument = getBoundParameter(parameter).getArgNumber();
   if (memory.space == Space::Image)
     return;
-  TypeLayout layout(memory.getType(), memory.space);
-  memory.size = layout.size;
-  memory.stride = layout.stride;
+  memory.size = TypeLayout(memory.getType(), memory.space).size;
+  // Our own passes clear nothing that could be read, though tuning reads ahead.
+  auto shared = root.getDefiningOp<SharedOp>();
+  memory.startsUndefined = shared && shared.getUninitialized() &&
+                           isForeign(program.kernel) &&
+                           !program.kernel.getMerge();
   if (memory.space == Space::Shared || memory.space == Space::Private) {
     uint64_t &total = memory.space == Space::Shared ? program.sharedBytes
                                                     : program.privateBytes;
@@ -238,6 +247,7 @@ void Compiler::describePath(Access &access) {
     }
     type = getPartType(type, member);
   }
+  type = getElementTypeOrSelf(type);
   access.isBool = type.isInteger(1);
   if (type.isIntOrFloat() && !access.isBool)
     access.bytes = type.getIntOrFloatBitWidth() / 8;
@@ -253,6 +263,12 @@ void Compiler::compileAccess(AccessOpInterface op) {
              op.writes() ? AccessKind::Write : AccessKind::Read});
   Memory &memory = program.memories[access.memory];
   describePath(access);
+  if (isa<TileOpInterface>(*op)) {
+    memory.isUsed[llvm::to_underlying(access.kind)] = true;
+    compileMeeting(op);
+    program.meetings.back().access = instruction.c;
+    return;
+  }
   if (op->getNumResults() != 0)
     instruction.result = getRegisters(op->getResults()).front();
 
@@ -288,15 +304,16 @@ void Compiler::compileAccess(AccessOpInterface op) {
 void Compiler::compileMeeting(Operation *op) {
   Registers operands = getRegisters(op->getOperands()),
             results = getRegisters(op->getResults());
-  operands.resize(2);
+  operands.resize(std::max<size_t>(operands.size(), 2));
   results.resize(1);
   add(op, {Opcode::Meet, 1, results[0], operands[0], operands[1],
            static_cast<uint32_t>(program.meetings.size())});
   auto barrier = dyn_cast<BarrierOp>(op);
   auto combine = dyn_cast<CombineOp>(op);
   bool isWide = barrier && barrier.getScope() == Scope::Workgroup;
-  program.meetings.push_back(
-      {op, isWide, tripCounters, combine ? getCombiner(combine) : nullptr});
+  program.meetings.push_back({op, isWide, tripCounters,
+                              combine ? getCombiner(combine) : nullptr,
+                              operands});
   program.hasSubgroupBarriers |= barrier && !isWide;
 }
 
@@ -309,6 +326,17 @@ void Compiler::compilePrint(PrintOp op) {
   for (Value value : op.getValues())
     print.values.emplace_back(getRegister(value),
                               value.getType().getIntOrFloatBitWidth() == 64);
+}
+
+void Compiler::compileLookup(LookupOp op) {
+  auto [table, isNew] = tables.try_emplace(op.getTable(), tables.size());
+  if (isNew) {
+    std::vector<Bits> &bits = program.tables.emplace_back();
+    for (int64_t position : llvm::seq(op.getTable().size()))
+      bits.push_back(op.getBits(position));
+  }
+  add(op, {Opcode::Lookup, 1, getRegister(op), getRegister(op.getIndex()), 0,
+           table->second});
 }
 
 static bool isLegalType(Type type) {
@@ -336,8 +364,11 @@ LogicalResult Compiler::compile(Operation *op) {
              operands[1], operands[2], function});
   } else if (auto access = dyn_cast<AccessOpInterface>(op)) {
     compileAccess(access);
-  } else if (isa<BarrierOp, CombineOp, ShuffleOp, BallotOp, ElectOp>(op)) {
+  } else if (isa<BarrierOp, CombineOp, ShuffleOp, BallotOp, ElectOp>(op) ||
+             isFragmentOp(op)) {
     compileMeeting(op);
+  } else if (auto lookup = dyn_cast<LookupOp>(op)) {
+    compileLookup(lookup);
   } else if (auto print = dyn_cast<PrintOp>(op)) {
     compilePrint(print);
   } else if (auto id = dyn_cast<IdOp>(op)) {

@@ -20,6 +20,7 @@ enum class Opcode : uint8_t {
   Repeat,     ///< back to c, counting the trip in result
   Id,         ///< result = the id of kind a, on axis b
   Length,     ///< result = the length of memory a, on axis b
+  Lookup,     ///< result = element a of table c
   Clear,      ///< zeroes the private memory a
   Load,       ///< result = access c
   Store,      ///< access c = a
@@ -62,8 +63,10 @@ struct Memory {
   uint64_t offset = 0;
   /// 0 if the argument decides it.
   uint64_t size = 0;
-  /// Of an array whose length the argument decides.
-  uint64_t stride = 0;
+  /// Of a parameter: which argument it is bound to.
+  uint32_t argument = 0;
+  /// A read before any write draws a warning.
+  bool startsUndefined = false;
   /// Every scalar starts at a multiple of two to this power.
   unsigned scalarShift = 2;
   /// Which kinds of access the kernel makes.
@@ -96,14 +99,22 @@ struct Access {
   SmallVector<Index, 2> indices = {};
 };
 
-/// A barrier or a subgroup operation.
+/// A barrier, a subgroup operation or an op on fragments.
 struct Meeting {
   Operation *op;
   bool isWorkgroupWide;
   /// The trip counters of the loops around it, outermost first.
   SmallVector<uint32_t> tripCounters;
   Function combiner = nullptr;
+  /// Of an op on fragments: the registers of its operands, and its access.
+  SmallVector<uint32_t> operands = {};
+  uint32_t access = 0;
 };
+
+inline bool isFragmentOp(Operation *op) {
+  return isa<TileOpInterface, FragmentMultiplyOp, FragmentSplatOp,
+             FragmentLengthOp, FragmentExtractOp, FragmentInsertOp>(op);
+}
 
 struct Print {
   uint32_t format;
@@ -124,6 +135,7 @@ struct Program {
   std::vector<Access> accesses;
   std::vector<Meeting> meetings;
   std::vector<Print> prints;
+  std::vector<std::vector<Bits>> tables;
   /// The values of the first registers, which nothing writes.
   std::vector<Bits> constants;
   uint32_t registerCount = 0;

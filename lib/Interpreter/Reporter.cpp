@@ -168,6 +168,19 @@ void Reporter::reportOutOfRange(uint32_t access, uint32_t invocation,
              .str();
 }
 
+void Reporter::reportUndefined(uint32_t access, uint32_t invocation,
+                               uint64_t offset) {
+  const Access &site = program.accesses[access];
+  if (!undefinedMemories.insert(site.memory).second)
+    return;
+  const Memory &memory = program.memories[site.memory];
+  emitWarning(site.op->getLoc())
+      << describeInvocation(invocation) << " reads "
+      << getMemoryName(memory.root) << describeElement(memory, {offset})
+      << " before any write; shared memory starts undefined, so write it "
+         "first, and pass a barrier";
+}
+
 void Reporter::reportDivergence(Operation *barrier, uint32_t present,
                                 uint32_t absent, Operation *instead) {
   ++findings.divergentBarriers;

@@ -41,6 +41,7 @@ public:
   /// `length` is that of the array that `index` missed.
   void reportOutOfRange(uint32_t access, uint32_t invocation, uint32_t index,
                         uint32_t length);
+  void reportUndefined(uint32_t access, uint32_t invocation, uint64_t offset);
   /// `instead` is where `absent` waits; null if it has finished.
   void reportDivergence(Operation *barrier, uint32_t present, uint32_t absent,
                         Operation *instead);
@@ -59,6 +60,7 @@ private:
   Grid grid = {};
   std::vector<bool> hasWarned;
   std::set<unsigned> warnedLines;
+  DenseSet<uint32_t> undefinedMemories;
   DenseSet<std::pair<uint32_t, uint32_t>> racingAccesses;
   std::set<std::pair<unsigned, unsigned>> racingLines;
 };

@@ -57,6 +57,12 @@ void Shadow::report(Event first, Event second, uint64_t cell) {
 void Shadow::conflict(const Event &earlier, const Current &current,
                       bool changes) {
   const Access &before = program.accesses[earlier.access];
+  // A subgroup stores a tile as one, at a time of its own.
+  if (earlier.access == current.event.access &&
+      earlier.stamp == current.event.stamp &&
+      current.ordering.isInWorkgroup(earlier.invocation) &&
+      isa<TileOpInterface>(*before.op))
+    return;
   if (isAtomic(before.kind) && isAtomic(current.kind)) {
     // Two atomics are one step each only if each is in the other's scope.
     bool isNarrow =

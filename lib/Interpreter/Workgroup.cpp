@@ -52,6 +52,8 @@ void Workgroup::start(uint32_t number) {
   id = grid.getWorkgroupId(number);
   ordering.start(number);
   clearSharedMemory();
+  definedBytes = llvm::BitVector(program.sharedBytes);
+  shares.assign(1, {});
   const std::optional<Triple> &traced = launch.options.traced;
   for (Invocation &invocation : invocations) {
     invocation.address = 0;

@@ -12,6 +12,7 @@
 
 #include "BankConflicts.h"
 #include "Launch.h"
+#include "llvm/ADT/BitVector.h"
 
 namespace mlir::kernel::interpreter {
 
@@ -59,6 +60,8 @@ private:
   char *locateTexel(Invocation &invocation, uint32_t access);
   void touch(const Invocation &invocation, uint32_t access, const char *address,
              bool changes);
+  void noteDefined(const Invocation &invocation, uint32_t access,
+                   const char *address);
   Bits load(Invocation &invocation, uint32_t access);
   void store(Invocation &invocation, uint32_t access, Bits value);
   Bits change(Invocation &invocation, uint32_t access, Bits first, Bits second);
@@ -85,6 +88,21 @@ private:
   LogicalResult meetInSubgroup(uint32_t subgroup);
   LogicalResult meetInWorkgroup();
 
+  // Fragments.cpp
+  /// A lane's elements. In a matrix read row by row, element `n` is in the lane
+  /// `n % subgroupSize`.
+  using Share = SmallVector<Bits, 8>;
+  Share getShare(const Invocation &lane, unsigned operand) const;
+  void setShare(Invocation &lane, Share share);
+  /// The whole matrix that `lanes` hold as an operand.
+  SmallVector<Bits, 0> gather(const Lanes &lanes, unsigned operand) const;
+  void scatter(const Lanes &lanes, ArrayRef<Bits> matrix);
+  /// Null if it is out of range.
+  char *touchInTile(TileOpInterface tile, const Lanes &lanes, int64_t element);
+  void runTile(TileOpInterface tile, const Lanes &lanes);
+  void runInLane(Operation *op, Invocation &lane);
+  void runFragmentOp(Operation *op, const Lanes &lanes);
+
   // Workgroup.cpp
   void clearSharedMemory();
   void countBankConflicts();
@@ -104,6 +122,11 @@ private:
   Pages<Bits> registers;
   Pages<char> privateBytes;
   Pages<char> sharedBytes;
+  /// For the first byte of each scalar of shared memory, whether it was
+  /// written.
+  llvm::BitVector definedBytes;
+  /// A fragment's register holds a position here. The first is all zeros.
+  std::vector<Share> shares;
   std::optional<BankConflicts> bankConflicts;
 
   // What the current round has seen.

@@ -69,7 +69,7 @@ bool Server::handle(const json::Object &message) {
       parameters ? parameters->getObject("textDocument") : nullptr;
   StringRef uri = file ? file->getString("uri").value_or("") : "";
   const Language *language = findLanguage(uri);
-  if (!language || language->name == "mlir")
+  if (!language || (language->name != "clsl" && language->name != "miri"))
     return false;
   StringRef method = message.getString("method").value_or("");
   const json::Value *id = message.get("id");

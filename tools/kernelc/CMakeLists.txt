@@ -6,7 +6,10 @@ add_kernel_tool(kernelc
   Files.cpp
   Lisp.cpp
   Programs.cpp
+  Record.cpp
   Run.cpp
   RunModule.cpp
+  Survey.cpp
   kernelc.cpp
   LINK SPIRV-Tools-static KernelDriver KernelInterpreter)
+add_dependencies(kernelc KernelRecordLayer)

@@ -12,10 +12,10 @@ namespace runtime = ::kernel::runtime;
 static mlir::Attribute getFact(mlir::Builder &builder, RefType reference,
                                const runtime::ArgumentFacts &facts) {
   mlir::Type type = reference.getElement();
-  auto array = llvm::dyn_cast<ArrayType>(type);
+
   if (!facts.isGiven)
     return nullptr;
-  if (array && array.hasRunTimeLength())
+  if (getOpenArray(type))
     return builder.getI64IntegerAttr(facts.length);
   if (llvm::isa<ImageType>(type))
     return builder.getDenseI64ArrayAttr({facts.width, facts.height});
@@ -25,6 +25,10 @@ static mlir::Attribute getFact(mlir::Builder &builder, RefType reference,
     return builder.getI64IntegerAttr(facts.scalars[0]);
   return builder.getDenseI64ArrayAttr(
       llvm::to_vector_of<int64_t>(facts.scalars));
+}
+
+static bool hasDispatches(const CommandLine &line) {
+  return line.recording && !line.recording->dispatches.empty();
 }
 
 static Status describeLaunch(const CommandLine &line, FuncOp kernel) {
@@ -46,7 +50,9 @@ static Status describeLaunch(const CommandLine &line, FuncOp kernel) {
     llvm::copy(*line.launch.groups, groups.begin());
   auto launch = LaunchAttr::get(kernel.getContext(), groups,
                                 values.getDictionary(kernel.getContext()));
-  kernel.setLaunchesAttr(builder.getArrayAttr(assumeUsualAxes(kernel, launch)));
+  // What the flags leave open, a recording may say.
+  kernel.setLaunchesAttr(builder.getArrayAttr(
+      hasDispatches(line) ? launch : assumeUsualAxes(kernel, launch)));
   return {};
 }
 
@@ -69,17 +75,47 @@ static std::string getSourceFlags(const CommandLine &line) {
   std::string flags;
   for (const auto &[name, value] : line.compile.import.definitions)
     flags += llvm::formatv(" -D {0}={1}", name, value);
+  for (const auto &[key, value] : line.compile.import.specializations)
+    flags += llvm::formatv(" --spec {0}={1}", key, value);
+  for (const std::string &folder : line.compile.import.includeFolders)
+    flags += " -I " + folder;
+  // A witness names any other size itself.
+  if (line.recording && line.subgroupSize == Inputs::usualSubgroupSize)
+    flags += llvm::formatv(" --subgroup-size {0}", *line.subgroupSize);
   if (const auto &threads = line.launch.threads)
     flags += llvm::formatv(" --threads {0:$[,]}",
                            llvm::make_range(threads->begin(), threads->end()));
   return flags + (line.compile.assumeNoWrap ? " --assume-no-wrap" : "");
 }
 
+/// Each memory gets the worse of its two verdicts.
+static void join(VerdictStory &story, const VerdictStory &other) {
+  for (auto [memory, alternative] :
+       llvm::zip_equal(story.memories, other.memories))
+    if (alternative.kind > memory.kind)
+      memory = alternative;
+  if (other.kind <= story.kind)
+    return;
+  story.kind = other.kind;
+  story.notes = other.notes;
+}
+
 VerdictStory kernelc::judge(const CommandLine &line, FuncOp kernel) {
-  return tellVerdict(kernel, judgeRaces(kernel, getOptions(line)),
-                     {line.launch.groups.has_value(),
-                      !line.launch.arguments.empty(), line.compile.assumeNoWrap,
-                      getSourceFlags(line)});
+  bool isRecorded = hasDispatches(line);
+  auto tell = [&](FuncOp judged) {
+    return tellVerdict(judged, judgeRaces(judged, getOptions(line)),
+                       {isRecorded || line.launch.groups,
+                        isRecorded || !line.launch.arguments.empty(),
+                        line.compile.assumeNoWrap, getSourceFlags(line)});
+  };
+  if (!isRecorded)
+    return tell(kernel);
+  auto copies =
+      applyRecording(kernel, *line.recording, getLaunches(kernel).front());
+  VerdictStory story = tell(*copies.front());
+  for (const auto &copy : llvm::drop_begin(copies))
+    join(story, tell(*copy));
+  return story;
 }
 
 /// Gives whether it warned.
@@ -93,13 +129,16 @@ static bool warnOfBrokenPrecondition(const CommandLine &line, FuncOp kernel) {
 }
 
 static int printVerdicts(const CommandLine &line,
-                         llvm::ArrayRef<FuncOp> kernels) {
+                         llvm::ArrayRef<FuncOp> kernels, Survey *survey) {
   std::vector<VerdictStory> stories;
   bool hasWarned = false, isProven = true;
   for (FuncOp kernel : kernels) {
     const VerdictStory &story = stories.emplace_back(judge(line, kernel));
+    if (survey)
+      survey->add(story);
     if (line.format == "text") {
-      llvm::outs() << story.kernel << ": " << getName(story.kind) << '\n';
+      llvm::outs() << (survey ? line.file + ":" : "") << story.kernel << ": "
+                   << getName(story.kind) << '\n';
       llvm::outs().flush();
     }
     emitDiagnostics(story);
@@ -112,13 +151,16 @@ static int printVerdicts(const CommandLine &line,
         << "'" << story.kernel
         << "' is not proven race-free, as --require asks";
   }
-  if (line.format == "json")
+  if (survey)
+    survey->add(toJSON(stories, line.file), line.file);
+  else if (line.format == "json")
     printJSON(stories, line.file, llvm::outs());
   return !isProven || (hasWarned && line.compile.warningsAreErrors) ? refused
                                                                     : 0;
 }
 
-int kernelc::check(const CommandLine &line, Compilation &compilation) {
+int kernelc::check(const CommandLine &line, Compilation &compilation,
+                   Survey *survey) {
   if (mlir::failed(compilation.check(/*warnsOfRaces=*/!line.races)))
     return refused;
   llvm::SmallVector<FuncOp> kernels;
@@ -127,5 +169,5 @@ int kernelc::check(const CommandLine &line, Compilation &compilation) {
     return report(std::move(status));
   if (Status status = applyLaunchFacts(line, compilation); status.failed())
     return report(std::move(status));
-  return printVerdicts(line, kernels);
+  return printVerdicts(line, kernels, survey);
 }

@@ -19,8 +19,8 @@ struct Flag {
 };
 } // namespace
 
-static const StringRef verbs[] = {"check", "run", "build", "explain",
-                                  "devices"};
+static const StringRef verbs[] = {"check",   "run",    "build",
+                                  "explain", "record", "devices"};
 
 static std::string suggest(StringRef word, ArrayRef<StringRef> choices) {
   std::optional<StringRef> near = mlir::kernel::findNearMiss(word, choices);
@@ -42,6 +42,15 @@ static Status define(CommandLine &line, StringRef definition) {
   if (name.empty() || value.empty())
     return usageError("-D takes NAME=VALUE, not '", definition.str(), "'");
   line.compile.import.definitions.emplace_back(name, value);
+  return {};
+}
+
+static Status specialize(CommandLine &line, StringRef definition) {
+  auto [key, value] = definition.split('=');
+  if (key.empty() || value.empty())
+    return usageError("--spec takes ID=VALUE or NAME=VALUE, not '",
+                      definition.str(), "'");
+  line.compile.import.specializations.emplace_back(key, value);
   return {};
 }
 
@@ -132,7 +141,26 @@ static const Flag flags[] = {
     {"--merge", "X[,Y]", "", "merge this many workgroups into one", setMerge},
     {"--passes", "PIPELINE", "", "run these in place of the optimisations",
      setPasses},
-    {"-D", "NAME=VALUE", "", "override a top-level constant", define},
+    {"-D", "NAME=VALUE", "", "override a top-level constant, or define a macro",
+     define},
+    {"--spec", "ID=VALUE", "", "set a specialisation constant, by id or name",
+     specialize},
+    {"-I", "FOLDER", "", "look there for what GLSL and HLSL include",
+     [](CommandLine &line, StringRef value) {
+       line.compile.import.includeFolders.emplace_back(value);
+       return Status();
+     }},
+    {"--glslang", "PATH", "",
+     "compile GLSL and HLSL with this glslangValidator",
+     [](CommandLine &line, StringRef value) {
+       line.compile.import.glslang = value;
+       return Status();
+     }},
+    {"--replace", "FOLDER", "record", "build pipelines from the modules in it",
+     [](CommandLine &line, StringRef value) {
+       line.replacements = value;
+       return Status();
+     }},
     {"--expand-macros", "", "", "expand a clsl file's own macros, under SBCL",
      [](CommandLine &line, StringRef) {
        line.expandsMacros = true;
@@ -155,7 +183,7 @@ static const Flag flags[] = {
     {"--assume-no-wrap", "", "",
      "excuse accesses that meet only if an index overflows",
      set<&Options::assumeNoWrap>},
-    {"-o", "OUT", "build explain", "where to write; - is stdout",
+    {"-o", "OUT", "build explain record", "where to write; - is stdout",
      [](CommandLine &line, StringRef value) {
        line.output = value;
        return Status();
@@ -184,7 +212,7 @@ static const Flag flags[] = {
      }},
     {"--interpret", "", "run", "use the interpreter, which detects races",
      set<&Options::interpret>},
-    {"--subgroup-size", "N", "run check explain",
+    {"--subgroup-size", "N", "",
      "the interpreter's (default 32), or a verdict's (default all)",
      setSubgroupSize},
     {"--stats", "", "run", "print the interpreter's counters on stderr",
@@ -210,8 +238,9 @@ static const Flag flags[] = {
 void kernelc::printHelp() {
   llvm::outs() << R"(Usage: kernelc VERB FILE [FLAG]...
 
-FILE is Miri (.mi), clsl (.lisp, .clsl) or the kernel dialect (.mlir). `run`
-also takes a SPIR-V module (.spv) that has a layout.
+FILE is Miri (.mi), clsl (.lisp, .clsl), GLSL (.comp, .glsl), HLSL (.hlsl),
+SPIR-V (.spv), or the kernel or gpu dialect (.mlir). `check` and `explain` take
+several, or a folder.
 
   kernelc check FILE                  diagnostics only
   kernelc check --races FILE          race-free, race or unknown, by kernel
@@ -220,6 +249,7 @@ also takes a SPIR-V module (.spv) that has a layout.
   kernelc build FILE -o OUT           a native executable
   kernelc build FILE --emit=spirv -o OUT.spv
   kernelc explain FILE                what became of each barrier, and why
+  kernelc record -o DIR -- COMMAND    save the pipelines of an application
   kernelc devices                     the Vulkan devices
 
 Flags:
@@ -237,11 +267,12 @@ file, 3 a failure at run time, 4 the interpreter met a race.
 )";
 }
 
-/// Splits `--flag=value`, and `-DNAME=VALUE`.
+/// Splits `--flag=value`, `-DNAME=VALUE` and `-IFOLDER`.
 static std::pair<StringRef, std::optional<StringRef>>
 splitFlag(StringRef word) {
-  if (word.starts_with("-D") && word.size() > 2 && word[2] != '=')
-    return {"-D", word.drop_front(2)};
+  if ((word.starts_with("-D") || word.starts_with("-I")) && word.size() > 2 &&
+      word[2] != '=')
+    return {word.take_front(2), word.drop_front(2)};
   auto [name, value] = word.split('=');
   return {name, name == word ? std::nullopt : std::optional(value)};
 }
@@ -281,10 +312,19 @@ static Status checkVerb(CommandLine &line, ArrayRef<StringRef> operands,
   if (!llvm::is_contained(verbs, line.verb))
     return usageError("unknown verb '", line.verb, "'",
                       suggest(line.verb, verbs));
-  if (line.verb != "devices") {
+  if (line.verb == "record" && (line.command.empty() || line.output.empty()))
+    return usageError(
+        "'record' takes -o FOLDER, and then -- and the application's command");
+  if (line.verb != "record" && !line.command.empty())
+    return usageError("'--' is for 'record'");
+  if (line.verb != "devices" && line.verb != "record") {
     if (operands.empty())
       return usageError("'", line.verb, "' needs a file");
-    line.file = operands.consume_front();
+    line.file = operands.front();
+    do
+      line.files.emplace_back(operands.consume_front());
+    while (!operands.empty() &&
+           (line.verb == "check" || line.verb == "explain"));
   }
   if (!operands.empty())
     return usageError("'", operands[0].str(), "' is one word too many");
@@ -311,13 +351,16 @@ Status CommandLine::parse(ArrayRef<const char *> words) {
       verb = word == "--version" ? "version" : "help";
       return {};
     }
-    if (word.starts_with("--mlir-"))
+    if (word == "--")
+      llvm::append_range(command, std::exchange(words, {}).drop_front());
+    else if (word.starts_with("--mlir-"))
       mlirFlags.push_back(words.consume_front());
     else if (word.starts_with("-"))
       KERNEL_TRY(takeFlag(*this, words, given));
     else
       operands.emplace_back(words.consume_front());
   }
+  compile.import.entryPoint = launch.kernel;
   if (launch.threads) {
     auto &threads = compile.import.threads.emplace();
     for (auto [size, wanted] : llvm::zip_equal(threads, *launch.threads))

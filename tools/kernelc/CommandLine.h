@@ -5,6 +5,7 @@
 
 #include "kernel-runtime/Launcher.h"
 #include "kernel/Driver/Options.h"
+#include "kernel/Driver/Recording.h"
 #include "kernel/Interpreter/Interpreter.h"
 
 namespace kernelc {
@@ -18,7 +19,14 @@ struct CommandLine {
 
   /// Also `help` or `version`.
   std::string verb;
+  /// The one in hand. `check` and `explain` take several, and folders.
   std::string file;
+  std::vector<std::string> files;
+  /// The one that lies beside `file`, if any.
+  std::optional<mlir::kernel::Recording> recording;
+  /// Of `record`: the application and its arguments, and the folder of modules.
+  std::vector<std::string> command;
+  std::string replacements;
   mlir::kernel::CompileOptions compile;
   kernel::runtime::LaunchOptions launch;
   mlir::kernel::InterpreterOptions interpreter;

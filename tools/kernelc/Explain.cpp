@@ -6,7 +6,27 @@
 using namespace kernelc;
 using namespace mlir::kernel;
 
-int kernelc::explain(const CommandLine &line, Compilation &compilation) {
+static void addToSurvey(const CommandLine &line,
+                        llvm::ArrayRef<Explanation> explanations,
+                        Survey &survey) {
+  llvm::raw_string_ostream text(survey.text);
+  printText(explanations, text);
+  survey.add(toJSON(explanations), line.file);
+  for (const Explanation &explanation : explanations) {
+    auto barriers = llvm::make_filter_range(
+        explanation.barriers,
+        [](const BarrierStory &story) { return !story.isFence; });
+    survey.totals["barriers"] += llvm::range_size(barriers);
+    for (StringRef fate : {"kept", "weakened", "moved", "removed"})
+      survey.totals[fate] +=
+          llvm::count_if(barriers, [&](const BarrierStory &story) {
+            return story.fate == fate;
+          });
+  }
+}
+
+int kernelc::explain(const CommandLine &line, Compilation &compilation,
+                     Survey *survey) {
   Explainer explainer(compilation.getContext());
   if (mlir::failed(compilation.check()))
     return refused;
@@ -28,6 +48,10 @@ int kernelc::explain(const CommandLine &line, Compilation &compilation) {
       return report(std::move(status));
     for (auto [kernel, explanation] : llvm::zip_equal(kernels, explanations))
       explanation.verdict = judge(line, kernel);
+  }
+  if (survey) {
+    addToSurvey(line, explanations, *survey);
+    return 0;
   }
   std::string text;
   llvm::raw_string_ostream stream(text);

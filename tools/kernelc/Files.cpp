@@ -3,6 +3,7 @@
 #include "kernel/Driver/Files.h"
 #include "Verbs.h"
 #include "llvm/Support/FileSystem.h"
+#include "llvm/Support/Path.h"
 
 #include <cstdio>
 
@@ -50,4 +51,14 @@ Status kernelc::flushStandardOutput() {
     error = llvm::errnoAsErrorCode();
   return error ? runError("cannot write the output: ", error.message())
                : Status();
+}
+
+Status kernelc::findInstalled(StringRef relative, std::string &path) {
+  std::string self = llvm::sys::fs::getMainExecutable(
+      "", reinterpret_cast<void *>(findInstalled));
+  path = (llvm::sys::path::parent_path(llvm::sys::path::parent_path(self)) +
+          "/" + relative)
+             .str();
+  return llvm::sys::fs::exists(path) ? Status()
+                                     : runError("'", path, "' is missing");
 }

@@ -4,7 +4,6 @@
 #include "kernel/Frontend/Clsl.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/FileUtilities.h"
-#include "llvm/Support/Path.h"
 #include "llvm/Support/Program.h"
 
 using namespace kernelc;
@@ -46,13 +45,11 @@ static int runScript(StringRef file, llvm::ArrayRef<std::string> options,
                            "' has Lisp host code, which needs SBCL; install it "
                            "(on Debian: apt install sbcl)",
                            advice.str()));
-  llvm::SmallString<128> script(
-      llvm::sys::fs::getMainExecutable("", reinterpret_cast<void *>(runLisp)));
-  llvm::sys::path::remove_filename(script);
-  llvm::sys::path::remove_filename(script);
-  llvm::sys::path::append(script, "share/common-lisp/source/kernelc/run.lisp");
-  if (!llvm::sys::fs::exists(script))
-    return report(runError("'", script.str(), "' is missing"));
+  std::string script;
+  if (Status status =
+          findInstalled("share/common-lisp/source/kernelc/run.lisp", script);
+      status.failed())
+    return report(std::move(status));
 
   // The driver compiles its shaders on the stack of the thread that calls it.
   llvm::SmallVector<StringRef> words = {

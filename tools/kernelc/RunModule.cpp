@@ -3,6 +3,7 @@
 #include "Verbs.h"
 #include "kernel/Dialect/Kernel/IR/DataLayout.h"
 #include "mlir/Target/SPIRV/SPIRVBinaryUtils.h"
+#include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Path.h"
 
 #include <spirv-tools/libspirv.hpp>
@@ -69,13 +70,27 @@ static Status match(llvm::ArrayRef<uint32_t> words,
   return {};
 }
 
-Status kernelc::runModule(const CommandLine &line) {
-  if (line.compile.interpret)
-    return usageError("the interpreter runs sources and kernel IR, not SPIR-V");
-  llvm::SmallString<256> layoutPath(line.layout.empty() ? line.file
-                                                        : line.layout);
+static llvm::SmallString<256> getLayoutPath(const CommandLine &line) {
+  llvm::SmallString<256> path(line.layout.empty() ? line.file : line.layout);
   if (line.layout.empty())
-    llvm::sys::path::replace_extension(layoutPath, "json");
+    llvm::sys::path::replace_extension(path, "json");
+  return path;
+}
+
+bool kernelc::runsUntouched(const CommandLine &line) {
+  if (line.verb != "run" || !StringRef(line.file).ends_with_insensitive(".spv"))
+    return false;
+  bool mustRead = line.compile.interpret || line.compile.fixBarriers ||
+                  !line.compile.import.specializations.empty();
+  return !line.layout.empty() ||
+         (!mustRead && llvm::sys::fs::exists(getLayoutPath(line)));
+}
+
+Status kernelc::runModule(const CommandLine &line) {
+  if (line.compile.interpret || !line.compile.import.specializations.empty())
+    return usageError("with --layout a module runs untouched, so it takes no "
+                      "--interpret and no --spec");
+  llvm::SmallString<256> layoutPath = getLayoutPath(line);
   std::unique_ptr<llvm::MemoryBuffer> module, layout;
   KERNEL_TRY(readSource(line.file, module));
   std::vector<uint32_t> words(module->getBufferSize() / sizeof(uint32_t));

@@ -15,9 +15,32 @@ using mlir::kernel::FuncOp;
 /// The exit status of a program that was refused.
 constexpr int refused = 1;
 
+/// What `check` or `explain` has found in several files.
+struct Survey {
+  void add(const mlir::kernel::VerdictStory &verdict);
+  /// Joins the kernels of a JSON document to those before.
+  void add(llvm::json::Object more, StringRef file);
+
+  /// By their plural names, in the order in which they are shown.
+  llvm::MapVector<StringRef, uint64_t> totals;
+  std::string text;
+  llvm::json::Object document;
+};
+
+/// Whether `line` names several files, or a folder.
+bool isSurvey(const CommandLine &line);
+/// Calls `compile` for each, prints the totals, and gives the exit status.
+int survey(const CommandLine &line,
+           llvm::function_ref<int(CommandLine, Survey *)> compile);
+int record(const CommandLine &line);
+/// A file that is installed with us, by its path below the prefix.
+Status findInstalled(StringRef relative, std::string &path);
+/// Takes in what lies beside a module, where no flag says otherwise.
+Status readRecording(CommandLine &line);
+
 /// Each takes an imported program, and gives the exit status.
-int check(const CommandLine &line, Compilation &compilation);
-int explain(const CommandLine &line, Compilation &compilation);
+int check(const CommandLine &line, Compilation &compilation, Survey *survey);
+int explain(const CommandLine &line, Compilation &compilation, Survey *survey);
 int run(const CommandLine &line, Compilation &compilation);
 int build(const CommandLine &line, Compilation &compilation);
 
@@ -38,7 +61,8 @@ int runProgram(const CommandLine &line, Compilation &compilation,
                KernelDevice device);
 int buildProgram(const CommandLine &line, Compilation &compilation);
 
-/// Runs a kernel of a SPIR-V module, which needs no compiling.
+/// Whether `line` runs a SPIR-V module as it is, by its layout.
+bool runsUntouched(const CommandLine &line);
 Status runModule(const CommandLine &line);
 
 /// Prints `status` if it failed, and gives the exit status.
@@ -52,7 +76,8 @@ Status selectKernels(const CommandLine &line, Compilation &compilation,
 
 /// Makes `--groups` and `--arg`, if given, the one launch of those kernels.
 Status applyLaunchFacts(const CommandLine &line, Compilation &compilation);
-/// The verdict on a checked kernel, under the flags of `line`.
+/// The verdict on a checked kernel, under the flags and the recording of
+/// `line`.
 mlir::kernel::VerdictStory judge(const CommandLine &line, FuncOp kernel);
 
 Status readSource(StringRef path, std::unique_ptr<llvm::MemoryBuffer> &text);

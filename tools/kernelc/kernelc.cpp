@@ -50,21 +50,29 @@ static Status checkOutputs(const CommandLine &line) {
   for (const kernel::runtime::NamedText &save : line.launch.saves)
     outputs.push_back(save.text);
   for (const std::string &output : outputs)
-    if (llvm::sys::fs::equivalent(output, line.file))
+    if (llvm::any_of(line.files, [&](const std::string &file) {
+          return llvm::sys::fs::equivalent(output, file);
+        }))
       return usageError("'", output, "' is the source; write to another file");
   return {};
 }
 
-static int compile(const CommandLine &line) {
+static int compile(CommandLine line, Survey *survey) {
   const mlir::kernel::Language *language =
       mlir::kernel::findLanguage(line.file);
   std::unique_ptr<llvm::MemoryBuffer> text;
   if (Status status = readSource(line.file, text); status.failed())
     return report(std::move(status));
   if (!language)
-    return report(usageError("the name '", line.file,
-                             "' must end in .mi, "
-                             ".lisp, .clsl or .mlir, to tell its language"));
+    return report(usageError("the name '", line.file, "' must end in ",
+                             mlir::kernel::listExtensions(),
+                             ", to tell its language"));
+  if (Status status = readRecording(line); status.failed())
+    return report(std::move(status));
+  if (!survey && !line.compile.import.specializations.empty() &&
+      !llvm::is_contained({"spirv", "glsl", "hlsl"}, language->name))
+    return report(usageError(
+        "--spec is for SPIR-V, GLSL and HLSL; -D overrides a constant"));
   if (isLispProgram(line, language->name, text->getBuffer()))
     return runLisp(line);
   if (line.expandsMacros && language->name != "clsl")
@@ -79,11 +87,9 @@ static int compile(const CommandLine &line) {
                           : Status();
       status.failed())
     return report(std::move(status));
-  auto *verb = line.verb == "check"   ? check
-               : line.verb == "run"   ? run
-               : line.verb == "build" ? build
-                                      : explain;
-  return verb(line, compilation);
+  if (line.verb == "run" || line.verb == "build")
+    return (line.verb == "run" ? run : build)(line, compilation);
+  return (line.verb == "check" ? check : explain)(line, compilation, survey);
 }
 
 /// Spares a run the tuning for devices that the machine does not have.
@@ -114,7 +120,9 @@ static Status prepare(CommandLine &line, llvm::ArrayRef<const char *> words) {
 static int perform(const CommandLine &line) {
   if (line.verb == "devices")
     return kernelStatusReport(kernelPrintDevices());
-  if (line.verb == "run" && StringRef(line.file).ends_with_insensitive(".spv"))
+  if (line.verb == "record")
+    return record(line);
+  if (runsUntouched(line))
     return report(runModule(line));
   int status = 0;
   if (line.verb == "help")
@@ -122,7 +130,9 @@ static int perform(const CommandLine &line) {
   else if (line.verb == "version")
     llvm::outs() << "kernelc " KERNEL_VERSION "\n";
   else
-    mlir::kernel::runOnLargeStack([&] { status = compile(line); });
+    mlir::kernel::runOnLargeStack([&] {
+      status = isSurvey(line) ? survey(line, compile) : compile(line, nullptr);
+    });
   return status;
 }
 

@@ -15,11 +15,22 @@ def ConvertKernelToGPUPass : Pass<"convert-kernel-to-gpu", "::mlir::ModuleOp"> {
 }
 
 def ConvertGPUToKernelPass : Pass<"convert-gpu-to-kernel", "::mlir::ModuleOp"> {
-  let summary = "Undo `--convert-kernel-to-gpu`";
+  let summary = "Read the kernels of the `gpu` dialect";
   let description = [{
-    Lets the checks and the interpreter judge what a pass did at the gpu stage.
+    For the gpu stage, it undoes `--convert-kernel-to-gpu`, so that the checks
+    and the interpreter can judge what a pass did there. A `gpu.func` or a
+    `gpu.launch` [as upstream writes them](imports.md#the-gpu-dialect) becomes a
+    kernel of the legal form, and its host code is dropped.
   }];
-  let dependentDialects = ["::mlir::kernel::KernelDialect"];
+  let options = [
+    ListOption<"threads", "threads", "int32_t",
+               "The workgroup size of a kernel that does not fix it">
+  ];
+  let dependentDialects = [
+    "::mlir::affine::AffineDialect", "::mlir::kernel::KernelDialect",
+    "::mlir::math::MathDialect", "::mlir::memref::MemRefDialect",
+    "::mlir::vector::VectorDialect"
+  ];
 }
 
 def EliminateBarriersUpstreamPass

@@ -12,12 +12,16 @@ struct Language {
   /// In lower case, with their dots.
   SmallVector<StringRef, 2> extensions;
   ImportFunction import;
+  bool isBinary = false;
 };
 
 ArrayRef<Language> getLanguages();
 /// The language that the extension of `path` names, in any letter case, or
 /// null.
 const Language *findLanguage(StringRef path);
+
+/// ".mi, .lisp or ...", for a message.
+std::string listExtensions();
 
 /// Runs the front end on the main buffer of `source`, however it was saved.
 OwningOpRef<ModuleOp> importSource(const Language &language,

@@ -65,6 +65,7 @@ private:
 std::string describe(const BarrierStory &story);
 
 void printText(ArrayRef<Explanation> explanations, raw_ostream &out);
+llvm::json::Object toJSON(ArrayRef<Explanation> explanations);
 void printJSON(ArrayRef<Explanation> explanations, raw_ostream &out);
 /// One page that needs no other file.
 void printHTML(ArrayRef<Explanation> explanations,

@@ -60,6 +60,7 @@ void emitDiagnostics(const VerdictStory &story);
 
 /// The `verdict`, `memories` and `notes` of a kernel; see docs/races.md.
 void addToJSON(const VerdictStory &story, llvm::json::Object &kernel);
+llvm::json::Object toJSON(ArrayRef<VerdictStory> stories, StringRef file);
 void printJSON(ArrayRef<VerdictStory> stories, StringRef file,
                raw_ostream &out);
 

@@ -14,6 +14,7 @@
 #include "llvm/Support/SourceMgr.h"
 
 #include <array>
+#include <map>
 
 namespace mlir::kernel {
 
@@ -22,6 +23,17 @@ struct ImportOptions {
   std::vector<std::pair<std::string, std::string>> definitions;
   /// The workgroup size of kernels whose source does not fix it.
   std::optional<std::array<int32_t, 3>> threads;
+
+  // For SPIR-V, and for what glslang makes it from.
+
+  /// Ids or names of specialisation constants, with the text of their values.
+  std::vector<std::pair<std::string, std::string>> specializations = {};
+  /// By id, the bits that a recording gives them. The flags come first.
+  std::map<uint32_t, uint64_t> recordedSpecializations = {};
+  /// The one to compile in HLSL; else `main`.
+  std::string entryPoint = {};
+  std::vector<std::string> includeFolders = {};
+  std::string glslang = "glslangValidator";
 };
 
 /// Gives null if the program is refused.

@@ -12,10 +12,14 @@ namespace mlir::kernel {
 SmallVector<Value> createHalves(OpBuilder &builder, Location location,
                                 Value word);
 
-/// How many of the lanes below the id `limit` have a bit among the four words
+/// The word at `position` of a ballot in which the lanes below `limit` vote.
+Value createLaneMask(ImplicitLocOpBuilder &builder, Value limit,
+                     unsigned position);
+
+/// How many of the lanes below `limit` have a bit among the four words
 /// of `ballot`. It involves no other lane.
 Value createVoteCount(OpBuilder &builder, Location location, ValueRange ballot,
-                      IdKind limit);
+                      Value limit);
 
 } // namespace mlir::kernel
 

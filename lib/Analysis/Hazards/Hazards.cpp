@@ -12,6 +12,7 @@
 
 #include "kernel/Analysis/Hazards/Hazards.h"
 #include "PathScan.h"
+#include "kernel/Dialect/Kernel/IR/Foreign.h"
 #include "kernel/Dialect/Kernel/IR/Touches.h"
 
 #include <set>
@@ -39,7 +40,7 @@ HazardAnalysis::Memory &HazardAnalysis::getAccesses(Value root) {
         continue;
       instances[step.op].push_back(&step);
       get(step.memory).accesses.push_back(&step);
-      if (!isa<StoreOp, ImageStoreOp>(step.op))
+      if (!isa<StoreOp, ImageStoreOp, FragmentStoreOp>(step.op))
         get(step.memory).reads.push_back(&step);
     }
   }
@@ -80,14 +81,19 @@ bool HazardAnalysis::mayRace(const Step &first, const Step &second,
   // Stores of one value to a buffer element that nothing reads are no race.
   if (first.stored && second.stored && first.root == second.root &&
       first.getSpace() == Space::Storage && !trace.options.countsEqualStores &&
-      (!isEverRead(first) || !isEverRead(second)))
-    return conflicts.mayMeet(first, second, shift, parties,
-                             /*onlyIfValuesDiffer=*/true);
+      (!isEverRead(first) || !isEverRead(second)) &&
+      !conflicts.mayMeet(first, second, shift, parties,
+                         /*onlyIfValuesDiffer=*/true)) {
+    equalStores = {first.op, second.op};
+    return false;
+  }
   return true;
 }
 
 std::optional<SmallVector<Hazard>>
 HazardAnalysis::findHazards(Parties parties) {
+  if (staysAsWritten(trace.kernel))
+    return std::nullopt;
   return PathScan(*this, PathScan::Goal::Written, parties).run();
 }
 

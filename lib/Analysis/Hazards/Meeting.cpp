@@ -101,7 +101,8 @@ static Meeting describe(Trace &trace, Model &model) {
   for (SidedTerm unknown : model.getUnknowns()) {
     addScalar(meeting, trace, model, unknown);
     for (auto [parameter, length] : trace.lengths)
-      if (length == unknown.term && isa<ArrayType>(getElement(parameter.first)))
+      if (length == unknown.term &&
+          !isa<ImageType>(getElement(parameter.first)))
         meeting.lengths[parameter.first] = model.evaluate(unknown);
   }
   return meeting;

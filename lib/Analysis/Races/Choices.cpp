@@ -91,8 +91,7 @@ static Type getElement(Value root) {
 
 static bool hasOpenLength(Value root) {
   Type type = getElement(root);
-  auto array = dyn_cast<ArrayType>(type);
-  return array ? array.hasRunTimeLength() : isa<ImageType>(type);
+  return getOpenArray(type) || isa<ImageType>(type);
 }
 
 LogicalResult Choices::chooseScalar(Inputs &inputs, Value parameter,
@@ -114,7 +113,9 @@ LogicalResult Choices::chooseLength(Inputs &inputs, Value parameter,
   if (!hasOpenLength(parameter) || getLengthFact(plain.launch, parameter, axis))
     return failure();
   Type type = getElement(parameter);
-  uint64_t each = isa<ImageType>(type) ? 1 : getScalarCount(getPartType(type));
+  uint64_t each = isa<ImageType>(type)
+                      ? 1
+                      : getScalarCount(getOpenArray(type).getElement());
   int64_t most = isa<ImageType>(type) ? maxImageSide : maxScalars / each;
   if (value < 1 || value > most)
     return failure();
@@ -201,7 +202,7 @@ void Choices::listScalars(Inputs &inputs, Value buffer,
   if (scalars.empty())
     return;
   if (hasOpenLength(buffer) && inputs.countScalars(buffer) > maxListed) {
-    Type element = getPartType(getElement(buffer));
+    Type element = getOpenArray(getElement(buffer)).getElement();
     uint64_t last = 0;
     for (auto &[place, bits] : scalars)
       last = std::max(last, place.second / getScalarCount(element));

@@ -2,6 +2,7 @@
 
 #include "kernel/Analysis/Races/Inputs.h"
 #include "kernel/Analysis/Symbolic/Trace.h"
+#include "kernel/Dialect/Kernel/IR/Foreign.h"
 #include "kernel/Dialect/Kernel/IR/Operator.h"
 
 using namespace mlir;
@@ -34,7 +35,7 @@ std::optional<uint64_t> kernel::getLengthFact(LaunchAttr launch,
 uint32_t Inputs::getLength(Value root, unsigned axis) const {
   Type type = getReference(root).getElement();
   bool isImage = isa<ImageType>(type);
-  if (!isImage && !ShapedType::isDynamic(getPartCount(type)))
+  if (!isImage && !getOpenArray(type))
     return getPartCount(type);
   if (std::optional<uint64_t> fact = getLengthFact(launch, root, axis))
     return *fact;
@@ -44,10 +45,7 @@ uint32_t Inputs::getLength(Value root, unsigned axis) const {
 
 uint64_t Inputs::countScalars(Value parameter) const {
   Type type = getReference(parameter).getElement();
-  auto array = dyn_cast<ArrayType>(type);
-  return array && array.hasRunTimeLength()
-             ? getLength(parameter) * getScalarCount(array.getElement())
-             : getScalarCount(type);
+  return getScalarCount(type, getOpenArray(type) ? getLength(parameter) : 0);
 }
 
 /// As `--arg` calls it.
@@ -138,7 +136,8 @@ std::string kernel::getFlags(FuncOp kernel, const Inputs &inputs) {
   if (inputs.subgroupSize != Inputs::usualSubgroupSize)
     flags += llvm::formatv(" --subgroup-size {0}", inputs.subgroupSize);
   for (Value parameter : kernel.getArguments())
-    flags += llvm::formatv(" --arg {0}={1}", getMemoryName(parameter),
-                           spellArgument(inputs, parameter));
+    if (!isView(parameter))
+      flags += llvm::formatv(" --arg {0}={1}", getMemoryName(parameter),
+                             spellArgument(inputs, parameter));
   return flags;
 }

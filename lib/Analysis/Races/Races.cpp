@@ -3,6 +3,7 @@
 #include "kernel/Analysis/Races/Races.h"
 #include "Choices.h"
 #include "WitnessSearch.h"
+#include "kernel/Dialect/Kernel/IR/Foreign.h"
 #include "kernel/Dialect/Kernel/IR/OpenSize.h"
 #include "kernel/Dialect/Kernel/IR/Touches.h"
 
@@ -72,8 +73,9 @@ static Verdict listMemories(FuncOp kernel) {
   for (SharedOp shared : kernel.getOps<SharedOp>())
     verdict.memories.push_back({shared});
   for (Value parameter : kernel.getArguments())
-    if (getSpaces(cast<RefType>(parameter.getType()).getSpace()) !=
-        Spaces::None)
+    if (!isView(parameter) &&
+        getSpaces(cast<RefType>(parameter.getType()).getSpace()) !=
+            Spaces::None)
       verdict.memories.push_back({parameter});
   return verdict;
 }
@@ -167,6 +169,10 @@ Verdict kernel::judgeRacesAsSized(FuncOp kernel,
     verdict.isTooLarge |= proof->isTooLarge();
     if (proof->isTooLarge())
       doubtAll(verdict, DoubtReason::Budget);
+    if (staysAsWritten(kernel))
+      doubtAll(verdict, DoubtReason::Divergence);
+    if (!verdict.equalStores[0])
+      verdict.equalStores = proof->getEqualStores();
     if (proof->isTooLarge() || !proof->getDoubts().empty())
       addWitnesses(verdict, kernel, launch, proof, options);
   }

@@ -280,7 +280,26 @@ void Replay::runWhile(scf::WhileOp op, Mask mask) {
   }
 }
 
+/// Whether `lanes` has all or none of each run of `length` among `size`.
+static bool hasWholeRuns(ArrayRef<uint32_t> lanes, unsigned length,
+                         unsigned size) {
+  while (!lanes.empty()) {
+    size_t count = std::min(length, size - lanes.front());
+    if (lanes.front() % length != 0 || lanes.size() < count ||
+        lanes[count - 1] != lanes.front() + count - 1)
+      return false;
+    lanes = lanes.drop_front(count);
+  }
+  return true;
+}
+
 void Replay::runBarrier(BarrierOp barrier, const Mask &mask) {
+  // A foreign kernel's barrier may be divergent, and then nothing follows.
+  isStuck |= !hasWholeRuns(mask.lanes,
+                           barrier.getScope() == Scope::Workgroup
+                               ? size
+                               : request->inputs.subgroupSize,
+                           size);
   order.passBarrier(barrier, mask.lanes, time, /*isSure=*/true);
   if (barrier.getScope() == Scope::Workgroup) {
     lastBarrier = time;

@@ -172,6 +172,8 @@ private:
   void runIntegers(Value value, const Application &application,
                    const Mask &mask);
   void runUnary(Operation *op, const Mask &mask);
+  void runLookup(LookupOp lookup, const Mask &mask);
+  void runMulHigh(MulHighOp high, const Mask &mask);
   static Marks findOverflow(Operator which, const Column &lhs,
                             const Column &rhs, const Mask &mask);
   void runFloats(Operation *op, const Mask &mask);
@@ -188,6 +190,7 @@ private:
   void runAccess(AccessOpInterface access, const Mask &mask);
   void runLoad(LoadOp load, const Places &places);
   void runStore(StoreOp store, const Places &places);
+  void runTile(TileOpInterface tile, const Places &places);
   void runAtomic(AtomicOp atomic, const Places &places);
   void shuffleAtomics(Value root);
   void overtake(Value root);
@@ -215,6 +218,8 @@ private:
   /// The blocks that have an obstacle.
   DenseSet<Block *> missed;
   uint32_t time = 0;
+  /// How far the element being touched lies past the path of its op.
+  uint64_t placeInTile = 0;
   /// When a branch that the inputs decide last ran or avoided a barrier.
   uint32_t lastChosenBarrier = 0;
   /// Whether each earlier workgroup of the launch was run, to its end.

@@ -2,6 +2,7 @@
 
 #include "Replay.h"
 #include "kernel/Analysis/Symbolic/Trace.h"
+#include "kernel/Dialect/Kernel/IR/Foreign.h"
 
 using namespace mlir;
 using namespace mlir::kernel;
@@ -35,8 +36,9 @@ Replay::Places Replay::locate(AccessOpInterface access, const Mask &mask) {
     places.marks |= column.marks;
     bool isImage = isa<ImageType>(type);
     bool isOpen = isImage || ShapedType::isDynamic(getPartCount(type));
-    uint64_t length =
-        isOpen ? request->inputs.getLength(root, depth) : getPartCount(type);
+    uint64_t length = isOpen
+                          ? request->inputs.getLength(root, isImage ? depth : 0)
+                          : getPartCount(type);
     uint64_t start = 0, stride = 0, needed = 0;
     if (isImage)
       stride = depth == 0 ? 1 : request->inputs.getLength(root, 0);
@@ -70,6 +72,9 @@ uint64_t Replay::getInitial(Value root, Type type, uint64_t offset,
       marks |= Unknown;
     return 0;
   }
+  // What a view holds follows from another parameter's bytes.
+  if (isView(root))
+    marks |= Unknown;
   uint64_t bits = request->inputs.getScalar(root, offset, type);
   auto reference = cast<RefType>(root.getType());
   if (reference.getSpace() != Space::Uniform || !type.isInteger()) {
@@ -132,6 +137,38 @@ void Replay::runStore(StoreOp store, const Places &places) {
   }
 }
 
+/// Any lane may touch any element, so the lanes take them in turn.
+void Replay::runTile(TileOpInterface tile, const Places &places) {
+  Value root = tile.getRoot();
+  Memory &memory = memories[root];
+  const Column &strides = values[tile.getStride()],
+               &starts = values[tile.getIndices().back()];
+  Type array =
+      getIndexedTypes(tile.getRoot().getType().getElement(), tile.getIndices())
+          .back();
+  uint64_t length = getOpenArray(array) ? request->inputs.getLength(root)
+                                        : getPartCount(array);
+  uint64_t scalars = getScalarCount(getPartType(array));
+  int64_t runLength = tile.getRunLength(),
+          count = tile.getRunCount() * runLength;
+  unsigned subgroupSize = request->inputs.subgroupSize;
+  if (tile.writes())
+    memory.marks |= Unknown;
+  if (!isWatched(tile.getRoot()) || strides.marks & Unknown)
+    return;
+  for (auto [lane, first] : places.offsets)
+    for (int64_t element = lane % subgroupSize; element < count;
+         element += subgroupSize) {
+      placeInTile =
+          element / runLength * strides.bits[lane] + element % runLength;
+      stepsLeft -= 16;
+      if (starts.bits[lane] + placeInTile < length)
+        touch(tile, memory.cells[first + placeInTile * scalars], lane,
+              places.marks | strides.marks, /*keepsValue=*/true);
+    }
+  placeInTile = 0;
+}
+
 void Replay::runAccess(AccessOpInterface access, const Mask &mask) {
   Value root = access.getRoot();
   Memory &memory = memories[root];
@@ -147,6 +184,8 @@ void Replay::runAccess(AccessOpInterface access, const Mask &mask) {
     return;
   }
   stepsLeft -= (isWatched(access.getRoot()) ? 16 : 4) * mask.lanes.size() + 32;
+  if (auto tile = dyn_cast<TileOpInterface>(*access))
+    return runTile(tile, places);
   // Out of range, it gives zero.
   for (Value result : access->getResults())
     for (Column &column = values[result]; uint32_t lane : mask.lanes)

@@ -27,6 +27,8 @@ void Replay::report(const Touch &first, const Touch &second, const Touch &now,
       getSide(first), getSide(second), {}, request->inputs, isCertain};
   for (Value index : cast<AccessOpInterface>(now.op).getIndices())
     outcome.witness->element.push_back(values[index].bits[now.lane]);
+  if (placeInTile != 0)
+    outcome.witness->element.back() += placeInTile;
   outcome.overflows = (first.marks & Overflowed) == Overflowed ||
                       (second.marks & Overflowed) == Overflowed;
 }
@@ -58,7 +60,12 @@ Replay::Touch Replay::touch(AccessOpInterface access, Cell &cell, uint32_t lane,
   Spaces space = getSpaces(access.getSpace());
   Touch now = {order.getEvent(access, space, lane, time), marks};
   auto meet = [&](const Touch &earlier) {
-    if (isUnordered(earlier, now, space))
+    // The lanes of one tile's store do not race with each other.
+    bool isOfOneTile = earlier.time == now.time &&
+                       isa<TileOpInterface>(*access) &&
+                       earlier.lane / request->inputs.subgroupSize ==
+                           lane / request->inputs.subgroupSize;
+    if (!isOfOneTile && isUnordered(earlier, now, space))
       report(earlier, now, now);
   };
   bool isAtomic = isa<AtomicOp>(access), writes = access.writes();

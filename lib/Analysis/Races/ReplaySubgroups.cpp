@@ -12,7 +12,7 @@ void Replay::combine(CombineOp op, ArrayRef<uint32_t> lanes) {
   std::optional<AtomicKind> kind = getCombiner(op);
   if (op.getType().isInteger(1))
     kind = op.getCombiner() == Combiner::And ? AtomicKind::And : AtomicKind::Or;
-  if (!kind) {
+  if (!kind || op.getCluster()) {
     result.marks |= Unknown;
     return;
   }

@@ -1,6 +1,8 @@
 //===- ReplayValues.cpp - The ids and the integers of a replay ------------===//
 
 #include "Replay.h"
+#include "kernel/Dialect/Kernel/IR/Foreign.h"
+#include "kernel/Dialect/Kernel/IR/Touches.h"
 #include "mlir/Dialect/Math/IR/Math.h"
 #include "llvm/ADT/TypeSwitch.h"
 
@@ -136,15 +138,40 @@ void Replay::runUnary(Operation *op, const Mask &mask) {
         computeUnary(op, APInt(width, wrap(operand.bits[lane], width)));
 }
 
+void Replay::runLookup(LookupOp lookup, const Mask &mask) {
+  const Column &index = values[lookup.getIndex()];
+  Column &result = define(lookup, index.marks & Deciding);
+  for (uint32_t lane : mask.lanes)
+    result.bits[lane] = lookup.getBits(index.bits[lane]);
+}
+
+void Replay::runMulHigh(MulHighOp high, const Mask &mask) {
+  const Column &lhs = values[high.getLhs()], &rhs = values[high.getRhs()];
+  Column &result = define(high, (lhs.marks | rhs.marks) & Deciding);
+  auto *multiply =
+      high.getIsSigned() ? llvm::APIntOps::mulhs : llvm::APIntOps::mulhu;
+  for (uint32_t lane : mask.lanes)
+    result.bits[lane] =
+        multiply(APInt(32, lhs.bits[lane]), APInt(32, rhs.bits[lane]))
+            .getZExtValue();
+}
+
 /// A length counts as certain, since any buffer might be empty and race
 /// nowhere.
 void Replay::runArithmetic(Operation *op, const Mask &mask) {
-  if (op->getNumResults() != 1)
+  if (op->getNumResults() != 1 || !isNumber(op->getResult(0).getType()) ||
+      isa<FragmentExtractOp, FragmentLengthOp, UnmodelledOp>(op))
     return;
   Value result = op->getResult(0);
+  if (auto lookup = dyn_cast<LookupOp>(op))
+    return runLookup(lookup, mask);
+  if (auto high = dyn_cast<MulHighOp>(op))
+    return runMulHigh(high, mask);
   if (std::optional<uint64_t> bits = getConstantBits(op))
     return fill(result, *bits, mask);
   if (auto length = dyn_cast<LengthOp>(op)) {
+    if (isView(length.getRoot()))
+      return;
     unsigned axis = llvm::to_underlying(length.getAxis().value_or(Axis::X));
     return fill(result, request->inputs.getLength(length.getRoot(), axis),
                 mask);

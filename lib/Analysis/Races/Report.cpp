@@ -13,6 +13,9 @@ static StringRef getVerb(AccessOpInterface access) {
 }
 
 std::string kernel::describeAccess(Operation *op) {
+  if (auto unmodelled = dyn_cast<UnmodelledOp>(op))
+    return llvm::formatv("the {0} at line {1}", unmodelled.getWhat(),
+                         getLine(op->getLoc()));
   if (isOpaque(op))
     return llvm::formatv("the '{0}' at line {1}", op->getName().getStringRef(),
                          getLine(op->getLoc()));

@@ -10,6 +10,7 @@
 //  3. A count is any, unless the launch gives it or a verdict may assume it.
 //  4. A value becomes a constant only where the tests around it, or the
 //     preconditions, leave it no other.
+//  5. The step of a tile stands for each of its elements, in any lane.
 //
 //===----------------------------------------------------------------------===//
 
@@ -125,9 +126,11 @@ void TraceBuilder::survey() {
 TermRef TraceBuilder::createUnknown(Value value) {
   bool isCommon = !here.repeats && uniformity.isUniform(value) &&
                   uniformity.isUniform(value.getParentBlock());
-  return terms.createSymbol(-1, value.getType().getIntOrFloatBitWidth(),
-                            isCommon ? Variance::Workgroup
-                                     : Variance::Invocation);
+  // Nothing is known of a fragment, so any width will do.
+  Type type = value.getType();
+  return terms.createSymbol(
+      -1, isNumber(type) ? type.getIntOrFloatBitWidth() : 1,
+      isCommon ? Variance::Workgroup : Variance::Invocation);
 }
 
 TermRef TraceBuilder::settle(TermRef term) {
@@ -229,6 +232,12 @@ TermRef TraceBuilder::compute(Operation *op, Lookup get) {
   if (std::optional<Application> application = getApplication(op))
     return terms.get(application->which,
                      llvm::map_to_vector<3>(application->operands, get), width);
+  if (auto high = dyn_cast<MulHighOp>(op); high && !high.getIsSigned()) {
+    TermRef lhs = terms.get(ExtendU, get(high.getLhs()), 64),
+            rhs = terms.get(ExtendU, get(high.getRhs()), 64);
+    return terms.get(Truncate,
+                     terms.apply(ShrU, terms.apply(Mul, lhs, rhs), 32), 32);
+  }
   if (!isMemoryEffectFree(op) || !isUniformIn(op, Scope::Device))
     return nullptr;
   return terms.getOpaque(getFunction(op->getName(), describeFunction(op),
@@ -288,6 +297,28 @@ void TraceBuilder::visitOpaque(Operation *op) {
       addAccess(touch).isOpaque = true;
 }
 
+/// Gives the last index of any one element of `tile`. The lane that stores an
+/// element is some function of it, and another each time that the op runs.
+TermRef TraceBuilder::pickFromTile(TileOpInterface tile, Step &step) {
+  TermRef run =
+      terms.createSymbol(tile.getRunCount() - 1, 32, Variance::Invocation);
+  TermRef place =
+      terms.createSymbol(tile.getRunLength() - 1, 32, Variance::Invocation);
+  if (tile.writes()) {
+    SmallVector<TermRef> element = {run, place, trace.subgroup};
+    llvm::append_range(element, trace.workgroupIds);
+    llvm::append_range(element, here.counters);
+    Attribute instance =
+        Builder(tile).getIndexAttr(static_cast<int64_t>(trace.steps.size()));
+    TermRef owner = terms.getOpaque(getFunction(tile->getName(), instance, {}),
+                                    element, 32);
+    step.guard = terms.both(step.guard, terms.apply(Equal, trace.lane, owner));
+  }
+  TermRef start = terms.apply(Mul, run, values[tile.getStride()]);
+  return terms.apply(Add, values[tile.getIndices().back()],
+                     terms.apply(Add, start, place));
+}
+
 void TraceBuilder::visitAccess(AccessOpInterface access) {
   Step &step = addAccess({access, access.getRoot(), access.writes()});
   for (auto [axis, index, type] :
@@ -296,9 +327,13 @@ void TraceBuilder::visitAccess(AccessOpInterface access) {
                                        access.getIndices()))) {
     bool isOpen =
         isa<ImageType>(type) || ShapedType::isDynamic(getPartCount(type));
-    TermRef length = isOpen ? getLength(access.getRoot(), axis)
-                            : terms.getConstant(getPartCount(type));
-    step.indices.push_back(values[index]);
+    TermRef length =
+        isOpen ? getLength(access.getRoot(), isa<ImageType>(type) ? axis : 0)
+               : terms.getConstant(getPartCount(type));
+    auto tile = dyn_cast<TileOpInterface>(*access);
+    step.indices.push_back(tile && axis + 1 == access.getIndices().size()
+                               ? pickFromTile(tile, step)
+                               : values[index]);
     TermRef fits = terms.apply(LessU, step.indices.back(), length);
     step.inRange = terms.both(step.inRange, fits);
     if (length->isConstant())
@@ -322,7 +357,7 @@ void TraceBuilder::visitPlain(Operation *op) {
   if (TermRef term = compute(op, [&](Value value) { return values[value]; }))
     return bind(op->getResult(0), settle(term));
   for (Value result : op->getResults())
-    if (isNumber(result.getType()))
+    if (isLegalValue(result.getType()))
       bind(result, createUnknown(result));
   if (options.assumeUsualLaunch && isa<LoadOp, AtomicOp>(op) && !isOpaque(op))
     noteRead(cast<AccessOpInterface>(op));

@@ -81,6 +81,8 @@ private:
     bool takesPlaces = true;
     /// The terms here leave out the test that ends a loop.
     bool lacksLastTest = false;
+    /// Of the loops around that are not unrolled.
+    SmallVector<TermRef, 2> counters = {};
   };
   struct Contents {
     bool hasBarrier = false, hasAccess = false;
@@ -113,6 +115,7 @@ private:
   void visitPlain(Operation *op);
   void noteRead(AccessOpInterface read);
   Step &addAccess(const Touch &touch);
+  TermRef pickFromTile(TileOpInterface tile, Step &step);
   void visitAccess(AccessOpInterface access);
   void visitOpaque(Operation *op);
   void visitIf(scf::IfOp op);

@@ -94,13 +94,12 @@ TermRef TraceBuilder::getLength(Value root, unsigned axis) {
   Type type = cast<RefType>(root.getType()).getElement();
   if (isa<ImageType>(type))
     return length = terms.createSymbol(INT32_MAX, 32, Variance::Launch);
-  if (!ShapedType::isDynamic(getPartCount(type)))
+  if (!getOpenArray(type))
     return length = terms.getConstant(getPartCount(type));
   if (std::optional<uint64_t> fact = getLaunchFact(options.launch, root))
     return length = terms.getConstant(*fact);
   // Vulkan binds at most 4 GiB.
-  uint64_t stride =
-      std::max<uint64_t>(TypeLayout(type, Space::Storage).stride, 1);
+  uint64_t stride = std::max<uint64_t>(OpenLayout(type).stride, 1);
   return length = terms.createSymbol(UINT32_MAX / stride, 32, Variance::Launch);
 }
 
@@ -177,7 +176,7 @@ void TraceBuilder::createSubgroupIds() {
 void TraceBuilder::createLengths() {
   for (BlockArgument parameter : trace.kernel.getArguments()) {
     Type type = cast<RefType>(parameter.getType()).getElement();
-    if (isa<ImageType, ArrayType>(type))
+    if (isa<ImageType, ArrayType>(type) || getOpenArray(type))
       getLength(parameter, 0);
     if (isa<ImageType>(type))
       getLength(parameter, 1);

@@ -240,6 +240,7 @@ void TraceBuilder::summarize(const Loop &loop) {
   Trip trip = createTrip(
       loop, last, here.repeats ? Variance::Invocation : Variance::Workgroup);
   addApproachFacts(loop, trip);
+  here.counters.push_back(trip.counter);
 
   enterPart(0);
   bool lackedLastTest = here.lacksLastTest;

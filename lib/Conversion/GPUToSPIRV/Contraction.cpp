@@ -48,6 +48,78 @@ DenseSet<Operation *> kernel::lowerReassociable(spirv::ModuleOp module) {
   return lowered;
 }
 
+/// Null if Vulkan has no instruction that the spirv dialect knows.
+static Operation *lowerFunction(Operation *op) {
+  return TypeSwitch<Operation *, Operation *>(op)
+      .Case<arith::MinNumFOp>(createLike<spirv::GLFMinOp>)
+      .Case<arith::MaxNumFOp>(createLike<spirv::GLFMaxOp>)
+      .Case<math::AbsFOp>(createLike<spirv::GLFAbsOp>)
+      .Case<math::FloorOp>(createLike<spirv::GLFloorOp>)
+      .Case<math::CeilOp>(createLike<spirv::GLCeilOp>)
+      .Case<math::RoundOp>(createLike<spirv::GLRoundOp>)
+      .Case<math::RoundEvenOp>(createLike<spirv::GLRoundEvenOp>)
+      .Case<math::SqrtOp>(createLike<spirv::GLSqrtOp>)
+      .Case<math::RsqrtOp>(createLike<spirv::GLInverseSqrtOp>)
+      .Case<math::PowFOp>(createLike<spirv::GLPowOp>)
+      .Case<math::ExpOp>(createLike<spirv::GLExpOp>)
+      .Case<math::Exp2Op>(createLike<spirv::GLExp2Op>)
+      .Case<math::LogOp>(createLike<spirv::GLLogOp>)
+      .Case<math::Log2Op>(createLike<spirv::GLLog2Op>)
+      .Case<math::SinOp>(createLike<spirv::GLSinOp>)
+      .Case<math::CosOp>(createLike<spirv::GLCosOp>)
+      .Case<math::TanOp>(createLike<spirv::GLTanOp>)
+      .Case<math::AsinOp>(createLike<spirv::GLAsinOp>)
+      .Case<math::AcosOp>(createLike<spirv::GLAcosOp>)
+      .Case<math::AtanOp>(createLike<spirv::GLAtanOp>)
+      .Case<math::SinhOp>(createLike<spirv::GLSinhOp>)
+      .Case<math::CoshOp>(createLike<spirv::GLCoshOp>)
+      .Case<math::TanhOp>(createLike<spirv::GLTanhOp>)
+      .Default(lowerArithmetic);
+}
+
+static Operation *packHalves(Operation *op) {
+  ImplicitLocOpBuilder builder(op->getLoc(), op);
+  Value pair = spirv::CompositeConstructOp::create(
+      builder, VectorType::get(2, builder.getF32Type()), op->getOperands());
+  return spirv::GLPackHalf2x16Op::create(builder, builder.getI32Type(), pair);
+}
+
+/// Those whose formulas would need `NoContraction`; else null.
+static Operation *lowerConversion(Operation *op) {
+  if (isa<arith::SIToFPOp, arith::UIToFPOp>(op) &&
+      op->getOperand(0).getType().isInteger(1))
+    return nullptr;
+  return TypeSwitch<Operation *, Operation *>(op)
+      .Case<arith::TruncFOp>(createLike<spirv::FConvertOp>)
+      .Case<arith::SIToFPOp>(createLike<spirv::ConvertSToFOp>)
+      .Case<arith::UIToFPOp>(createLike<spirv::ConvertUToFOp>)
+      .Case<PackHalvesOp>(packHalves)
+      .Default(static_cast<Operation *>(nullptr));
+}
+
+void kernel::lowerNativeFloats(spirv::FuncOp function, Operation *source,
+                               DenseSet<Operation *> &lowered) {
+  using enum arith::FastMathFlags;
+  bool convertsNatively = source->hasAttr(nativeFloatsAttrName);
+  function.walk([&](Operation *op) {
+    auto freedom = dyn_cast<arith::ArithFastMathInterface>(op);
+    arith::FastMathFlags flags = freedom && freedom.getFastMathFlagsAttr()
+                                     ? freedom.getFastMathFlagsAttr().getValue()
+                                     : none;
+    Operation *replacement =
+        bitEnumContainsAll(flags, afn) ? lowerFunction(op) : nullptr;
+    if (replacement && !bitEnumContainsAny(flags, contract | reassoc))
+      replacement->setAttr("no_contraction", UnitAttr::get(op->getContext()));
+    if (!replacement && convertsNatively)
+      replacement = lowerConversion(op);
+    if (!replacement)
+      return;
+    lowered.insert(replacement);
+    op->replaceAllUsesWith(replacement);
+    op->erase();
+  });
+}
+
 static bool computesWithFloats(Operation *op) {
   using namespace spirv;
   if (op->getName().stripDialect().starts_with("GL."))
@@ -56,9 +128,9 @@ static bool computesWithFloats(Operation *op) {
              ConvertSToFOp, ConvertUToFOp, ConvertFToSOp, ConvertFToUOp>(op);
 }
 
-void kernel::forbidContraction(spirv::ModuleOp module,
+void kernel::forbidContraction(spirv::FuncOp function,
                                const DenseSet<Operation *> &exempt) {
-  module.walk([&](Operation *op) {
+  function.walk([&](Operation *op) {
     if (computesWithFloats(op) && !exempt.contains(op))
       op->setAttr("no_contraction", UnitAttr::get(op->getContext()));
   });

@@ -9,6 +9,7 @@
 #include "mlir/Conversion/GPUToSPIRV/GPUToSPIRV.h"
 #include "Lowering.h"
 #include "kernel/Conversion/Passes.h"
+#include "kernel/Dialect/Kernel/IR/Foreign.h"
 #include "kernel/Dialect/Kernel/Utils/FloatAtomics.h"
 #include "mlir/Conversion/UBToSPIRV/UBToSPIRV.h"
 #include "mlir/Dialect/SPIRV/IR/TargetAndABI.h"
@@ -48,6 +49,13 @@ static LogicalResult checkReady(gpu::GPUFuncOp function) {
           verifyBindings(function, function->hasAttr(gridConstantsAttrName))))
     return failure();
   WalkResult result = function.walk([](Operation *op) -> WalkResult {
+    if (auto unmodelled = dyn_cast<UnmodelledOp>(op))
+      return emitError(op->getLoc())
+             << "no code can be made for " << unmodelled.getWhat();
+    if (isa<FragmentLengthOp>(op) ||
+        llvm::any_of(op->getResultTypes(), llvm::IsaPred<FragmentType>))
+      return emitError(op->getLoc(), "no SPIR-V can be made for cooperative "
+                                     "matrices; run them with --interpret");
     if (isReady(op))
       return success();
     return op->emitOpError("is not ready for SPIR-V; use --kernel-to-spirv");
@@ -55,13 +63,16 @@ static LogicalResult checkReady(gpu::GPUFuncOp function) {
   return failure(result.wasInterrupted());
 }
 
+/// Adds to `settled` the float ops that have all the decorations they need.
 static void lowerBody(gpu::GPUFuncOp source, spirv::FuncOp function,
-                      Globals &globals) {
+                      Globals &globals, DenseSet<Operation *> &settled) {
   lowerPrints(source);
   globals.declareParameters(source);
   function.addEntryBlock()->getOperations().splice(
       function.front().end(), source.front().getOperations());
   lowerKernelOps(function, source, globals);
+  if (isForeign(source))
+    lowerNativeFloats(function, source, settled);
   expandFloats(function);
   lowerControlFlow(function);
   widenNarrowIntegers(function);
@@ -118,6 +129,13 @@ static void declareEntryPoint(gpu::GPUFuncOp source, spirv::FuncOp function) {
                                    ArrayRef<int32_t>());
 }
 
+static void declareFloatModes(DictionaryAttr modes, spirv::FuncOp function,
+                              Globals &globals) {
+  for (NamedAttribute mode : modes)
+    for (int32_t width : cast<DenseI32ArrayAttr>(mode.getValue()).asArrayRef())
+      globals.requireFloatMode(function, mode.getName(), width);
+}
+
 static LogicalResult convertModule(gpu::GPUModuleOp device) {
   ImplicitLocOpBuilder builder(device.getLoc(), device);
   auto module = spirv::ModuleOp::create(
@@ -132,15 +150,21 @@ static LogicalResult convertModule(gpu::GPUModuleOp device) {
                                      builder.getFunctionType({}, {})));
   }
   Globals globals(module);
+  DenseSet<Operation *> settled;
   for (auto [source, function] : kernels)
-    lowerBody(source, function, globals);
-  DenseSet<Operation *> reassociable = lowerReassociable(module);
+    lowerBody(source, function, globals, settled);
+  settled.insert_range(lowerReassociable(module));
   if (failed(convertArithmetic(module)))
     return failure();
-  forbidContraction(module, reassociable);
-  for (auto [source, function] : kernels)
+  for (auto [source, function] : kernels) {
     declareEntryPoint(source, function);
-  globals.finish();
+    if (auto modes =
+            source->getAttrOfType<DictionaryAttr>(nativeFloatsAttrName))
+      declareFloatModes(modes, function, globals);
+    else
+      forbidContraction(function, settled);
+  }
+  globals.finish(llvm::all_of(llvm::make_first_range(kernels), isForeign));
   device.erase();
   return success();
 }

@@ -31,6 +31,26 @@ static Type getBlock(ArrayRef<Type> members, ArrayRef<uint32_t> offsets,
       {{spirv::Decoration::Block, UnitAttr::get(members[0].getContext())}});
 }
 
+/// An array of run-time length must be a member of the block itself.
+static bool isOwnBlock(RefType buffer) {
+  return isa<StructType>(buffer.getElement()) &&
+         getOpenArray(buffer.getElement());
+}
+
+/// Each member gets the decorations that are given for the first.
+static Type asBlock(spirv::StructType data,
+                    ArrayRef<MemberDecoration> ofFirst) {
+  SmallVector<uint32_t> offsets;
+  SmallVector<MemberDecoration> decorations;
+  for (unsigned member : llvm::seq(data.getNumElements())) {
+    offsets.push_back(data.getMemberOffset(member));
+    for (const MemberDecoration &each : ofFirst)
+      decorations.emplace_back(member, each.decoration, each.decorationValue);
+  }
+  return getBlock(llvm::to_vector(data.getElementTypes()), offsets,
+                  decorations);
+}
+
 static Type convertImage(ImageType image) {
   Type component = image.getComponentType();
   if (image.getFormat() == ImageFormat::R32i)
@@ -48,6 +68,13 @@ static Type convertImage(ImageType image) {
       formats[static_cast<unsigned>(image.getFormat())]);
 }
 
+void Globals::requireArithmetic(Type scalar) {
+  if (scalar.isInteger(8))
+    require(Capability::Int8);
+  else if (scalar.getIntOrFloatBitWidth() == 16)
+    require(scalar.isF16() ? Capability::Float16 : Capability::Int16);
+}
+
 void Globals::requireScalar(Type scalar, StorageClass storage) {
   unsigned width = scalar.getIntOrFloatBitWidth();
   if (width == 64)
@@ -55,9 +82,9 @@ void Globals::requireScalar(Type scalar, StorageClass storage) {
   if (width != 8 && width != 16)
     return;
   bool isByte = width == 8;
-  require(isByte           ? Capability::Int8
-          : scalar.isF16() ? Capability::Float16
-                           : Capability::Int16);
+  if (storage == StorageClass::Function || storage == StorageClass::Workgroup)
+    return requireArithmetic(scalar);
+  storedTypes.insert(getValueType(scalar));
   if (storage == StorageClass::StorageBuffer)
     require(isByte ? Capability::StorageBuffer8BitAccess
                    : Capability::StorageBuffer16BitAccess);
@@ -95,7 +122,7 @@ Type Globals::convert(Type type, StorageClass storage, bool floatsAreWords) {
   Type element = convertPart(getPartType(type));
   int64_t count = getPartCount(type);
   unsigned stride = isLaidOut ? layout.stride : 0;
-  if (isa<VectorType>(type))
+  if (isa<VectorType>(type) && count >= 2 && count <= 4)
     return VectorType::get(count, element);
   if (ShapedType::isDynamic(count))
     return spirv::RuntimeArrayType::get(element, stride);
@@ -135,7 +162,10 @@ spirv::GlobalVariableOp Globals::declareResource(StringRef name, RefType type,
   } else {
     Type data =
         convert(type.getElement(), StorageClass::StorageBuffer, floatsAreWords);
-    global = declare(name, getBlock(data, 0, decorations),
+    global = declare(name,
+                     isOwnBlock(type)
+                         ? asBlock(cast<spirv::StructType>(data), decorations)
+                         : getBlock(data, 0, decorations),
                      StorageClass::StorageBuffer);
   }
   global.setDescriptorSet(binding.set);
@@ -187,16 +217,23 @@ void Globals::declareParameters(FunctionOpInterface kernel) {
     auto type = cast<RefType>(parameter.getType());
     if (type.getSpace() == Space::Uniform)
       continue;
+    // A kernel that is run in place keeps the promises that its source made.
+    auto declared =
+        kernel.getArgAttrOfType<StringAttr>(index, FuncOp::inPlaceAttrName);
+    if (declared && declared == "readonly")
+      type =
+          RefType::get(type.getElement(), type.getSpace(), /*readOnly=*/true);
     auto name =
         kernel.getArgAttrOfType<StringAttr>(index, FuncOp::nameAttrName);
     spirv::GlobalVariableOp global = declareResource(
         name ? name.getValue() : "parameter", type, binding,
         kernel.getArgAttr(index, FuncOp::coherentAttrName) != nullptr,
         holdsFloatsAsWords(parameter));
-    if (kernel.getArgAttr(index, FuncOp::overlapGroupAttrName))
+    if (kernel.getArgAttr(index, FuncOp::overlapGroupAttrName) &&
+        (!declared || declared == "aliased"))
       global->setAttr("aliased", UnitAttr::get(kernel.getContext()));
     places[parameter] = {global};
-    if (type.getSpace() == Space::Storage)
+    if (type.getSpace() == Space::Storage && !isOwnBlock(type))
       places[parameter].member = 0;
   }
   for (const auto &[place, block] : bindings.blocks) {
@@ -318,6 +355,29 @@ Value Globals::createArrayLength(ImplicitLocOpBuilder &builder, Value root) {
       .getResult(0);
 }
 
+Value Globals::getTable(spirv::FuncOp function, ElementsAttr table) {
+  Value &variable = tables[{function, table}];
+  if (variable)
+    return variable;
+  auto builder =
+      ImplicitLocOpBuilder::atBlockBegin(function.getLoc(), &function.front());
+  Type type = convert(ArrayType::get(table.size(), table.getElementType()),
+                      StorageClass::Function);
+  return variable = spirv::VariableOp::create(
+             builder, spirv::PointerType::get(type, StorageClass::Function),
+             StorageClass::Function,
+             spirv::ConstantOp::create(builder, type, table));
+}
+
+void Globals::requireFloatMode(spirv::FuncOp function, StringRef mode,
+                               int32_t width) {
+  require(*spirv::symbolizeCapability(mode));
+  auto builder =
+      ImplicitLocOpBuilder::atBlockEnd(function.getLoc(), module.getBody());
+  spirv::ExecutionModeOp::create(builder, function,
+                                 *spirv::symbolizeExecutionMode(mode), width);
+}
+
 /// What SPIR-V 1.3 lacks.
 static std::optional<spirv::Extension> getExtension(Capability capability) {
   switch (capability) {
@@ -325,6 +385,10 @@ static std::optional<spirv::Extension> getExtension(Capability capability) {
   case Capability::UniformAndStorageBuffer8BitAccess:
   case Capability::StoragePushConstant8:
     return spirv::Extension::SPV_KHR_8bit_storage;
+  case Capability::DenormPreserve:
+  case Capability::SignedZeroInfNanPreserve:
+  case Capability::RoundingModeRTE:
+    return spirv::Extension::SPV_KHR_float_controls;
   case Capability::DotProduct:
     return spirv::Extension::SPV_KHR_integer_dot_product;
   case Capability::AtomicFloat32AddEXT:
@@ -334,11 +398,17 @@ static std::optional<spirv::Extension> getExtension(Capability capability) {
   }
 }
 
-void Globals::finish() {
+void Globals::finish(bool isForeign) {
   require(Capability::Shader);
+  if (!isForeign)
+    for (Type type : storedTypes)
+      requireArithmetic(type);
   module.walk([&](Operation *op) {
-    for (Type type : op->getResultTypes())
-      if (type.isIntOrFloat())
+    bool onlyMoves = isa<spirv::LoadOp, spirv::StoreOp, spirv::FConvertOp,
+                         spirv::SConvertOp, spirv::UConvertOp>(op);
+    for (Type type :
+         llvm::concat<Type>(op->getOperandTypes(), op->getResultTypes()))
+      if (type.isIntOrFloat() && !(onlyMoves && storedTypes.contains(type)))
         requireScalar(type, StorageClass::Function);
   });
   llvm::SetVector<spirv::Extension> extensions;

@@ -31,12 +31,18 @@ public:
   /// One of the six push constants that docs/layout.md describes.
   Value loadGridConstant(ImplicitLocOpBuilder &builder, unsigned position);
   Value createArrayLength(ImplicitLocOpBuilder &builder, Value root);
+  /// A pointer to a variable of `function` that holds `table`.
+  Value getTable(spirv::FuncOp function, ElementsAttr table);
+  /// Declares `mode`, one of the float controls, for the floats of `width`
+  /// bits.
+  void requireFloatMode(spirv::FuncOp function, StringRef mode, int32_t width);
 
   void require(spirv::Capability capability) {
     capabilities.insert(capability);
   }
-  /// Gives the module its version, capabilities and extensions.
-  void finish();
+  /// Gives the module its version, capabilities and extensions. A foreign host
+  /// may have enabled the storage of narrow numbers, and not their arithmetic.
+  void finish(bool isForeign);
 
 private:
   struct Place {
@@ -47,6 +53,7 @@ private:
   };
 
   void requireScalar(Type scalar, spirv::StorageClass storage);
+  void requireArithmetic(Type scalar);
   Type convert(Type type, spirv::StorageClass storage,
                bool floatsAreWords = false);
   spirv::GlobalVariableOp declare(const Twine &name, Type type,
@@ -66,10 +73,13 @@ private:
   DenseMap<std::pair<Value, Type>, spirv::GlobalVariableOp> aliases;
   DenseMap<spirv::BuiltIn, spirv::GlobalVariableOp> builtIns;
   DenseMap<Type, spirv::FuncOp> lengthFunctions;
+  DenseMap<std::pair<Operation *, Attribute>, Value> tables;
   /// The grid constants: among the push constants of the kernel in hand, and
   /// for all the kernels that have none.
   std::optional<Place> ownGrid, commonGrid;
   llvm::SetVector<spirv::Capability> capabilities;
+  /// The narrow numbers that parameters hold.
+  llvm::SetVector<Type> storedTypes;
 };
 
 /// Makes a local variable, in the entry block of `function` as SPIR-V demands.

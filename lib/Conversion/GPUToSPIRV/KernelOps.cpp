@@ -40,6 +40,8 @@ public:
   Results lower(BallotOp op);
   Results lower(ElectOp op);
   Results lower(PackedDotOp op);
+  Results lower(LookupOp op);
+  Results lower(MulHighOp op);
   Results lower(ReverseBitsOp op) {
     return {spirv::BitReverseOp::create(builder, op.getWord())};
   }
@@ -75,6 +77,13 @@ private:
   Value createAtomic(AtomicOp op, Value address, ValueRange values);
   Value getAddress(AccessOpInterface access) {
     return globals.getAddress(builder, access.getRoot(), access.getIndices());
+  }
+  spirv::MemoryAccessAttr getMemoryAccess(AccessOpInterface access) {
+    bool isVolatile = source->hasAttr(volatileAttrName) &&
+                      getSpaces(access.getSpace()) != Spaces::None;
+    return isVolatile ? builder.getAttr<spirv::MemoryAccessAttr>(
+                            spirv::MemoryAccess::Volatile)
+                      : nullptr;
   }
   Value loadImage(Value root) {
     return spirv::LoadOp::create(builder, globals.getAddress(builder, root));
@@ -169,15 +178,15 @@ Results KernelOpLowering::lower(LengthOp op) {
         builder, VectorType::get(2, op.getType()), loadImage(op.getRoot()));
     return {extract(size, static_cast<unsigned>(*op.getAxis()))};
   }
-  int64_t length = getPartCount(op.getRoot().getType().getElement());
-  return {ShapedType::isDynamic(length)
-              ? globals.createArrayLength(builder, op.getRoot())
-              : constant(length)};
+  Type type = op.getRoot().getType().getElement();
+  return {getOpenArray(type) ? globals.createArrayLength(builder, op.getRoot())
+                             : constant(getPartCount(type))};
 }
 
 Results KernelOpLowering::lower(LoadOp op) {
-  return {
-      fromWord(spirv::LoadOp::create(builder, getAddress(op)), op.getType())};
+  return {fromWord(
+      spirv::LoadOp::create(builder, getAddress(op), getMemoryAccess(op)),
+      op.getType())};
 }
 
 Results KernelOpLowering::lower(WideLoadOp op) {
@@ -190,7 +199,8 @@ Results KernelOpLowering::lower(WideLoadOp op) {
 
 Results KernelOpLowering::lower(StoreOp op) {
   Value address = getAddress(op);
-  spirv::StoreOp::create(builder, address, toStored(op.getValue(), address));
+  spirv::StoreOp::create(builder, address, toStored(op.getValue(), address),
+                         getMemoryAccess(op), IntegerAttr());
   return {};
 }
 
@@ -323,10 +333,17 @@ Results KernelOpLowering::lower(CombineOp op) {
                : op.getRange() == LaneRange::Inclusive
                    ? spirv::GroupOperation::InclusiveScan
                    : spirv::GroupOperation::ExclusiveScan;
+  Value cluster;
+  if (op.getCluster()) {
+    globals.require(Capability::GroupNonUniformClustered);
+    range = spirv::GroupOperation::ClusteredReduce;
+    cluster = spirv::ConstantOp::create(builder, builder.getI32Type(),
+                                        op.getClusterAttr());
+  }
   auto create = [&]<typename OfIntegers, typename OfFloats = OfIntegers>() {
     auto make = [&]<typename Op>() -> Results {
       return {Op::create(builder, op.getType(), spirv::Scope::Subgroup, range,
-                         op.getValue(), /*cluster_size=*/Value())};
+                         op.getValue(), cluster)};
     };
     return isa<FloatType>(op.getType())
                ? make.template operator()<OfFloats>()
@@ -336,6 +353,8 @@ Results KernelOpLowering::lower(CombineOp op) {
   switch (op.getCombiner()) {
   case Combiner::Add:
     return create.operator()<GroupNonUniformIAddOp, GroupNonUniformFAddOp>();
+  case Combiner::Mul:
+    return create.operator()<GroupNonUniformIMulOp, GroupNonUniformFMulOp>();
   case Combiner::MinS:
     return create.operator()<GroupNonUniformSMinOp, GroupNonUniformFMinOp>();
   case Combiner::MaxS:
@@ -395,6 +414,33 @@ Results KernelOpLowering::lower(ElectOp op) {
 // Arithmetic
 //===----------------------------------------------------------------------===//
 
+Results KernelOpLowering::lower(MulHighOp op) {
+  return {extract(
+      op.getIsSigned()
+          ? spirv::SMulExtendedOp::create(builder, op.getLhs(), op.getRhs())
+                .getResult()
+          : spirv::UMulExtendedOp::create(builder, op.getLhs(), op.getRhs())
+                .getResult(),
+      1)};
+}
+
+Results KernelOpLowering::lower(LookupOp op) {
+  Value table =
+      globals.getTable(op->getParentOfType<spirv::FuncOp>(), op.getTable());
+  auto load = [&](Value index) -> Value {
+    return spirv::LoadOp::create(
+        builder, spirv::AccessChainOp::create(builder, table, index));
+  };
+  if (source->hasAttr(uncheckedAttrName))
+    return {load(op.getIndex())};
+  Value last = constant(op.getTable().size() - 1);
+  Value fits = spirv::ULessThanEqualOp::create(builder, op.getIndex(), last);
+  Value element =
+      load(spirv::SelectOp::create(builder, fits, op.getIndex(), last));
+  return {spirv::SelectOp::create(
+      builder, fits, element, createZero(builder, op.getLoc(), op.getType()))};
+}
+
 Results KernelOpLowering::lower(PackedDotOp op) {
   globals.require(Capability::DotProduct);
   globals.require(Capability::DotProductInput4x8BitPacked);
@@ -430,8 +476,8 @@ void kernel::lowerKernelOps(spirv::FuncOp function, Operation *source,
         })
         .Case<IdOp, FragCoordOp, LengthOp, LoadOp, WideLoadOp, StoreOp,
               AtomicOp, ImageLoadOp, ImageStoreOp, BarrierOp, FenceOp,
-              CombineOp, ShuffleOp, BallotOp, ElectOp, PackedDotOp,
-              ReverseBitsOp>([&](auto typed) {
+              CombineOp, ShuffleOp, BallotOp, ElectOp, PackedDotOp, LookupOp,
+              MulHighOp, ReverseBitsOp>([&](auto typed) {
           op->replaceAllUsesWith(
               KernelOpLowering(source, globals, op).lower(typed));
           op->erase();

@@ -17,6 +17,12 @@ void lowerPrints(FunctionOpInterface kernel);
 void lowerKernelOps(spirv::FuncOp function, Operation *source,
                     Globals &globals);
 
+/// Gives the float ops of a foreign kernel that are marked `afn` the device's
+/// own instructions, with `NoContraction` unless they are marked `contract`.
+/// Adds those to `lowered`.
+void lowerNativeFloats(spirv::FuncOp function, Operation *source,
+                       DenseSet<Operation *> &lowered);
+
 /// Spells out the float ops in `function` that Vulkan lacks, or leaves
 /// undefined for some operands.
 void expandFloats(spirv::FuncOp function);
@@ -31,7 +37,7 @@ void widenNarrowIntegers(spirv::FuncOp function);
 /// they became.
 DenseSet<Operation *> lowerReassociable(spirv::ModuleOp module);
 /// Decorates every float computation but `exempt` with `NoContraction`.
-void forbidContraction(spirv::ModuleOp module,
+void forbidContraction(spirv::FuncOp function,
                        const DenseSet<Operation *> &exempt);
 
 /// Adds patterns for `arith` and `math`: upstream's, and ours where upstream

@@ -1,6 +1,5 @@
 add_kernel_library(KernelToGPU
-  GPUToKernel.cpp
   KernelToGPU.cpp
   UpstreamElimination.cpp
-  HEADERS Conversion/Passes.h
+  HEADERS Conversion/Carry.h Conversion/Passes.h
   LINK KernelUtils)

@@ -1,6 +1,6 @@
 //===- KernelToGPU.cpp - Lower kernels to the gpu dialect -----------------===//
 
-#include "Carry.h"
+#include "kernel/Conversion/Carry.h"
 #include "kernel/Conversion/Passes.h"
 
 namespace mlir::kernel {

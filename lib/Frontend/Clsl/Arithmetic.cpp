@@ -508,9 +508,12 @@ static Scalars emitWhole(OpBuilder &builder, Location location,
   case Primitive::UnpackHalves:
     return createHalves(builder, location, left.front());
   case Primitive::CountVotes:
-    return {createVoteCount(builder, location, left, IdKind::SubgroupSize)};
+    return {
+        createVoteCount(builder, location, left,
+                        IdOp::create(builder, location, IdKind::SubgroupSize))};
   case Primitive::CountLowerVotes:
-    return {createVoteCount(builder, location, left, IdKind::Lane)};
+    return {createVoteCount(builder, location, left,
+                            IdOp::create(builder, location, IdKind::Lane))};
   default:
     return llvm::map_to_vector(
         llvm::seq(left.size()), [&, size = getSize()](size_t index) {

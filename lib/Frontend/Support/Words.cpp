@@ -14,24 +14,31 @@ SmallVector<Value> kernel::createHalves(OpBuilder &builder, Location location,
           UnpackHalfOp::create(builder, location, high)};
 }
 
-Value kernel::createVoteCount(OpBuilder &outer, Location location,
-                              ValueRange ballot, IdKind limit) {
+Value kernel::createLaneMask(ImplicitLocOpBuilder &builder, Value limit,
+                             unsigned position) {
   auto constant = [&](int64_t value) {
-    return createI32(outer, location, value);
+    return createI32(builder, builder.getLoc(), value);
   };
+  Value start = constant(32 * static_cast<int64_t>(position));
+  Value lanes = arith::SubIOp::create(
+      builder, arith::MaxUIOp::create(builder, limit, start), start);
+  // Some kernels leave a shift by 32 or more to the device.
+  Value ones = constant(-1);
+  Value mask = arith::XOrIOp::create(
+      builder, ShLIOp::create(builder, ones, lanes), ones);
+  Value isPart = arith::CmpIOp::create(builder, arith::CmpIPredicate::ult,
+                                       lanes, constant(32));
+  return arith::SelectOp::create(builder, isPart, mask, ones);
+}
+
+Value kernel::createVoteCount(OpBuilder &outer, Location location,
+                              ValueRange ballot, Value limit) {
   ImplicitLocOpBuilder builder(location, outer);
-  Value end = IdOp::create(builder, limit);
   Value count;
   for (auto [position, word] : llvm::enumerate(ballot)) {
-    Value start = constant(32 * static_cast<int64_t>(position));
-    Value lanes = arith::SubIOp::create(
-        builder, arith::MaxUIOp::create(builder, end, start), start);
-    // A shift by 32 or more leaves no bit, so then all count.
-    Value ones = constant(-1);
-    Value mask = arith::XOrIOp::create(
-        builder, ShLIOp::create(builder, ones, lanes), ones);
     Value votes = math::CtPopOp::create(
-        builder, arith::AndIOp::create(builder, word, mask));
+        builder, arith::AndIOp::create(
+                     builder, word, createLaneMask(builder, limit, position)));
     count = count ? arith::AddIOp::create(builder, count, votes) : votes;
   }
   return count;

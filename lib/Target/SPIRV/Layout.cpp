@@ -1,6 +1,7 @@
 //===- Layout.cpp - Describe kernels to a host ----------------------------===//
 
 #include "kernel/Target/SPIRV/Layout.h"
+#include "kernel/Dialect/Kernel/IR/Foreign.h"
 #include "kernel/Dialect/Kernel/IR/Preconditions.h"
 #include "kernel/Dialect/Kernel/IR/Subgroups.h"
 #include "llvm/Support/JSON.h"
@@ -37,6 +38,10 @@ VariantLayout::VariantLayout(StringRef name, FuncOp code)
   vendorId = getNumber(code, vendorIdAttrName);
   minWorkgroupTotal = getNumber(code, minWorkgroupTotalAttrName);
   isForCappedLoops = code->hasAttr(cappedLoopsAttrName);
+  for (Space space : {Space::Storage, Space::Image})
+    for (BlockArgument parameter : getInPlaceParameters(code, space))
+      needsDistinctBuffers |= !code.getArgAttr(parameter.getArgNumber(),
+                                               FuncOp::overlapGroupAttrName);
   if (auto counts =
           code->getAttrOfType<DenseI32ArrayAttr>(minWorkgroupsAttrName))
     llvm::copy(counts.asArrayRef(), minWorkgroups.emplace().begin());
@@ -73,7 +78,8 @@ static StringRef getFeature(spirv::Capability capability) {
       {GroupNonUniformBallot, "subgroupBallot"},
       {GroupNonUniformShuffle, "subgroupShuffle"},
       {GroupNonUniformShuffleRelative, "subgroupShuffleRelative"},
-      {GroupNonUniformVote, "subgroupVote"}};
+      {GroupNonUniformVote, "subgroupVote"},
+      {GroupNonUniformClustered, "subgroupClustered"}};
   for (auto [needing, feature] : features)
     if (needing == capability)
       return feature;
@@ -173,6 +179,23 @@ static StringRef getKind(Space space, const Binding &binding) {
   return space == Space::Storage ? "storage_buffer" : "storage_image";
 }
 
+static bool isUnused(FuncOp kernel, unsigned index) {
+  return llvm::all_of(kernel.getArguments(), [&](BlockArgument each) {
+    return each.use_empty() || getBoundParameter(each).getArgNumber() != index;
+  });
+}
+
+static void writeAliases(OStream &json, DictionaryAttr aliases) {
+  json.attributeArray("aliases", [&] {
+    for (NamedAttribute alias : aliases)
+      json.object([&] {
+        json.attribute("name", alias.getName().getValue());
+        if (auto type = dyn_cast<TypeAttr>(alias.getValue()))
+          writeType(json, "type", type.getValue(), Space::Storage);
+      });
+  });
+}
+
 static void writeParameter(OStream &json, FuncOp kernel, unsigned index,
                            const Binding &binding) {
   auto type = cast<RefType>(kernel.getArgumentTypes()[index]);
@@ -186,6 +209,14 @@ static void writeParameter(OStream &json, FuncOp kernel, unsigned index,
   if (auto group = kernel.getArgAttrOfType<StringAttr>(
           index, FuncOp::overlapGroupAttrName))
     json.attribute("overlap_group", group.getValue());
+  else if (llvm::is_contained(getInPlaceParameters(kernel, space),
+                              kernel.getArgument(index)))
+    json.attribute("overlap_group", getInPlaceGroup(space));
+  if (isForeign(kernel) && space != Space::Uniform && isUnused(kernel, index))
+    json.attribute("unused", true);
+  if (auto aliases = kernel.getArgAttrOfType<DictionaryAttr>(
+          index, FuncOp::aliasesAttrName))
+    writeAliases(json, aliases);
   if (space == Space::Uniform)
     json.attribute("offset", binding.offset);
   else
@@ -282,6 +313,8 @@ static void writeVariant(OStream &json, FuncOp source,
   json.attributeObject("assumes", [&] {
     if (variant.vendorId)
       json.attribute("vendor_id", *variant.vendorId);
+    if (variant.needsDistinctBuffers)
+      json.attribute("distinct_buffers", true);
     if (variant.isForCappedLoops)
       json.attribute("capped_loops", true);
     if (variant.subgroupSize)
@@ -315,12 +348,6 @@ static void writeVariant(OStream &json, FuncOp source,
   });
 }
 
-/// Only a variant that is given as a source has such a parameter.
-static bool isBoundByRuntime(FuncOp kernel, unsigned index) {
-  return kernel.getArgAttr(index, scratchAttrName) ||
-         kernel.getArgAttr(index, loopStatusAttrName);
-}
-
 static void writeKernel(OStream &json, const KernelLayout &kernel) {
   FuncOp source = kernel.source;
   Bindings bindings(source);
@@ -336,7 +363,8 @@ static void writeKernel(OStream &json, const KernelLayout &kernel) {
   });
   json.attributeArray("parameters", [&] {
     for (unsigned index : llvm::seq(source.getNumArguments()))
-      if (!isBoundByRuntime(source, index))
+      if (!isBoundByRuntime(source, index) &&
+          !isView(source.getArgument(index)))
         json.object([&] {
           writeParameter(json, source, index, bindings.parameters[index]);
         });

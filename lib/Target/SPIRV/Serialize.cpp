@@ -75,19 +75,27 @@ static Words patch(ArrayRef<uint32_t> binary, ArrayRef<bool> zeroed) {
     patched.push_back(spirv::getPrefixedOpcode(operands.size() + 1, opcode));
     llvm::append_range(patched, operands);
   };
-  DenseMap<uint32_t, uint32_t> pointees;
+  // By the id of a pointer type or a variable, and by that of a struct.
+  DenseMap<uint32_t, uint32_t> pointees, lastMembers;
   for (binary = binary.drop_front(spirv::kHeaderWordCount); !binary.empty();
        binary = binary.drop_front(binary[0] >> 16)) {
     auto opcode = static_cast<Opcode>(binary[0] & 0xffff);
     SmallVector<uint32_t> operands(binary.slice(1, (binary[0] >> 16) - 1));
     if (opcode == Opcode::OpTypePointer) {
       pointees[operands[0]] = operands[2];
+    } else if (opcode == Opcode::OpTypeStruct) {
+      lastMembers[operands[0]] = operands.size() - 2;
+    } else if (opcode == Opcode::OpVariable &&
+               operands[2] ==
+                   llvm::to_underlying(spirv::StorageClass::StorageBuffer)) {
+      uint32_t block = pointees[operands[0]];
+      pointees[operands[1]] = block;
     } else if (opcode == Opcode::OpUndef) {
       // Zero is a right value for any that is undefined, marked or not.
       opcode = Opcode::OpConstantNull;
     } else if (opcode == lengthMarker && !pointees.contains(operands[0])) {
       opcode = arrayLengthOpcode;
-      operands.push_back(/*member=*/0);
+      operands.push_back(lastMembers[pointees[operands[2]]]);
     } else if (opcode == Opcode::OpVariable &&
                operands[2] ==
                    llvm::to_underlying(spirv::StorageClass::Workgroup) &&

@@ -13,6 +13,7 @@
 #include "BarrierChoice.h"
 #include "kernel/Analysis/Sharing/SharedFlow.h"
 #include "kernel/Dialect/Kernel/IR/DataLayout.h"
+#include "kernel/Dialect/Kernel/IR/Foreign.h"
 #include "kernel/Explain/Remarks.h"
 #include "kernel/Transforms/Passes.h"
 #include "llvm/ADT/Statistic.h"
@@ -103,6 +104,8 @@ struct DoubleBufferPass : kernel::impl::DoubleBufferPassBase<DoubleBufferPass> {
   using Base::Base;
   void runOnOperation() override {
     FuncOp kernel = getOperation();
+    if (!isTunable(kernel))
+      return markAllAnalysesPreserved();
     OwningOpRef<FuncOp> trial = kernel.clone();
     SmallVector<SharedOp> changed;
     for (auto &[loop, arrays] : findScratch(*trial)) {

@@ -14,6 +14,7 @@
 #include "BarrierChoice.h"
 #include "kernel/Analysis/Races/Races.h"
 #include "kernel/Analysis/Uniformity/Uniformity.h"
+#include "kernel/Dialect/Kernel/IR/Foreign.h"
 #include "kernel/Dialect/Kernel/Utils/Branches.h"
 #include "kernel/Explain/Remarks.h"
 #include "kernel/Transforms/Passes.h"
@@ -107,6 +108,12 @@ struct InsertBarriersPass
   using Base::Base;
 
   void runOnOperation() override {
+    if (staysAsWritten(getOperation())) {
+      emitWarning(
+          getOperation().getLoc(),
+          "no barrier is inserted, since this kernel's must stay as written");
+      return markAllAnalysesPreserved();
+    }
     // Following the places between every two accesses costs far more than this.
     auto conflicts =
         HazardAnalysis(getOperation()).findConflictsWithinWorkgroup(1);

@@ -19,6 +19,7 @@
 
 #include "BarrierChoice.h"
 #include "kernel/Analysis/Symbolic/LoopView.h"
+#include "kernel/Dialect/Kernel/IR/Foreign.h"
 #include "kernel/Dialect/Kernel/IR/Origin.h"
 #include "kernel/Dialect/Kernel/Utils/Fences.h"
 #include "kernel/Explain/Remarks.h"
@@ -134,8 +135,8 @@ void MoveBarriersPass::spareFirstTrips() {
 
 void MoveBarriersPass::runOnOperation() {
   Points written = getBarriers(getOperation()), chosen;
-  if (written.empty() || mayHandOver(getOperation()) ||
-      !Waits(getOperation()).empty())
+  if (written.empty() || staysAsWritten(getOperation()) ||
+      mayHandOver(getOperation()) || !Waits(getOperation()).empty())
     return markAllAnalysesPreserved();
   widenBarriers(getOperation());
   TraceOptions options;

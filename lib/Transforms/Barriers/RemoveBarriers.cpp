@@ -14,6 +14,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "BarrierChoice.h"
+#include "kernel/Dialect/Kernel/IR/Foreign.h"
 #include "kernel/Dialect/Kernel/IR/Origin.h"
 #include "kernel/Dialect/Kernel/Utils/Fences.h"
 #include "kernel/Explain/Remarks.h"
@@ -53,7 +54,7 @@ struct RemoveBarriersPass
   void runOnOperation() override {
     FuncOp kernel = getOperation();
     Points barriers = getBarriers(kernel);
-    if (barriers.empty())
+    if (barriers.empty() || staysAsWritten(kernel))
       return markAllAnalysesPreserved();
     widenBarriers(kernel);
     HazardAnalysis analysis(kernel);

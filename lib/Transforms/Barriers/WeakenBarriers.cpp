@@ -18,6 +18,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "BarrierChoice.h"
+#include "kernel/Dialect/Kernel/IR/Foreign.h"
 #include "kernel/Dialect/Kernel/IR/Touches.h"
 #include "kernel/Dialect/Kernel/Utils/Fences.h"
 #include "kernel/Explain/Remarks.h"
@@ -104,7 +105,7 @@ static bool ordersMoreThanShared(Operation *barrier) {
 
 void WeakenBarriersPass::runOnOperation() {
   FuncOp kernel = getOperation();
-  if (hasOpaqueOp(kernel))
+  if (hasOpaqueOp(kernel) || staysAsWritten(kernel))
     return markAllAnalysesPreserved();
   SmallVector<FenceOp> fences;
   kernel.walk([&](FenceOp fence) { fences.push_back(fence); });

@@ -1,6 +1,7 @@
 add_kernel_library(KernelChecks
   CheckRaces.cpp
   CheckUniformity.cpp
+  InPlace.cpp
   MarkUniformLoads.cpp
   PrintHazards.cpp
   PrintMeetings.cpp

@@ -1,6 +1,7 @@
 //===- CheckUniformity.cpp - Refuse barriers that may diverge -------------===//
 
 #include "kernel/Analysis/Uniformity/Uniformity.h"
+#include "kernel/Dialect/Kernel/IR/Foreign.h"
 #include "kernel/Dialect/Kernel/IR/Origin.h"
 #include "kernel/Transforms/Passes.h"
 
@@ -24,14 +25,19 @@ static void refuseBarrier(BarrierOp barrier, Divergence divergence) {
   bool isLoop = isa<LoopLikeOpInterface>(divergence.branch);
   bool isInside = divergence.branch->isAncestor(barrier);
   StringRef scope = stringifyScope(barrier.getScope());
+  bool isTrusted = isForeign(barrier->getParentOfType<FuncOp>());
   InFlightDiagnostic error =
-      emitError(barrier.getLoc())
+      (isTrusted ? emitWarning(barrier.getLoc()) : emitError(barrier.getLoc()))
       << describe(barrier) << " needs uniform control flow, since it waits for "
       << "every invocation of the " << scope << ". Whether one gets here is "
       << "decided by " << describe(divergence.branch) << ", which tests what "
       << "depends on " << describe(divergence.source) << ", and that can "
       << "differ between invocations. ";
-  if (isLoop)
+  if (isTrusted)
+    error << "Unless the application sees to it that they agree, the kernel "
+             "may hang. Its barriers stay as written, and it cannot be proven "
+             "race-free.";
+  else if (isLoop)
     error << "Give the whole " << scope << " the same number of trips, or move "
           << "the barrier out of the loop.";
   else if (isInside)
@@ -72,11 +78,16 @@ void CheckUniformityPass::runOnOperation() {
   Uniformity ofWorkgroup(kernel, Scope::Workgroup);
   Uniformity ofSubgroup(kernel, Scope::Subgroup);
   DenseSet<Location> refused;
+  bool hasWarned = false;
   kernel.walk([&](Operation *op) {
     if (auto barrier = dyn_cast<BarrierOp>(op)) {
       const Uniformity &uniformity =
           barrier.getScope() == Scope::Subgroup ? ofSubgroup : ofWorkgroup;
-      if (!uniformity.isUniform(op->getBlock()) && isNewFault(op, refused))
+      if (uniformity.isUniform(op->getBlock()))
+        return;
+      // One cause is enough, where the user need mend none.
+      if (isForeign(kernel) ? !std::exchange(hasWarned, true)
+                            : isNewFault(op, refused))
         refuseBarrier(barrier, uniformity.explain(op->getBlock()));
     } else if (auto load = dyn_cast<LoadOp>(op); load && load.getUniform()) {
       for (Value index : load.getIndices())
@@ -84,5 +95,7 @@ void CheckUniformityPass::runOnOperation() {
           refuseLoad(load, ofWorkgroup.explain(index));
     }
   });
+  if (hasWarned)
+    kernel->setAttr(asWrittenAttrName, UnitAttr::get(&getContext()));
   markAllAnalysesPreserved();
 }

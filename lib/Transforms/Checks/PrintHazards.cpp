@@ -1,6 +1,7 @@
 //===- PrintHazards.cpp - Show the hazard analysis ------------------------===//
 
 #include "kernel/Analysis/Races/Races.h"
+#include "kernel/Dialect/Kernel/IR/Foreign.h"
 #include "kernel/Dialect/Kernel/IR/Origin.h"
 #include "kernel/Dialect/Kernel/Utils/Fences.h"
 #include "kernel/Transforms/Passes.h"
@@ -27,7 +28,9 @@ static void printHazards(raw_ostream &out, FuncOp kernel) {
   widenBarriers(*widened);
   auto hazards = HazardAnalysis(*widened).findHazards();
   if (!hazards)
-    return void(out << "  too large to list its hazards\n");
+    return void(out << (staysAsWritten(kernel)
+                            ? "  its barriers stay as written\n"
+                            : "  too large to list its hazards\n"));
   for (const Hazard &hazard : llvm::reverse(*hazards)) {
     out << "  hazard <" << stringifySpaces(hazard.spaces) << "> from "
         << describeAccess(hazard.first) << " to "
@@ -44,7 +47,9 @@ namespace {
 struct PrintHazardsPass : kernel::impl::PrintHazardsPassBase<PrintHazardsPass> {
   void runOnOperation() override {
     for (FuncOp kernel : getOperation().getOps<FuncOp>()) {
-      Verdict verdict = judgeRaces(kernel);
+      OwningOpRef<FuncOp> apart = kernel.clone();
+      presumeApart(*apart);
+      Verdict verdict = judgeRaces(*apart);
       llvm::errs() << kernel.getName() << ": " << verdict.getName() << '\n';
       for (const Verdict::Memory &memory : verdict.memories)
         if (!cast<RefType>(memory.root.getType()).getReadOnly())

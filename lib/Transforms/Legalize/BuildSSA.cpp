@@ -75,6 +75,7 @@ private:
   Value anyTaken(const Outcome &outcome);
   SmallVector<unsigned> getCarriedSlots(Operation *loop);
   Value getConstant(TypedAttr value);
+  Value getZero(Type type);
   Value getBool(bool value) { return getConstant(builder.getBoolAttr(value)); }
 
   FuncOp kernel;
@@ -143,6 +144,17 @@ Value SSABuilder::getConstant(TypedAttr value) {
     constant = arith::ConstantOp::create(top, kernel.getLoc(), value);
   }
   return constant;
+}
+
+Value SSABuilder::getZero(Type type) {
+  if (!isa<FragmentType>(type))
+    return getConstant(builder.getZeroAttr(type));
+  Value &zero = constants[TypeAttr::get(type)];
+  if (!zero) {
+    auto top = OpBuilder::atBlockBegin(&kernel.front());
+    zero = createZero(top, kernel.getLoc(), type);
+  }
+  return zero;
 }
 
 SmallVector<unsigned> SSABuilder::getCarriedSlots(Operation *loop) {
@@ -230,11 +242,9 @@ Outcome SSABuilder::branch(Location location, Value condition, size_t slotCount,
 
   SmallVector<Value> yields[2];
   for (auto [first, second] : llvm::make_first_range(results)) {
-    auto zero = [&](Value like) {
-      return getConstant(builder.getZeroAttr(like.getType()));
-    };
-    yields[0].push_back(first ? first : zero(second));
-    yields[1].push_back(second ? second : zero(first));
+
+    yields[0].push_back(first ? first : getZero(second.getType()));
+    yields[1].push_back(second ? second : getZero(first.getType()));
   }
   auto op = scf::IfOp::create(builder, location, TypeRange(yields[0]),
                               condition, false, false);
@@ -385,7 +395,7 @@ void SSABuilder::lowerPlain(Operation *op, State &state) {
   if (isa<VariableOp>(op) && slots.isPromoted(op->getResult(0))) {
     bases[op->getResult(0)] = state.size();
     for (Type type : slots.getTypes(op->getResult(0)))
-      state.push_back(getConstant(builder.getZeroAttr(type)));
+      state.push_back(getZero(type));
     return;
   }
   auto access = dyn_cast<AccessOpInterface>(op);
@@ -396,9 +406,7 @@ void SSABuilder::lowerPlain(Operation *op, State &state) {
   std::optional<unsigned> slot = slots.getSlot(op);
   Value *value = slot ? &state[bases[access.getRoot()] + *slot] : nullptr;
   if (auto load = dyn_cast<LoadOp>(op))
-    mapping.map(load.getResult(),
-                value ? *value
-                      : getConstant(builder.getZeroAttr(load.getType())));
+    mapping.map(load.getResult(), value ? *value : getZero(load.getType()));
   else if (value)
     *value = mapping.lookupOrDefault(cast<StoreOp>(op).getValue());
 }

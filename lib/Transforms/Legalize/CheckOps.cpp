@@ -51,12 +51,11 @@ static LogicalResult checkValue(Value value) {
     return emitError(value.getLoc(), "a reference cannot be chosen at run "
                                      "time; branch around its accesses");
   Type data = reference ? reference.getElement() : type;
-  if (auto array = dyn_cast<ArrayType>(data); array && array.hasRunTimeLength())
-    data = array.getElement();
+
   uint64_t limit = reference && reference.getSpace() == Space::Storage
                        ? maxScalarsInParameter
                        : maxScalarsInAllocation;
-  if (getScalarCount(data) > limit)
+  if (getScalarCount(data, /*openLength=*/1) > limit)
     return emitError(value.getLoc(), "this holds more than ")
            << limit << " numbers, which no device has room for";
   return success();

@@ -280,13 +280,39 @@ static Value expandArithmetic(Operation *op) {
       .Default(Value());
 }
 
+template <typename Plain>
+static Value createPlain(Operation *op) {
+  OpBuilder builder(op);
+  return Plain::create(builder, op->getLoc(), op->getResultTypes(),
+                       op->getOperands());
+}
+
+/// Vulkan's own instruction, for a kernel that leaves its edge cases open.
+static Value dropChecks(Operation *op) {
+  return TypeSwitch<Operation *, Value>(op)
+      .Case<DivSIOp>(createPlain<arith::DivSIOp>)
+      .Case<DivUIOp>(createPlain<arith::DivUIOp>)
+      .Case<RemSIOp>(createPlain<arith::RemSIOp>)
+      .Case<RemUIOp>(createPlain<arith::RemUIOp>)
+      .Case<ShLIOp>(createPlain<arith::ShLIOp>)
+      .Case<ShRSIOp>(createPlain<arith::ShRSIOp>)
+      .Case<ShRUIOp>(createPlain<arith::ShRUIOp>)
+      .Case<FPToSIOp>(createPlain<arith::FPToSIOp>)
+      .Case<FPToUIOp>(createPlain<arith::FPToUIOp>)
+      .Default(Value());
+}
+
 void ExpandChecksPass::runOnOperation() {
-  getOperation().walk([](Operation *op) {
+  bool isUnchecked = getOperation()->hasAttr(uncheckedAttrName);
+  getOperation().walk([&](Operation *op) {
     if (auto access = dyn_cast<AccessOpInterface>(op)) {
+      if (isUnchecked)
+        access.setInBounds(true);
       Expander(op).expandAccess(access);
     } else if (auto load = dyn_cast<WideLoadOp>(op)) {
       Expander(op).expandWideLoad(load);
-    } else if (Value plain = expandArithmetic(op)) {
+    } else if (Value plain =
+                   isUnchecked ? dropChecks(op) : expandArithmetic(op)) {
       op->getResult(0).replaceAllUsesWith(plain);
       op->erase();
     }

@@ -12,6 +12,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "kernel/Dialect/Kernel/IR/Agreement.h"
+#include "kernel/Dialect/Kernel/IR/Foreign.h"
 #include "kernel/Dialect/Kernel/IR/Subgroups.h"
 #include "kernel/Dialect/Kernel/Utils/Ids.h"
 #include "kernel/Transforms/Passes.h"
@@ -30,7 +31,7 @@ struct FlattenWorkgroupPass
   void runOnOperation() override {
     FuncOp kernel = getOperation();
     if (kernel.getWorkgroupSize()[0] == kernel.getInvocationCount() ||
-        !usesSubgroups(kernel) || hasUnknownOp(kernel))
+        !usesSubgroups(kernel) || isForeign(kernel) || hasUnknownOp(kernel))
       return markAllAnalysesPreserved();
     flattenWorkgroup(kernel, [](ImplicitLocOpBuilder &builder) -> Value {
       return IdOp::create(builder, IdKind::Local, 0);

@@ -12,6 +12,7 @@
 //
 //===----------------------------------------------------------------------===//
 
+#include "kernel/Dialect/Kernel/IR/Foreign.h"
 #include "kernel/Dialect/Kernel/IR/Touches.h"
 #include "kernel/Dialect/Kernel/Utils/Branches.h"
 #include "kernel/Dialect/Kernel/Utils/CodeSize.h"
@@ -132,6 +133,8 @@ struct FlattenBranchesPass
   }
 
   void runOnOperation() override {
+    if (!isTunable(getOperation()))
+      return markAllAnalysesPreserved();
     for (unsigned round = 0; round < maxRounds; ++round) {
       bool changed = false;
       getOperation().walk([&](scf::IfOp op) { changed |= flatten(op); });

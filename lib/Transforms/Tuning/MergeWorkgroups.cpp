@@ -17,6 +17,7 @@
 #include "kernel/Analysis/Hazards/Hazards.h"
 #include "kernel/Dialect/Kernel/IR/Agreement.h"
 #include "kernel/Dialect/Kernel/IR/DataLayout.h"
+#include "kernel/Dialect/Kernel/IR/Foreign.h"
 #include "kernel/Dialect/Kernel/IR/Origin.h"
 #include "kernel/Dialect/Kernel/Utils/CodeSize.h"
 #include "kernel/Explain/Remarks.h"
@@ -108,7 +109,8 @@ void MergeWorkgroupsPass::runOnOperation() {
   FailureOr<Profile> profile = chooseProfile(kernel, profileName);
   if (failed(profile))
     return signalPassFailure();
-  if (kernel.getStage() != Stage::Compute || kernel.getMerge())
+  if (kernel.getStage() != Stage::Compute || kernel.getMerge() ||
+      !isTunable(kernel))
     return;
   if (hasUnknownOp(kernel))
     return remarkMissed(kernel.getLoc(), passName,

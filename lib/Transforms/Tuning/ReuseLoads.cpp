@@ -13,6 +13,7 @@
 //
 //===----------------------------------------------------------------------===//
 
+#include "kernel/Dialect/Kernel/IR/Foreign.h"
 #include "kernel/Dialect/Kernel/IR/KernelOps.h"
 #include "kernel/Dialect/Kernel/IR/Touches.h"
 #include "kernel/Transforms/Passes.h"
@@ -112,6 +113,8 @@ static void reuse(Block &block, Loads known) {
 namespace {
 struct ReuseLoadsPass : kernel::impl::ReuseLoadsPassBase<ReuseLoadsPass> {
   void runOnOperation() override {
+    if (!isTunable(getOperation()))
+      return markAllAnalysesPreserved();
     getOperation().walk(hoistCommonLoads);
     reuse(getOperation().front(), {});
   }

@@ -15,6 +15,7 @@
 #include "LocalTerms.h"
 #include "kernel/Analysis/Solver/Enumerator.h"
 #include "kernel/Dialect/Kernel/IR/DataLayout.h"
+#include "kernel/Dialect/Kernel/IR/Foreign.h"
 #include "kernel/Explain/Remarks.h"
 #include "kernel/Transforms/Passes.h"
 #include "kernel/Transforms/Tuning/Profile.h"
@@ -263,7 +264,7 @@ struct SpreadBanksPass : kernel::impl::SpreadBanksPassBase<SpreadBanksPass> {
     FailureOr<Profile> profile = chooseProfile(kernel, profileName);
     if (failed(profile))
       return signalPassFailure();
-    if (kernel.getOps<SharedOp>().empty())
+    if (kernel.getOps<SharedOp>().empty() || !isTunable(kernel))
       return markAllAnalysesPreserved();
     TraceOptions options;
     options.allAccesses = true;

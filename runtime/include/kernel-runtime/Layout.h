@@ -20,6 +20,8 @@ using Extent = std::array<uint32_t, 3>;
 
 /// What every device has room for.
 constexpr uint32_t maxPushConstantBytes = 128;
+/// What most have, and a kernel from another compiler may ask for.
+constexpr uint32_t maxForeignPushConstantBytes = 256;
 
 enum class ScalarKind {
   Bool,
@@ -57,7 +59,11 @@ struct DataType {
   uint64_t extent = 0;
   uint64_t scalarCount = 0;
 
-  bool isRuntimeSized() const { return kind == Kind::Sequence && !length; }
+  /// Whether it is such a sequence, or a struct that ends in one.
+  bool isRuntimeSized() const {
+    return kind == Kind::Struct ? children.back().isRuntimeSized()
+                                : kind == Kind::Sequence && !length;
+  }
 };
 
 struct ImageFormatInfo {
@@ -67,6 +73,12 @@ struct ImageFormatInfo {
   unsigned texelBytes;
 };
 const ImageFormatInfo &getInfo(KernelImageFormat format);
+
+/// Another name for a parameter, and the type that a buffer has under it.
+struct Alias {
+  std::string name;
+  std::optional<DataType> type;
+};
 
 struct Parameter {
   enum class Kind { Uniform, Buffer, Image };
@@ -82,6 +94,9 @@ struct Parameter {
   KernelImageFormat format = KERNEL_IMAGE_RGBA32F;
   /// Such a uniform has an offset among the push constants, and no block.
   bool isPushConstant = false;
+  /// The kernel declares it, and never touches it.
+  bool isUnused = false;
+  std::vector<Alias> aliases = {};
 };
 
 struct UniformBlock {

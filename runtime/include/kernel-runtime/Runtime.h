@@ -84,7 +84,8 @@ typedef enum KernelFeature {
   KERNEL_FEATURE_DOT_PRODUCT = 1 << 21,
   KERNEL_FEATURE_BUFFER_FLOAT_ATOMIC_ADD = 1 << 22,
   KERNEL_FEATURE_SHARED_FLOAT_ATOMIC_ADD = 1 << 23,
-  KERNEL_FEATURE_ALL = (1 << 24) - 1
+  KERNEL_FEATURE_SUBGROUP_CLUSTERED = 1 << 24,
+  KERNEL_FEATURE_ALL = (1 << 25) - 1
 } KernelFeature;
 
 typedef enum KernelDeviceKind {

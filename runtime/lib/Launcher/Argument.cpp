@@ -16,6 +16,12 @@ static bool isNumPyPath(std::string_view path) {
   return toLower(path).ends_with(".npy");
 }
 
+/// The sequence without a length that `type` is, or ends in.
+template <typename Type>
+static Type &getOpenPart(Type &type) {
+  return type.kind == DataType::Kind::Struct ? type.children.back() : type;
+}
+
 Argument::Argument(const Parameter &parameter)
     : parameter(parameter), type(parameter.type) {
   if (!isImage())
@@ -29,7 +35,9 @@ Argument::Argument(const Parameter &parameter)
 }
 
 uint64_t Argument::getByteSize() const {
-  return type.length ? *type.length * type.stride : type.extent;
+  const DataType &last =
+      parameter.type.isRuntimeSized() ? getOpenPart(type) : type;
+  return last.length ? last.offset + *last.length * last.stride : type.extent;
 }
 
 std::string Argument::describeExpected() const {
@@ -43,8 +51,11 @@ std::string Argument::describeExpected() const {
     return describe(concat("an image of ", getInfo(parameter.format).name),
                     "zeros:16x16");
   if (parameter.type.isRuntimeSized())
-    return describe(concat("an array of ", kinds),
-                    concat("zeros:", 64 * type.children.front().scalarCount));
+    return describe(
+        concat("an array of ", kinds),
+        concat("zeros:",
+               parameter.type.scalarCount +
+                   64 * getOpenPart(type).children.front().scalarCount));
   if (type.scalarCount == 1)
     return describe(concat("one ", kinds), "1");
   return describe(concat(type.scalarCount, " scalars of ", kinds),
@@ -62,15 +73,44 @@ Status Argument::setScalarCount(uint64_t count) {
     return usageError("expected ", countOf(type.scalarCount, "scalar"),
                       ", and got ", count);
   }
-  uint64_t each = std::max<uint64_t>(type.children.front().scalarCount, 1);
-  if (count % each != 0)
-    return usageError("an element has ", each,
-                      " scalars, so expected a multiple of ", each,
-                      ", and got ", count);
-  if (count / each > maxBytes / type.stride)
+  DataType &open = getOpenPart(type);
+  uint64_t header = type.scalarCount;
+  uint64_t each = std::max<uint64_t>(open.children.front().scalarCount, 1);
+  if (count < header || (count - header) % each != 0)
+    return usageError("an element has ", each, " scalars, so expected ",
+                      header ? concat(header, " more than ") : "",
+                      "a multiple of ", each, ", and got ", count);
+  if (count / each > maxBytes / open.stride)
     return usageError(count, " scalars are more than any device holds");
-  type.length = count / each;
+  open.length = (count - header) / each;
   type.scalarCount = count;
+  return {};
+}
+
+void Argument::fitTo(uint64_t size) {
+  if (!type.isRuntimeSized())
+    return;
+  DataType &open = getOpenPart(type);
+  open.length = (std::max(size, open.offset) - open.offset) / open.stride;
+  type.scalarCount += *open.length * open.children.front().scalarCount;
+}
+
+Status Argument::takeSizeOf(const Argument &other) {
+  if (isImage())
+    return setImageSize(other.width, other.height);
+  fitTo(other.getByteSize());
+  if (getByteSize() > other.getByteSize())
+    return usageError("'", parameter.name, "' needs ", getByteSize(),
+                      " bytes, and its buffer has ", other.getByteSize());
+  return {};
+}
+
+Status Argument::makeUp() {
+  source = Source::Zeros;
+  if (isImage())
+    return setImageSize(1, 1);
+  if (type.isRuntimeSized())
+    fitTo(getOpenPart(type).offset + getOpenPart(type).stride);
   return {};
 }
 
@@ -147,12 +187,15 @@ Status Argument::checkBools(const std::string &path) const {
 
 Status Argument::takeRaw(const std::string &path) {
   if (type.isRuntimeSized()) {
-    if (bytes.size() % type.stride != 0)
-      return usageError("an element has ", type.stride, " bytes, and '", path,
-                        "' has ", bytes.size(),
-                        ", which is no multiple of that");
-    KERNEL_TRY(setScalarCount(bytes.size() / type.stride *
-                              type.children.front().scalarCount));
+    const DataType &open = getOpenPart(type);
+    if (bytes.size() < open.offset ||
+        (bytes.size() - open.offset) % open.stride != 0)
+      return usageError(
+          "an element has ", open.stride, " bytes, and '", path, "' has ",
+          bytes.size(), ", which is ",
+          open.offset ? concat("not ", open.offset, " more than a") : "no",
+          " multiple of that");
+    fitTo(bytes.size());
   } else if (bytes.size() != getByteSize()) {
     return usageError("expected ", getByteSize(), " bytes, and '", path,
                       "' has ", bytes.size());
@@ -263,7 +306,7 @@ ArgumentFacts Argument::getFacts() const {
   ArgumentFacts facts = {
       .isGiven = isGiven(), .width = width, .height = height};
   if (parameter.type.isRuntimeSized())
-    facts.length = type.length.value_or(0);
+    facts.length = getOpenPart(type).length.value_or(0);
   if (isGiven() && parameter.kind == Parameter::Kind::Uniform)
     forEachScalar(type, 0, [&](ScalarKind kind, uint64_t offset) {
       facts.scalars.push_back(

@@ -18,6 +18,11 @@ public:
   explicit Argument(const Parameter &parameter);
 
   Status parse(std::string_view text);
+  /// In place of parsing: the least value, all zeros.
+  Status makeUp();
+  /// In place of parsing: as much as fits the buffer of `other`, which is
+  /// another view of it.
+  Status takeSizeOf(const Argument &other);
   /// Makes `getBytes` hold the value.
   Status generate();
 
@@ -44,6 +49,8 @@ private:
 
   bool isImage() const { return parameter.kind == Parameter::Kind::Image; }
   Status setScalarCount(uint64_t count);
+  /// Closes an open length, to what `size` bytes have room for.
+  void fitTo(uint64_t size);
   Status setImageSize(uint64_t newWidth, uint64_t newHeight);
   Status parseSize(std::string_view text);
   Status parsePattern(const std::vector<std::string_view> &words);
@@ -59,7 +66,7 @@ private:
   Status convert(Get get);
   std::optional<ScalarKind> getSavedKind() const;
 
-  const Parameter &parameter;
+  Parameter parameter;
   /// An image counts as an array of channels. Parsing closes an open length.
   DataType type;
   uint32_t width = 0;

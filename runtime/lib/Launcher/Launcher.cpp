@@ -9,17 +9,30 @@
 #include <cerrno>
 #include <chrono>
 #include <csignal>
+#include <numeric>
 
 using namespace kernel;
 using namespace kernel::runtime;
 
+/// Gives in `view` the parameter as it is seen under `name`.
 static Status findParameter(const KernelLayout &kernel, std::string_view name,
-                            size_t &index) {
-  std::optional<size_t> found = findByName(kernel.parameters, name);
+                            size_t &index, Parameter &view) {
+  std::vector<Parameter> views = kernel.parameters;
+  std::vector<size_t> owners(views.size());
+  std::iota(owners.begin(), owners.end(), 0);
+  for (size_t owner = 0; owner < kernel.parameters.size(); ++owner)
+    for (const Alias &alias : kernel.parameters[owner].aliases) {
+      Parameter &other = views.emplace_back(kernel.parameters[owner]);
+      other.name = alias.name;
+      other.type = alias.type.value_or(other.type);
+      owners.push_back(owner);
+    }
+  std::optional<size_t> found = findByName(views, name);
   if (!found)
     return usageError("kernel '", kernel.name, "' has no parameter '", name,
                       "'; it has ", listNames(kernel.parameters));
-  index = *found;
+  index = owners[*found];
+  view = std::move(views[*found]);
   return {};
 }
 
@@ -31,10 +44,12 @@ static Status parseArguments(const KernelLayout &kernel,
     arguments.emplace_back(parameter);
   for (const auto &[name, text] : options.arguments) {
     size_t index = 0;
-    KERNEL_TRY(findParameter(kernel, name, index).within("--arg"));
+    Parameter view;
+    KERNEL_TRY(findParameter(kernel, name, index, view).within("--arg"));
     Argument &argument = arguments[index];
     if (argument.isGiven())
       return usageError("--arg ", name, " is given twice");
+    argument = Argument(view);
     KERNEL_TRY(argument.parse(text).within("--arg ", name));
     if (argument.getParameter().kind == Parameter::Kind::Uniform)
       KERNEL_TRY(argument.generate());
@@ -48,8 +63,15 @@ Status runtime::describeArguments(const KernelLayout &kernel,
   std::vector<Argument> arguments;
   KERNEL_TRY(parseArguments(kernel, options, arguments));
   facts.clear();
-  for (const Argument &argument : arguments)
-    facts.push_back(argument.getFacts());
+  for (size_t index = 0; index < arguments.size(); ++index) {
+    facts.push_back(arguments[index].getFacts());
+    // It may have been given as another view, with another stride.
+    if (Argument own(kernel.parameters[index]);
+        facts.back().isGiven && own.getParameter().type.isRuntimeSized()) {
+      KERNEL_TRY(own.takeSizeOf(arguments[index]));
+      facts.back().length = own.getFacts().length;
+    }
+  }
   return {};
 }
 
@@ -69,7 +91,14 @@ private:
   Status checkGeometry() const;
   Status checkComplete() const;
   Status upload(Argument &argument, KernelArgument &value);
-  Status download(size_t index);
+  /// One that is printed or saved.
+  struct Result {
+    size_t index;
+    Argument view;
+  };
+
+  Status addResult(std::string_view name, std::vector<Result> &results);
+  Status download(Result &result);
   Status launch(bool showsOutput);
   Status time(double &milliseconds);
   Status report();
@@ -79,8 +108,8 @@ private:
   const LaunchOptions &options;
   std::vector<Argument> arguments;
   /// The parameters that `options` print, and those that they save.
-  std::vector<size_t> printed;
-  std::vector<size_t> saved;
+  std::vector<Result> printed;
+  std::vector<Result> saved;
 
   KernelDevice device = nullptr;
   KernelDevice ownDevice = nullptr;
@@ -128,20 +157,29 @@ Status Launcher::checkComplete() const {
                     missing);
 }
 
+Status Launcher::addResult(std::string_view name,
+                           std::vector<Result> &results) {
+  size_t index = 0;
+  Parameter view;
+  KERNEL_TRY(findParameter(kernel, name, index, view));
+  results.push_back({index, Argument(view)});
+  return results.back().view.takeSizeOf(arguments[index]);
+}
+
 Status Launcher::prepare() {
   KERNEL_TRY(checkGeometry());
   KERNEL_TRY(parseArguments(kernel, options, arguments));
+  for (Argument &argument : arguments)
+    if (!argument.isGiven() && argument.getParameter().isUnused)
+      KERNEL_TRY(argument.makeUp());
   KERNEL_TRY(checkComplete());
   for (const std::string &name : options.prints)
-    KERNEL_TRY(
-        findParameter(kernel, name, printed.emplace_back()).within("--print"));
+    KERNEL_TRY(addResult(name, printed).within("--print"));
   for (const auto &[name, path] : options.saves) {
-    KERNEL_TRY(
-        findParameter(kernel, name, saved.emplace_back()).within("--save"));
+    KERNEL_TRY(addResult(name, saved).within("--save"));
     if (path.empty())
       return usageError("--save ", name, ": expected a file's name after '='");
-    KERNEL_TRY(
-        arguments[saved.back()].checkSavable(path).within("--save ", name));
+    KERNEL_TRY(saved.back().view.checkSavable(path).within("--save ", name));
   }
   return {};
 }
@@ -170,14 +208,16 @@ Status Launcher::upload(Argument &argument, KernelArgument &value) {
   return {};
 }
 
-Status Launcher::download(size_t index) {
-  Bytes &bytes = arguments[index].getBytes();
-  if (bytes.data())
-    return {};
-  KERNEL_TRY(bytes.allocate(arguments[index].getByteSize()));
-  if (values[index].image)
-    return kernelImageRead(values[index].image, bytes.size(), bytes.data());
-  return kernelBufferRead(values[index].buffer, 0, bytes.size(), bytes.data());
+Status Launcher::download(Result &result) {
+  const KernelArgument &value = values[result.index];
+  Bytes &bytes = result.view.getBytes();
+  KERNEL_TRY(bytes.allocate(result.view.getByteSize()));
+  if (value.image)
+    return kernelImageRead(value.image, bytes.size(), bytes.data());
+  if (value.buffer)
+    return kernelBufferRead(value.buffer, 0, bytes.size(), bytes.data());
+  std::memcpy(bytes.data(), value.value.data, bytes.size());
+  return {};
 }
 
 Status Launcher::launch(bool showsOutput) {
@@ -197,14 +237,16 @@ Status Launcher::launch(bool showsOutput) {
 }
 
 Status Launcher::report() {
-  for (size_t index : printed) {
-    KERNEL_TRY(download(index));
-    arguments[index].print(stdout);
+  for (Result &result : printed) {
+    KERNEL_TRY(download(result));
+    result.view.print(stdout);
+    result.view.getBytes() = {};
   }
   std::fflush(stdout);
   for (size_t save = 0; save < saved.size(); ++save) {
     KERNEL_TRY(download(saved[save]));
-    KERNEL_TRY(arguments[saved[save]].save(options.saves[save].text));
+    KERNEL_TRY(saved[save].view.save(options.saves[save].text));
+    saved[save].view.getBytes() = {};
   }
   return {};
 }

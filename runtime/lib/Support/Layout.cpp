@@ -60,7 +60,7 @@ static constexpr std::array<ImageFormatInfo, 5> formats = {
 static constexpr std::array<Named, 3> parameterKinds = {
     {{"uniform"}, {"storage_buffer"}, {"storage_image"}}};
 static constexpr std::array<Named, 2> accesses = {{{"read"}, {"read_write"}}};
-static constexpr std::array<FeatureInfo, 24> featureNames = {
+static constexpr std::array<FeatureInfo, 25> featureNames = {
     {{"shaderZeroInitializeWorkgroupMemory"},
      {"shaderInt64", "int64 and uint64"},
      {"shaderFloat64", "double, or f64"},
@@ -85,7 +85,8 @@ static constexpr std::array<FeatureInfo, 24> featureNames = {
      {"subgroupVote"},
      {"shaderIntegerDotProduct"},
      {"shaderBufferFloat32AtomicAdd"},
-     {"shaderSharedFloat32AtomicAdd"}}};
+     {"shaderSharedFloat32AtomicAdd"},
+     {"subgroupClustered"}}};
 static_assert(KERNEL_FEATURE_ALL == (1 << featureNames.size()) - 1);
 
 unsigned runtime::getByteSize(ScalarKind kind) {
@@ -129,6 +130,7 @@ static const Json *findMember(const Json &object, std::string_view key) {
 
 // One overload of `read` for each thing that a layout holds.
 static Status read(const Json &json, DataType &type);
+static Status read(const Json &json, Alias &alias);
 static Status read(const Json &json, Parameter &parameter);
 static Status read(const Json &json, UniformBlock &block);
 static Status read(const Json &json, Scratch &scratch);
@@ -243,7 +245,8 @@ static Status readStruct(const Json &json, DataType &type) {
     DataType &member = type.children.emplace_back();
     KERNEL_TRY(readKey(child, "type", member));
     KERNEL_TRY(readKey(child, "offset", member.offset));
-    if (member.isRuntimeSized())
+    if (member.isRuntimeSized() &&
+        (member.kind == DataType::Kind::Struct || &child != &members->back()))
       return usageError("a member must have a length");
     if (member.offset < type.extent || member.offset > maxTypeBytes)
       return usageError("a member cannot be at offset ", member.offset);
@@ -266,19 +269,26 @@ static Status read(const Json &json, DataType &type) {
   return {};
 }
 
+static Status read(const Json &json, Alias &alias) {
+  KERNEL_TRY(readKey(json, "name", alias.name));
+  return readOptional(json, "type", alias.type);
+}
+
 static Status readPushConstant(const Json &json, Parameter &parameter) {
   parameter.isPushConstant = true;
   KERNEL_TRY(readKey(json, "offset", parameter.offset));
   KERNEL_TRY(readKey(json, "type", parameter.type));
   if (parameter.type.isRuntimeSized() ||
-      parameter.offset + parameter.type.extent > maxPushConstantBytes)
+      parameter.offset + parameter.type.extent > maxForeignPushConstantBytes)
     return usageError("'", parameter.name, "' does not fit in ",
-                      maxPushConstantBytes, " bytes of push constants");
+                      maxForeignPushConstantBytes, " bytes of push constants");
   return {};
 }
 
 static Status read(const Json &json, Parameter &parameter) {
   KERNEL_TRY(readKey(json, "name", parameter.name));
+  KERNEL_TRY(readOptional(json, "aliases", parameter.aliases));
+  KERNEL_TRY(readOptional(json, "unused", parameter.isUnused));
   std::string kind;
   KERNEL_TRY(readKey(json, "kind", kind));
   if (kind == "push_constant")
@@ -409,7 +419,8 @@ static Status readRequirements(const Json &json, Variant &variant) {
       KERNEL_TRY(read(assumption, variant.minWorkgroups));
     else if (key == "preconditions")
       KERNEL_TRY(readPreconditions(assumption, variant).within(key));
-    else
+    // Every launch is checked for distinct buffers.
+    else if (key != "distinct_buffers")
       variant.unknownRequirement = key;
   }
   return {};

@@ -77,6 +77,7 @@ static uint32_t getSubgroupFeatures(VkSubgroupFeatureFlags operations) {
       {VK_SUBGROUP_FEATURE_BASIC_BIT, KERNEL_FEATURE_SUBGROUP_BASIC},
       {VK_SUBGROUP_FEATURE_ARITHMETIC_BIT, KERNEL_FEATURE_SUBGROUP_ARITHMETIC},
       {VK_SUBGROUP_FEATURE_VOTE_BIT, KERNEL_FEATURE_SUBGROUP_VOTE},
+      {VK_SUBGROUP_FEATURE_CLUSTERED_BIT, KERNEL_FEATURE_SUBGROUP_CLUSTERED},
       {VK_SUBGROUP_FEATURE_BALLOT_BIT, KERNEL_FEATURE_SUBGROUP_BALLOT},
       {VK_SUBGROUP_FEATURE_SHUFFLE_BIT, KERNEL_FEATURE_SUBGROUP_SHUFFLE},
       {VK_SUBGROUP_FEATURE_SHUFFLE_RELATIVE_BIT,
@@ -137,6 +138,7 @@ static Status findFeatures(Adapter &adapter) {
       adapter.properties.features |= feature;
   });
   adapter.hasNullDescriptor = chain.robustness2.nullDescriptor;
+  adapter.hasScalarLayout = chain.vulkan12.scalarBlockLayout;
   return {};
 }
 

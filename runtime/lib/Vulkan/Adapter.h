@@ -75,6 +75,8 @@ struct Adapter {
   uint32_t timestampBits = 0;
   bool hasNullDescriptor = false;
   bool hasFloatAtomics = false;
+  /// It takes the tighter layouts that other compilers may give blocks.
+  bool hasScalarLayout = false;
   bool isPortabilitySubset = false;
   /// The widths of float whose NaNs, infinities and signed zeros it can keep.
   std::vector<uint32_t> preservableWidths;

@@ -14,6 +14,8 @@ Status Context::open() {
   // Vulkan 1.3 promises these. The first keeps a kernel that has dropped its
   // own bounds checks from faulting on a buffer.
   chain.core.features.robustBufferAccess = VK_TRUE;
+  chain.vulkan12.uniformBufferStandardLayout = VK_TRUE;
+  chain.vulkan12.scalarBlockLayout = adapter.hasScalarLayout;
   chain.vulkan13.maintenance4 = VK_TRUE;
   chain.vulkan13.computeFullSubgroups = VK_TRUE;
 

@@ -98,6 +98,10 @@ Status VulkanPipeline::createLayout(const Variant &variant) {
                                           handles->setLayouts.end());
   pushedBytes = variant.gridOffset ? *variant.gridOffset + 2 * sizeof(Extent)
                                    : kernel.getPushConstantBytes();
+  if (uint32_t limit = context.adapter.limits.maxPushConstantsSize;
+      pushedBytes > limit)
+    return runError("it needs ", pushedBytes,
+                    " bytes of push constants, and the device allows ", limit);
   VkPushConstantRange pushed = {VK_SHADER_STAGE_COMPUTE_BIT, 0, pushedBytes};
   VkPipelineLayoutCreateInfo info = {
       .sType = VK_STRUCTURE_TYPE_PIPELINE_LAYOUT_CREATE_INFO,
@@ -187,7 +191,7 @@ void VulkanPipeline::writeUniforms(Batch &batch,
 }
 
 void VulkanPipeline::pushConstants(Batch &batch, const Dispatch &dispatch) {
-  std::array<char, maxPushConstantBytes> bytes = {};
+  std::array<char, maxForeignPushConstantBytes> bytes = {};
   for (size_t index = 0; index < dispatch.arguments.size(); ++index)
     if (const Parameter &parameter = kernel.parameters[index];
         parameter.isPushConstant)

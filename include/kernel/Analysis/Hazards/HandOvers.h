@@ -11,6 +11,7 @@
 #ifndef KERNEL_ANALYSIS_HAZARDS_HANDOVERS_H
 #define KERNEL_ANALYSIS_HAZARDS_HANDOVERS_H
 
+#include "kernel/Dialect/Kernel/IR/Foreign.h"
 #include "kernel/Dialect/Kernel/IR/KernelOps.h"
 
 namespace mlir::kernel {
@@ -21,9 +22,10 @@ Spaces getHandedOverSpaces(FuncOp kernel);
 bool mayHandOver(FuncOp kernel);
 
 /// Whether two accesses to one shared scalar, unless they race, happen in the
-/// order of the text.
+/// order of the text. False too for a kernel that may not be tuned.
 inline bool isSharedInTextOrder(FuncOp kernel) {
-  return !bitEnumContainsAny(getHandedOverSpaces(kernel), Spaces::Shared);
+  return isTunable(kernel) &&
+         !bitEnumContainsAny(getHandedOverSpaces(kernel), Spaces::Shared);
 }
 
 /// Where an invocation may be waiting for an atomic further on. A new barrier

@@ -49,7 +49,7 @@ struct Conflict {
 };
 
 /// When unsure it says "may". A query gives nothing if the kernel is too large
-/// for its budget.
+/// for its budget, and `findHazards` if its barriers must stay as written.
 class HazardAnalysis {
 public:
   explicit HazardAnalysis(FuncOp kernel, const TraceOptions &options = {})
@@ -82,6 +82,9 @@ public:
   bool mayPassData(Value root);
 
   const Trace &getTrace() const { return trace; }
+  /// Two stores that may meet, and were excused since they write one value; or
+  /// nulls.
+  std::array<Operation *, 2> getEqualStores() const { return equalStores; }
   /// Whether any invocation may get to `op`, with its indices in range.
   bool mayReach(Operation *op);
   /// The steps that the solver has taken.
@@ -118,6 +121,7 @@ private:
   DenseMap<Value, std::unique_ptr<Memory>> memories;
   DenseMap<Operation *, SmallVector<const Step *, 1>> instances;
   DenseMap<const Step *, bool> everRead;
+  std::array<Operation *, 2> equalStores = {};
 };
 
 } // namespace mlir::kernel

@@ -45,6 +45,9 @@ public:
   bool isTooLarge() const { return tooLarge; }
   /// The pairs that may race. A memory that is in none is proven.
   ArrayRef<Doubt> getDoubts() const { return doubts; }
+  std::array<Operation *, 2> getEqualStores() const {
+    return analysis->getEqualStores();
+  }
 
   /// An `assume`, in the kernel's language, under which `memory` is proven; or
   /// nothing. It costs several proofs.

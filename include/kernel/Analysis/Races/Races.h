@@ -52,6 +52,8 @@ struct Verdict {
   std::vector<Memory> memories;
   /// Whether the proof gave up on a launch as a whole.
   bool isTooLarge = false;
+  /// Two stores that were excused, since they write one value; or nulls.
+  std::array<Operation *, 2> equalStores = {};
 };
 
 /// "race-free", "may-wrap" and so on.

@@ -28,6 +28,8 @@ struct VariantLayout {
   SmallVector<StringRef> features;
   std::optional<uint32_t> vendorId, subgroupSize;
   bool isForCappedLoops = false;
+  /// It takes parameters that may overlap for distinct memory.
+  bool needsDistinctBuffers = false;
   /// The descriptor set of the loop status, if it has one.
   std::optional<uint32_t> loopStatusSet;
   /// The descriptor set of the buffer for spilled variables, if it has one, and

@@ -7,7 +7,23 @@ def CheckUniformityPass : KernelPass<"kernel-check-uniformity"> {
   let summary = "Refuse a barrier that some invocations may not reach";
   let description = [{
     The error is at the barrier, with notes at the branch and at the value that
-    differs. A `uniform` load needs uniform indices too.
+    differs. A `uniform` load needs uniform indices too. In a `kernel.foreign`
+    kernel it is a warning, and the kernel becomes `kernel.as_written`.
+  }];
+}
+
+def PresumeApartPass : KernelPass<"kernel-presume-apart"> {
+  let summary = "Take `kernel.in_place` parameters for distinct memory";
+  let description = [{
+    Verdicts do, and so may a variant whose layout says so. Each that the kernel
+    does not write becomes `read`.
+  }];
+}
+
+def AllowOverlapPass : KernelPass<"kernel-allow-overlap"> {
+  let summary = "Let `kernel.in_place` parameters be the same memory";
+  let description = [{
+    Undoes `--kernel-presume-apart`, before a kernel is optimised for any host.
   }];
 }
 

@@ -19,12 +19,13 @@ bool kernel::isUniformIn(Operation *op, Scope scope) {
 
 static bool isUnknown(Operation *op) {
   if (isOpaque(op) || !llvm::all_of(op->getResultTypes(), [](Type type) {
-        return isNumber(type) || isa<RefType>(type);
+        return isLegalValue(type) || isa<RefType>(type);
       }))
     return true;
   return op->getNumResults() != 0 && op->getNumRegions() == 0 &&
          !isUniformIn(op, Scope::Device) &&
-         !isa<IdOp, FragCoordOp, AccessOpInterface, SyncOpInterface>(op);
+         !isa<IdOp, FragCoordOp, FragmentExtractOp, UnmodelledOp,
+              AccessOpInterface, SyncOpInterface>(op);
 }
 
 bool kernel::hasUnknownOp(FuncOp kernel) {

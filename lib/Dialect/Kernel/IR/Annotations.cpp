@@ -1,6 +1,7 @@
 //===- Annotations.cpp - Verify our attributes on any op ------------------===//
 
 #include "kernel/Dialect/Kernel/IR/DataLayout.h"
+#include "kernel/Dialect/Kernel/IR/Foreign.h"
 #include "kernel/Dialect/Kernel/IR/Preconditions.h"
 #include "mlir/Dialect/GPU/IR/GPUDialect.h"
 #include "mlir/Dialect/SPIRV/IR/SPIRVOps.h"
@@ -76,6 +77,35 @@ constexpr Holds preconditions = {
     }};
 
 //===----------------------------------------------------------------------===//
+constexpr Holds flag = {"no value, or a flag's name", [](Attribute value) {
+                          return isa<UnitAttr, StringAttr>(value);
+                        }};
+constexpr Holds floatModes = {
+    "a dictionary from execution modes to arrays of widths",
+    [](Attribute value) {
+      auto modes = dyn_cast<DictionaryAttr>(value);
+      return modes && llvm::all_of(modes, [](NamedAttribute mode) {
+               return isFloatMode(mode.getName()) &&
+                      isa<DenseI32ArrayAttr>(mode.getValue());
+             });
+    }};
+constexpr Holds declaration = {
+    R"("readonly", "plain" or "aliased")", [](Attribute value) {
+      auto word = dyn_cast<StringAttr>(value);
+      return word &&
+             (word == "readonly" || word == "plain" || word == "aliased");
+    }};
+constexpr Holds aliases = {
+    "a dictionary of names, each alone or with a buffer's type",
+    [](Attribute value) {
+      auto names = dyn_cast<DictionaryAttr>(value);
+      return names && llvm::all_of(names, [](NamedAttribute name) {
+               auto type = dyn_cast<TypeAttr>(name.getValue());
+               return type ? isBufferType(type.getValue())
+                           : isa<UnitAttr>(name.getValue());
+             });
+    }};
+
 // Where they stand
 //===----------------------------------------------------------------------===//
 
@@ -92,7 +122,12 @@ constexpr Annotation<Operation *> ofOps[] = {
      {"a '#kernel.target'", is<TargetAttr>},
      on<ModuleOp>("a module")},
     {fusedAttrName, nothing, onKernel},
-    {openSizeAttrName, nothing, onKernel},
+    {openSizeAttrName, flag, onKernel},
+    {foreignAttrName, nothing, onKernel},
+    {asWrittenAttrName, nothing, onKernel},
+    {uncheckedAttrName, nothing, onKernel},
+    {volatileAttrName, nothing, onKernel},
+    {nativeFloatsAttrName, floatModes, onKernel},
     {preconditionsAttrName, preconditions, onKernel},
     {subgroupSizeAttrName, laneCount, onKernel},
     {vendorIdAttrName, word, onKernel},
@@ -137,6 +172,9 @@ constexpr Annotation<RefType> ofParameters[] = {
     {FuncOp::overlapGroupAttrName, text, onWritable},
     {FuncOp::coherentAttrName, nothing, onResource},
     {FuncOp::unsharedAttrName, nothing, onResource},
+    {FuncOp::inPlaceAttrName, declaration, onResource},
+    {FuncOp::viewAttrName, nothing, onResource},
+    {FuncOp::aliasesAttrName, aliases, onAny},
     {scratchAttrName, nothing, onWritableBuffer},
     {loopStatusAttrName, nothing, onWritableBuffer}};
 

@@ -1,6 +1,7 @@
 //===- Bindings.cpp - How parameters are bound ----------------------------===//
 
 #include "kernel/Dialect/Kernel/IR/DataLayout.h"
+#include "kernel/Dialect/Kernel/IR/Foreign.h"
 #include "kernel/Dialect/Kernel/IR/Touches.h"
 
 #include <set>
@@ -121,6 +122,8 @@ struct LayoutVerifier {
   LogicalResult verifyPlace(Type type, StringRef what, uint64_t offset,
                             uint64_t end);
   LogicalResult verifyParts(Type type);
+  /// The bytes from the start of `type` that no other data may lie in.
+  uint64_t getExtent(Type type) const;
 
   FunctionOpInterface kernel;
   unsigned index;
@@ -130,12 +133,36 @@ struct LayoutVerifier {
 };
 } // namespace
 
+/// Vulkan's scalar layout, which a foreign kernel may use, asks no more.
+static uint64_t getScalarAlignment(Type type) {
+  if (!isComposite(type))
+    return TypeLayout(type, Space::Storage).size;
+  uint64_t alignment = 1;
+  for (int64_t position :
+       llvm::seq(isa<StructType>(type) ? getPartCount(type) : 1))
+    alignment =
+        std::max(alignment, getScalarAlignment(getPartType(type, position)));
+  return alignment;
+}
+
+uint64_t LayoutVerifier::getExtent(Type type) const {
+  TypeLayout layout(type, space);
+  if (!isForeign(kernel) || !isComposite(type) || layout.size == 0)
+    return layout.size;
+  int64_t last = getPartCount(type) - 1;
+  return (isa<StructType>(type) ? layout.offsets.back()
+                                : last * layout.stride) +
+         getExtent(getPartType(type, last));
+}
+
 LogicalResult LayoutVerifier::verifyPlace(Type type, StringRef what,
                                           uint64_t offset, uint64_t end) {
   if (offset < end)
     return refuse() << "has " << what << " of " << offset
                     << ", within data that ends at " << end;
-  if (uint64_t alignment = TypeLayout(type, rules).alignment;
+  if (uint64_t alignment = isForeign(kernel)
+                               ? getScalarAlignment(type)
+                               : TypeLayout(type, rules).alignment;
       offset % alignment != 0)
     return refuse() << "has " << what << " of " << offset << ", but " << type
                     << " needs a multiple of " << alignment;
@@ -151,13 +178,13 @@ LogicalResult LayoutVerifier::verifyParts(Type type) {
       return failure();
   if (!record)
     return verifyPlace(type, "a stride", TypeLayout(type, space).stride,
-                       TypeLayout(getPartType(type), space).size);
+                       getExtent(getPartType(type)));
   uint64_t end = 0;
   for (auto [member, offset] :
        llvm::zip(record.getMemberTypes(), record.getOffsets())) {
     if (failed(verifyPlace(member, "an offset", offset, end)))
       return failure();
-    end = offset + TypeLayout(member, space).size;
+    end = offset + getExtent(member);
   }
   return success();
 }
@@ -168,11 +195,11 @@ static LogicalResult verifyBlock(FunctionOpInterface kernel,
   uint64_t end = 0;
   for (unsigned index : block.members) {
     const Binding &member = bindings.parameters[index];
-    if (failed(LayoutVerifier(kernel, index, member)
-                   .verifyPlace(getReference(kernel, index).getElement(),
-                                "an offset", member.offset, end)))
+    LayoutVerifier verifier(kernel, index, member);
+    Type type = getReference(kernel, index).getElement();
+    if (failed(verifier.verifyPlace(type, "an offset", member.offset, end)))
       return failure();
-    end = member.offset + getUniformLayout(kernel, index).size;
+    end = member.offset + verifier.getExtent(type);
   }
   return success();
 }
@@ -187,13 +214,53 @@ static LogicalResult verifyParameter(FunctionOpInterface kernel, unsigned index,
       (has(FuncOp::setAttrName) || has(FuncOp::bindingAttrName)))
     return verifier.refuse()
            << "is a push constant, which has no set or binding";
-  if ((has(scratchAttrName) || has(loopStatusAttrName)) && binding.binding != 1)
+  if (isBoundByRuntime(kernel, index) && binding.binding != 1)
     return verifier.refuse() << "is the runtime's own, which is at binding 1";
   if (auto source = dyn_cast<FuncOp>(*kernel);
       source && cast<RefType>(getMemory(source.getArgument(index)).getType())
                         .getSpace() != verifier.space)
     return verifier.refuse() << "cannot overlap one of another space";
   return verifier.verifyParts(getReference(kernel, index).getElement());
+}
+
+/// Views are independent to every analysis, which is right only while the
+/// kernel writes through none. They come last, since the host does not bind
+/// them.
+static LogicalResult verifyViews(FunctionOpInterface kernel,
+                                 const Bindings &bindings) {
+  auto isMarked = [&](unsigned index) {
+    return kernel.getArgAttr(index, FuncOp::viewAttrName) != nullptr;
+  };
+  auto isUnwritten = [&](unsigned index) {
+    return getReference(kernel, index).getSpace() == Space::Storage &&
+           llvm::none_of(kernel.getArgument(index).getUsers(),
+                         [](Operation *user) {
+                           auto access = dyn_cast<AccessOpInterface>(user);
+                           return access && access.writes();
+                         });
+  };
+  for (auto [index, own] : llvm::enumerate(bindings.parameters)) {
+    if (!isMarked(index)) {
+      if (index != 0 && isMarked(index - 1) && !isBoundByRuntime(kernel, index))
+        return kernel.emitOpError("has a view before parameter ") << index;
+      continue;
+    }
+    const Binding *first = llvm::find_if(
+        bindings.parameters, [&, own = own](const Binding &other) {
+          return !other.isPushConstant && other.set == own.set &&
+                 other.binding == own.binding;
+        });
+    unsigned viewed = first - bindings.parameters.begin();
+    if (isMarked(viewed) || !isUnwritten(viewed) || !isUnwritten(index))
+      return kernel.emitOpError("parameter ")
+             << index << " must be a view of a buffer that nothing writes";
+  }
+  return success();
+}
+
+bool kernel::isBoundByRuntime(FunctionOpInterface kernel, unsigned index) {
+  return kernel.getArgAttr(index, scratchAttrName) ||
+         kernel.getArgAttr(index, loopStatusAttrName);
 }
 
 LogicalResult kernel::verifyBindings(FunctionOpInterface kernel,
@@ -209,14 +276,20 @@ LogicalResult kernel::verifyBindings(FunctionOpInterface kernel,
     if (failed(verifyParameter(kernel, index, binding)))
       return failure();
     if (getReference(kernel, index).getSpace() != Space::Uniform &&
+        !kernel.getArgAttr(index, FuncOp::viewAttrName) &&
         !taken.emplace(binding.set, binding.binding).second)
       return kernel.emitOpError("uses set ")
              << binding.set << ", binding " << binding.binding << " twice";
   }
+  if (failed(verifyViews(kernel, bindings)))
+    return failure();
+  uint64_t room = isForeign(kernel) && !hasGridConstants
+                      ? maxForeignPushConstantBytes
+                      : maxPushConstantBytes;
   if (hasGridConstants ? !bindings.hasRoomForGrid()
-                       : bindings.pushConstants.size > maxPushConstantBytes)
+                       : bindings.pushConstants.size > room)
     return kernel.emitOpError("needs more than ")
-           << maxPushConstantBytes << " bytes of push constants"
+           << room << " bytes of push constants"
            << (hasGridConstants ? ", with those of the grid" : "");
   return verifyBlock(kernel, bindings, bindings.pushConstants);
 }

@@ -6,6 +6,8 @@ add_kernel_library(KernelDialect
   ClaimBuilder.cpp
   ClaimSpelling.cpp
   DataLayout.cpp
+  Foreign.cpp
+  FragmentOps.cpp
   KernelDialect.cpp
   KernelOps.cpp
   KernelTypes.cpp

@@ -1,6 +1,7 @@
 //===- DataLayout.cpp - Where data lies -----------------------------------===//
 
 #include "kernel/Dialect/Kernel/IR/DataLayout.h"
+#include "mlir/IR/TypeUtilities.h"
 
 using namespace mlir;
 using namespace mlir::kernel;
@@ -13,7 +14,10 @@ static uint64_t getStatedStride(Type sequence) {
 
 TypeLayout::TypeLayout(Type type, Space space) {
   if (!isComposite(type)) {
-    size = alignment = type.isInteger(1) ? 4 : type.getIntOrFloatBitWidth() / 8;
+    // A fragment's size is the device's secret. The interpreter needs a word.
+    size = alignment = type.isInteger(1) || isa<FragmentType>(type)
+                           ? 4
+                           : type.getIntOrFloatBitWidth() / 8;
     return;
   }
   int64_t count = getPartCount(type);
@@ -34,7 +38,7 @@ TypeLayout::TypeLayout(Type type, Space space) {
       size = offsets.back() + member.size;
       alignment = std::max(alignment, member.alignment);
     }
-    size = llvm::alignTo(size, alignment);
+    size = getOpenArray(type) ? 0 : llvm::alignTo(size, alignment);
     return;
   }
   TypeLayout element(getPartType(type), space);
@@ -43,6 +47,24 @@ TypeLayout::TypeLayout(Type type, Space space) {
                ? getStatedStride(type)
                : llvm::alignTo(element.size, alignment);
   size = ShapedType::isDynamic(count) ? 0 : stride * count;
+}
+
+OpenLayout::OpenLayout(Type type)
+    : stride(TypeLayout(getOpenArray(type), Space::Storage).stride) {
+  if (isa<StructType>(type))
+    start = TypeLayout(type, Space::Storage).offsets.back();
+}
+
+uint64_t OpenLayout::getLength(uint64_t bytes) const {
+  return (std::max(bytes, start) - start) / std::max<uint64_t>(stride, 1);
+}
+
+bool kernel::canHoldTiles(Type type, Space space) {
+  auto array = dyn_cast<ArrayType>(type);
+  return array && getElementTypeOrSelf(array.getElement()).isIntOrFloat() &&
+         !getElementTypeOrSelf(array.getElement()).isInteger(1) &&
+         TypeLayout(array, space).stride ==
+             TypeLayout(array.getElement(), space).size;
 }
 
 uint64_t kernel::getSharedBytes(Operation *kernel) {

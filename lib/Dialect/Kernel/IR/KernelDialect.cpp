@@ -105,6 +105,10 @@ Value kernel::createI32(OpBuilder &builder, Location location, int64_t value) {
 }
 
 Value kernel::createZero(OpBuilder &builder, Location location, Type type) {
+  if (auto fragment = dyn_cast<FragmentType>(type))
+    return FragmentSplatOp::create(
+        builder, location, type,
+        createZero(builder, location, fragment.getElement()));
   return arith::ConstantOp::create(builder, location,
                                    builder.getZeroAttr(type));
 }

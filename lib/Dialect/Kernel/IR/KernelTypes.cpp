@@ -86,11 +86,27 @@ static bool isScalarData(Type type) {
 bool kernel::isDataType(Type type) {
   if (auto vector = dyn_cast<VectorType>(type))
     return vector.getRank() == 1 && !vector.isScalable() &&
-           vector.getNumElements() >= 2 && vector.getNumElements() <= 4 &&
+           vector.getNumElements() >= 1 && vector.getNumElements() <= 64 &&
            isScalarData(vector.getElementType());
-  if (auto array = dyn_cast<ArrayType>(type))
-    return !array.hasRunTimeLength();
-  return isa<MatrixType, StructType>(type) || isScalarData(type);
+  if (isa<ArrayType, StructType>(type))
+    return !getOpenArray(type);
+  return isa<MatrixType, FragmentType>(type) || isScalarData(type);
+}
+
+ArrayType kernel::getOpenArray(Type type) {
+  if (auto structure = dyn_cast<StructType>(type))
+    type = structure.getMemberTypes().back();
+  auto array = dyn_cast<ArrayType>(type);
+  return array && array.hasRunTimeLength() ? array : nullptr;
+}
+
+static bool holdsFragment(Type type) {
+  return type.walk([](FragmentType) { return WalkResult::interrupt(); })
+      .wasInterrupted();
+}
+
+bool kernel::isBufferType(Type type) {
+  return (isDataType(type) || getOpenArray(type)) && !holdsFragment(type);
 }
 
 bool kernel::isValueType(Type type) {
@@ -136,6 +152,15 @@ uint64_t kernel::getScalarCount(Type type) {
   for (Type member : structure.getMemberTypes())
     count = llvm::SaturatingAdd(count, getScalarCount(member));
   return count;
+}
+
+uint64_t kernel::getScalarCount(Type type, uint64_t openLength) {
+  ArrayType open = getOpenArray(type);
+  if (!open)
+    return getScalarCount(type);
+  return llvm::SaturatingMultiplyAdd(
+      openLength, getScalarCount(open.getElement()),
+      open == type ? 0 : getScalarPosition(type, getPartCount(type) - 1));
 }
 
 SmallVector<int64_t> kernel::getScalarPath(Type type, uint64_t position) {
@@ -201,6 +226,7 @@ LogicalResult MatrixType::verify(function_ref<InFlightDiagnostic()> emitError,
                                  int64_t columns, VectorType column,
                                  uint32_t /*stride*/) {
   if (columns < 2 || columns > 4 || !isDataType(column) ||
+      column.getNumElements() < 2 || column.getNumElements() > 4 ||
       !column.getElementType().isF32())
     return emitError() << "a matrix has 2 to 4 columns of 2 to 4 f32";
   return success();
@@ -226,7 +252,7 @@ LogicalResult StructType::verify(function_ref<InFlightDiagnostic()> emitError,
     return emitError() << "a struct needs members, each with a name";
   if (!offsets.empty() && offsets.size() != types.size())
     return emitError() << "a struct has an offset for each member, or for none";
-  for (Type type : types)
+  for (Type type : types.drop_back(isa<ArrayType>(types.back())))
     if (!isDataType(type))
       return emitError() << "a struct cannot hold " << type;
   constexpr int64_t maxMembers = 100'000;
@@ -234,6 +260,18 @@ LogicalResult StructType::verify(function_ref<InFlightDiagnostic()> emitError,
     return emitError() << "this struct has more than " << maxMembers
                        << " members, with those of the structs in it; use "
                           "arrays";
+  return success();
+}
+
+LogicalResult FragmentType::verify(function_ref<InFlightDiagnostic()> emitError,
+                                   int64_t rows, int64_t columns, Type element,
+                                   FragmentUse) {
+  constexpr int64_t maxSide = 256;
+  if (std::min(rows, columns) < 1 || std::max(rows, columns) > maxSide)
+    return emitError() << "a fragment has 1 to " << maxSide
+                       << " rows and columns";
+  if (!isScalarData(element) || !isValueType(element) || element.isInteger(1))
+    return emitError() << "a fragment cannot hold " << element;
   return success();
 }
 
@@ -245,10 +283,11 @@ Type ImageType::getComponentType() const {
 
 LogicalResult RefType::verify(function_ref<InFlightDiagnostic()> emitError,
                               Type element, Space space, bool readOnly) {
-  bool fits = space == Space::Image
-                  ? isa<ImageType>(element)
-                  : isDataType(element) ||
-                        (space == Space::Storage && isa<ArrayType>(element));
+  bool fits = space == Space::Image ? isa<ImageType>(element)
+              : space == Space::Storage
+                  ? isBufferType(element)
+                  : isDataType(element) &&
+                        (space == Space::Private || !holdsFragment(element));
   if (!fits)
     return emitError() << "the " << stringifySpace(space)
                        << " space cannot hold " << element;

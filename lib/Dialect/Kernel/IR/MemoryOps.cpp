@@ -95,7 +95,7 @@ LogicalResult ViewOp::inferReturnTypes(MLIRContext *,
 LogicalResult LengthOp::verify() {
   Type element = getRoot().getType().getElement();
   if (getAxis() ? isa<ImageType>(element) && *getAxis() <= Axis::Y
-                : isa<ArrayType>(element))
+                : isa<ArrayType>(element) || getOpenArray(element))
     return success();
   return emitOpError("needs an array, or an image and the axis x or y");
 }

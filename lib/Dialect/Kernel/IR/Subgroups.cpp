@@ -11,7 +11,8 @@ static bool isSubgroupOp(Operation *op) {
                                IdKind::SubgroupSize, IdKind::SubgroupCount},
                               id.getKind());
   auto sync = dyn_cast<SyncOpInterface>(op);
-  return sync && sync.getScope() == Scope::Subgroup;
+  return sync ? sync.getScope() == Scope::Subgroup
+              : isa<TileOpInterface, FragmentLengthOp>(op);
 }
 
 bool kernel::usesSubgroups(FuncOp kernel) {

@@ -25,8 +25,13 @@ LogicalResult CombineOp::verify() {
        !llvm::is_contained({Combiner::And, Combiner::Or}, getCombiner())))
     return emitOpError("of bools takes 'all and' or 'all or'");
   if (isa<FloatType>(getType()) &&
-      !llvm::is_contained({Combiner::Add, Combiner::MinS, Combiner::MaxS},
-                          getCombiner()))
-    return emitOpError("of floats takes 'add', 'mins' or 'maxs'");
+      !llvm::is_contained(
+          {Combiner::Add, Combiner::Mul, Combiner::MinS, Combiner::MaxS},
+          getCombiner()))
+    return emitOpError("of floats takes 'add', 'mul', 'mins' or 'maxs'");
+  if (getCluster() && (getRange() != LaneRange::All || getType().isInteger(1) ||
+                       !llvm::isPowerOf2_32(*getCluster())))
+    return emitOpError(
+        "has a cluster only for 'all' of numbers, and it is a power of two");
   return success();
 }

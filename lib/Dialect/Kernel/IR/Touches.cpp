@@ -37,10 +37,14 @@ bool kernel::isNumber(Type type) {
          type.getIntOrFloatBitWidth() <= 64;
 }
 
+bool kernel::isLegalValue(Type type) {
+  return isNumber(type) || isa<FragmentType>(type);
+}
+
 bool kernel::isOpaque(Operation *op) {
   if (isa<scf::IfOp, scf::ForOp, scf::WhileOp>(op))
-    return !llvm::all_of(op->getOperandTypes(), isNumber) ||
-           !llvm::all_of(op->getResultTypes(), isNumber);
+    return !llvm::all_of(op->getOperandTypes(), isLegalValue) ||
+           !llvm::all_of(op->getResultTypes(), isLegalValue);
   if (op->getNumRegions() != 0)
     return !isa<FuncOp>(op);
   if (auto load = dyn_cast<WideLoadOp>(op))

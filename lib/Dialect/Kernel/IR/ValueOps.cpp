@@ -62,3 +62,44 @@ OpFoldResult ShRSIOp::fold(FoldAdaptor adaptor) {
 OpFoldResult ShRUIOp::fold(FoldAdaptor adaptor) {
   return foldAs(Operator::ShrU, adaptor.getOperands());
 }
+
+LogicalResult LookupOp::verify() {
+  auto table = dyn_cast<DenseIntOrFPElementsAttr>(getTable());
+  if (!table || table.getType().getRank() != 1 || table.empty() ||
+      table.getElementType() != getType())
+    return emitOpError("needs a dense row of ") << getType();
+  return success();
+}
+
+uint64_t LookupOp::getBits(uint64_t position) {
+  auto table = cast<DenseElementsAttr>(getTable());
+  if (std::cmp_greater_equal(position, table.size()))
+    return 0;
+  return (getType().isInteger()
+              ? table.getValues<APInt>()[position]
+              : table.getValues<APFloat>()[position].bitcastToAPInt())
+      .getZExtValue();
+}
+
+OpFoldResult LookupOp::fold(FoldAdaptor adaptor) {
+  auto index = dyn_cast_if_present<IntegerAttr>(adaptor.getIndex());
+  if (!index)
+    return {};
+  if (index.getValue().uge(getTable().size()))
+    return Builder(getContext()).getZeroAttr(getType());
+  return getTable().getValues<Attribute>()[index.getValue().getZExtValue()];
+}
+
+void UnmodelledOp::getEffects(
+    SmallVectorImpl<MemoryEffects::EffectInstance> &effects) {
+  if (!getActs())
+    return;
+  effects.emplace_back(MemoryEffects::Read::get());
+  effects.emplace_back(MemoryEffects::Write::get());
+}
+
+LogicalResult UnmodelledOp::verify() {
+  if (!getActs() && llvm::any_of(getOperandTypes(), llvm::IsaPred<RefType>))
+    return emitOpError("takes a reference only if it 'acts'");
+  return success();
+}

@@ -26,6 +26,20 @@ constexpr llvm::StringLiteral openSizeAttrName = "kernel.open_size";
 /// What every launch must satisfy; see Preconditions.h.
 constexpr llvm::StringLiteral preconditionsAttrName = "kernel.preconditions";
 
+// On a kernel that another compiler wrote; see Foreign.h.
+
+/// Its host may promise what it does not say.
+constexpr llvm::StringLiteral foreignAttrName = "kernel.foreign";
+/// Its barriers are not known to be uniform, or its size to be right.
+constexpr llvm::StringLiteral asWrittenAttrName = "kernel.as_written";
+/// What the dialect defines and Vulkan does not is left to the device.
+constexpr llvm::StringLiteral uncheckedAttrName = "kernel.unchecked";
+/// A device must make each of its loads and stores of shared memory and
+/// buffers.
+constexpr llvm::StringLiteral volatileAttrName = "kernel.volatile";
+/// Its floats are the device's, under these execution modes.
+constexpr llvm::StringLiteral nativeFloatsAttrName = "kernel.native_floats";
+
 // On a kernel: what it assumes as a variant, and the runtime checks.
 
 /// Each run of this many local indices is a subgroup.

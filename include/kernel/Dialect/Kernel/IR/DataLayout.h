@@ -19,7 +19,7 @@ constexpr uint64_t std140Alignment = 16;
 struct TypeLayout {
   TypeLayout(Type type, Space space);
 
-  /// In bytes; 0 for an array whose length is not in its type.
+  /// In bytes; 0 if a length is not in the type.
   uint64_t size = 0;
   uint64_t alignment = 1;
   /// Of a vector, matrix or array.
@@ -28,6 +28,20 @@ struct TypeLayout {
   SmallVector<uint64_t> offsets;
 };
 
+/// Where the array of run-time length lies, in a buffer that has one.
+struct OpenLayout {
+  explicit OpenLayout(Type type);
+
+  /// How many elements a range of `bytes` has room for.
+  uint64_t getLength(uint64_t bytes) const;
+
+  uint64_t start = 0;
+  uint64_t stride;
+};
+
+/// Whether `type` is an array of numbers or vectors, with no gaps.
+bool canHoldTiles(Type type, Space space);
+
 /// The bytes of shared memory that `kernel` needs.
 uint64_t getSharedBytes(Operation *kernel);
 
@@ -35,6 +49,8 @@ uint64_t getSharedBytes(Operation *kernel);
 constexpr unsigned maxSets = 32;
 /// What every device has room for.
 constexpr uint64_t maxPushConstantBytes = 128;
+/// What most have, and applications use.
+constexpr uint64_t maxForeignPushConstantBytes = 256;
 /// The first workgroup's id and the counts; see `grid_constants`.
 constexpr unsigned gridConstantCount = 6;
 
@@ -77,6 +93,9 @@ struct Bindings {
 /// Refuses parameters that collide, and layouts that Vulkan does not allow. All
 /// must be references.
 LogicalResult verifyBindings(FunctionOpInterface kernel, bool hasGridConstants);
+
+/// Whether the parameter is a buffer of the runtime's own.
+bool isBoundByRuntime(FunctionOpInterface kernel, unsigned index);
 
 /// The descriptor set after the last that `kernel` uses, if that is not past
 /// what the dialect allows.

@@ -18,7 +18,7 @@ def Kernel_Dialect : Dialect {
     Front ends may also use functions, variables, exits and composite values.
     `--kernel-legalize` removes those, leaving the *legal* form that analyses,
     optimisations, the interpreter and the lowering expect: every value and
-    access is a scalar, and control flow is `scf.if`, `scf.for` and `scf.while`.
+    access is a scalar or a fragment, and control flow is `scf.if`, `scf.for` and `scf.while`.
   }];
   let dependentDialects = [
     "::mlir::arith::ArithDialect", "::mlir::scf::SCFDialect"
@@ -79,7 +79,11 @@ def Kernel_AtomicKind : Kernel_Enum<"AtomicKind", "atomic operation", [
 // `mins` and `maxs` also serve floats.
 def Kernel_Combiner : Kernel_Enum<"Combiner", "combining operation", [
   ["Add", "add"], ["MinS", "mins"], ["MinU", "minu"], ["MaxS", "maxs"],
-  ["MaxU", "maxu"], ["And", "and"], ["Or", "or"], ["Xor", "xor"]]>;
+  ["MaxU", "maxu"], ["And", "and"], ["Or", "or"], ["Xor", "xor"],
+  ["Mul", "mul"]]>;
+
+def Kernel_FragmentUse : Kernel_Enum<"FragmentUse", "place in a product", [
+  ["A", "a"], ["B", "b"], ["Accumulator", "accumulator"]]>;
 
 def Kernel_LaneRange : Kernel_Enum<"LaneRange", "lanes combined", [
   ["All", "all"], ["Inclusive", "inclusive"], ["Exclusive", "exclusive"]]>;

@@ -18,7 +18,8 @@ def Kernel_AccessOpInterface : OpInterface<"AccessOpInterface"> {
     32-bit number, checked against its own length: if one is out of range, the
     access does not happen and gives zero. `in_bounds` promises that none is.
     A struct's member is picked by an `arith.constant`. It touches nothing else
-    and orders nothing, and only `kernel.atomic` is atomic.
+    and orders nothing, and only `kernel.atomic` is atomic. A `TileOpInterface`
+    is the exception: its path leads to the first of many elements.
   }];
   let methods = [
     InterfaceMethod<"The reference that the path starts from.",
@@ -33,6 +34,27 @@ def Kernel_AccessOpInterface : OpInterface<"AccessOpInterface"> {
   ];
   let extraClassDeclaration = [{
     Space getSpace() { return getRoot().getType().getSpace(); }
+  }];
+}
+
+def Kernel_TileOpInterface
+    : OpInterface<"TileOpInterface", [Kernel_AccessOpInterface]> {
+  let cppNamespace = "::mlir::kernel";
+  let description = [{
+    An access that a subgroup makes together, to *runs* of elements of one
+    array. The first starts at the path, and each other `stride` elements after
+    the one before. Any lane may touch any of them, but no two lanes store to
+    one. An element that is out of range is left out.
+  }];
+  let methods = [
+    InterfaceMethod<"", "::mlir::TypedValue<::mlir::IntegerType>", "getStride">,
+    InterfaceMethod<"Whether a run is a column.", "bool", "getColumnMajor">,
+    InterfaceMethod<"", "::mlir::kernel::FragmentType", "getFragmentType">,
+  ];
+  let extraClassDeclaration = [{
+    int64_t getRunCount();
+    /// In elements of the array, which need not be those of the fragment.
+    int64_t getRunLength();
   }];
 }
 

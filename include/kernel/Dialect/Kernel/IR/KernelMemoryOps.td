@@ -71,6 +71,8 @@ def Kernel_ViewOp : Kernel_Op<"view",
 def Kernel_LengthOp : Kernel_Op<"length", [Pure, Kernel_Uniform]> {
   let summary = "The length of an array, or a side of an image";
   let description = [{
+    For a buffer whose last member has no length in its type, it is that one's.
+
     ```mlir
     %count = kernel.length %data : <array<? x f32>, storage>
     %height = kernel.length %picture y : <image<r32f>, image>

@@ -48,7 +48,7 @@ StringRef getMemoryName(Value root);
 /// Makes a 32-bit constant.
 Value createI32(OpBuilder &builder, Location location, int64_t value);
 
-/// Makes the zero of a scalar type.
+/// Makes the zero of a scalar or a fragment.
 Value createZero(OpBuilder &builder, Location location, Type type);
 
 } // namespace mlir::kernel

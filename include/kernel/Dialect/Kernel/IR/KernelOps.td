@@ -18,5 +18,6 @@ include "kernel/Dialect/Kernel/IR/KernelStructureOps.td"
 include "kernel/Dialect/Kernel/IR/KernelMemoryOps.td"
 include "kernel/Dialect/Kernel/IR/KernelSyncOps.td"
 include "kernel/Dialect/Kernel/IR/KernelValueOps.td"
+include "kernel/Dialect/Kernel/IR/KernelFragmentOps.td"
 
 #endif // KERNEL_OPS_TD

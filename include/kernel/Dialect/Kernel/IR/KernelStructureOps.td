@@ -57,6 +57,9 @@ def Kernel_FuncOp : Kernel_Op<"func", [
     static constexpr StringLiteral overlapGroupAttrName = "kernel.overlap_group";
     static constexpr StringLiteral coherentAttrName = "kernel.coherent";
     static constexpr StringLiteral unsharedAttrName = "kernel.unshared";
+    static constexpr StringLiteral inPlaceAttrName = "kernel.in_place";
+    static constexpr StringLiteral viewAttrName = "kernel.view";
+    static constexpr StringLiteral aliasesAttrName = "kernel.aliases";
 
     BlockArgument addParameter(StringRef name, RefType type, Location location,
                                unsigned set = 0);

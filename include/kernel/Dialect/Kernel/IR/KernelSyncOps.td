@@ -59,17 +59,26 @@ def Kernel_CombineOp : Kernel_SubgroupOp<"combine",
   let description = [{
     Combines `value` over the lanes that reach the op together: `all` of them,
     or those up to one's own (`inclusive`) or below it (`exclusive`). Floats
-    take `add`, `mins` and `maxs`. Bools vote, with `all and` or `all or`.
+    take `add`, `mul`, `mins` and `maxs`. Bools vote, with `all and` or `all or`.
+    With a `cluster`, a power of two, `all` stops at each multiple of it.
 
     ```mlir
     %before = kernel.combine exclusive add %count : i32
     %anyone = kernel.combine all or %found : i1
+    %ofQuad = kernel.combine all maxs %x cluster 4 : f32
     ```
   }];
   let arguments = (ins Kernel_LaneRange:$range, Kernel_Combiner:$combiner,
-                       Kernel_Scalar:$value);
+                       Kernel_Scalar:$value, OptionalAttr<I32Attr>:$cluster);
   let results = (outs Kernel_Scalar:$result);
-  let assemblyFormat = "$range $combiner $value attr-dict `:` type($value)";
+  let builders = [
+    OpBuilder<(ins "LaneRange":$range, "Combiner":$combiner, "Value":$value), [{
+      build($_builder, $_state, range, combiner, value, IntegerAttr());
+    }]>
+  ];
+  let assemblyFormat = [{
+    $range $combiner $value (`cluster` $cluster^)? attr-dict `:` type($value)
+  }];
   let hasVerifier = 1;
 }
 

@@ -22,6 +22,13 @@ namespace mlir::kernel {
 /// Whether memory may hold `type`, which is then of a fixed size.
 bool isDataType(Type type);
 
+/// The array of run-time length that `type` is, or has as its last member; or
+/// null.
+ArrayType getOpenArray(Type type);
+
+/// Whether a storage buffer may hold `type`.
+bool isBufferType(Type type);
+
 /// Whether an SSA value may have `type`: data that is not marked unsigned.
 bool isValueType(Type type);
 
@@ -39,6 +46,8 @@ Type getPartType(Type composite, int64_t position = 0);
 
 /// How many scalars data of `type` holds; saturates.
 uint64_t getScalarCount(Type type);
+/// The same for a buffer, whose open array has `openLength` elements.
+uint64_t getScalarCount(Type type, uint64_t openLength);
 
 /// The parts that lead from `type` to its scalar at `position`, and the other
 /// way round. Scalars count in the order of their paths.

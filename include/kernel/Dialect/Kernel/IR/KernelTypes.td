@@ -1,7 +1,7 @@
 //===- KernelTypes.td - Types of the kernel dialect -------*- tablegen -*-===//
 //
 // The scalars are i1, i8, i16, i32, i64, f16, f32 and f64, and a vector is the
-// builtin type with 2 to 4 of them. Memory and composites may also hold ui8 to
+// builtin type with 1 to 64 of them. Memory and composites may also hold ui8 to
 // ui64, which tell the host how to read the bits; they load as i8 to i64.
 //
 //===----------------------------------------------------------------------===//
@@ -22,8 +22,9 @@ def Kernel_ArrayType : Kernel_Type<"Array", "array"> {
   let summary = "Elements of one type";
   let description = [{
     A length of `?` (`ShapedType::kDynamic`) is allowed only for a whole storage
-    buffer, whose bound range decides it. A `stride` in bytes takes the place of
-    the one that the memory space would give, in a parameter.
+    buffer, or the last member of one. The bound range decides it. A `stride` in
+    bytes takes the place of the one that the memory space would give, in a
+    parameter.
 
     ```mlir
     !kernel.array<16 x array<17 x f32>>
@@ -97,6 +98,24 @@ def Kernel_StructType : Kernel_Type<"Struct", "struct"> {
       return $_get($_ctxt, name, memberNames, memberTypes, ArrayRef<uint32_t>());
     }]>
   ];
+  let genVerifyDecl = 1;
+}
+
+def Kernel_FragmentType : Kernel_Type<"Fragment", "fragment"> {
+  let summary = "One lane's share of a matrix that a subgroup holds";
+  let description = [{
+    Vulkan's cooperative matrix. Which lane has which elements is the device's
+    choice, and the same for all fragments of one shape and use. Only private
+    memory holds one. It has up to 256 rows and 256 columns.
+
+    ```mlir
+    !kernel.fragment<16 x 8 x f16, b>
+    !kernel.fragment<16 x 16 x f32, accumulator>
+    ```
+  }];
+  let parameters = (ins "int64_t":$rows, "int64_t":$columns, "Type":$element,
+                        EnumParameter<Kernel_FragmentUse>:$use);
+  let assemblyFormat = "`<` $rows `x` $columns `x` $element `,` $use `>`";
   let genVerifyDecl = 1;
 }
 

@@ -101,6 +101,21 @@ def Kernel_PackedDotOp : Kernel_WordOp<"packed_dot"> {
   let assemblyFormat = "$kind $lhs `,` $rhs attr-dict";
 }
 
+def Kernel_MulHighOp : Kernel_WordOp<"mul_high"> {
+  let summary = "The high word of a product of two words";
+  let description = [{
+    Unlike a product of `i64`, it needs no feature of the device.
+
+    ```mlir
+    %quotient = kernel.mul_high %n, %reciprocal
+    %high = kernel.mul_high signed %a, %b
+    ```
+  }];
+  let arguments = (ins I32:$lhs, I32:$rhs, UnitAttr:$is_signed);
+  let results = (outs I32:$result);
+  let assemblyFormat = "(`signed` $is_signed^)? $lhs `,` $rhs attr-dict";
+}
+
 def Kernel_ReverseBitsOp : Kernel_WordOp<"reverse_bits"> {
   let summary = "A word's bits in the opposite order";
   let arguments = (ins I32:$word);
@@ -129,4 +144,47 @@ def Kernel_UnpackHalfOp : Kernel_WordOp<"unpack_half"> {
   let arguments = (ins I32:$word);
   let results = (outs F32:$result);
   let assemblyFormat = "$word attr-dict";
+}
+
+def Kernel_LookupOp : Kernel_Op<"lookup", [Pure, Kernel_Uniform]> {
+  let summary = "An element of a constant table";
+  let description = [{
+    Gives zero if the unsigned `index` is out of range.
+
+    ```mlir
+    %prime = kernel.lookup %i in dense<[2, 3, 5, 7]> : tensor<4xi32> -> i32
+    ```
+  }];
+  let arguments = (ins I32:$index, ElementsAttr:$table);
+  let results = (outs Kernel_Number:$result);
+  let assemblyFormat = "$index `in` $table attr-dict `->` type($result)";
+  let hasVerifier = 1;
+  let hasFolder = 1;
+  let extraClassDeclaration = [{
+    /// The bits of what it gives for `position`.
+    uint64_t getBits(uint64_t position);
+  }];
+}
+
+def Kernel_UnmodelledOp : Kernel_Op<"unmodelled", [
+    Kernel_Varying, DeclareOpInterfaceMethods<MemoryEffectsOpInterface>]> {
+  let summary = "Stands for an instruction that has no op";
+  let description = [{
+    Its results may be anything. If it `acts`, it may read and write all of each
+    reference that it is given, and memory of its own, and may be a fence, a
+    signal or a wait. So a verdict stays sound, and no code can be made for it.
+
+    ```mlir
+    %texel = kernel.unmodelled "OpImageFetch"(%x, %y) : (i32, i32) -> f32
+    kernel.unmodelled "OpAtomicFMinEXT" acts(%data, %x)
+        : (!kernel.ref<array<? x f32>, storage>, f32) -> ()
+    ```
+  }];
+  let arguments = (ins StrAttr:$what, UnitAttr:$acts, Variadic<AnyType>:$inputs);
+  let results = (outs Variadic<Kernel_Value>:$outputs);
+  let assemblyFormat = [{
+    $what (`acts` $acts^)? `` `(` $inputs `)` attr-dict `:`
+    functional-type($inputs, $outputs)
+  }];
+  let hasVerifier = 1;
 }

@@ -14,6 +14,12 @@ inline bool hasOpenSize(FuncOp kernel) {
   return kernel->hasAttr(openSizeAttrName);
 }
 
+/// The flag that would give it its size.
+inline StringRef getSizeFlag(FuncOp kernel) {
+  auto flag = kernel->getAttrOfType<StringAttr>(openSizeAttrName);
+  return flag ? flag.getValue() : "--threads";
+}
+
 } // namespace mlir::kernel
 
 #endif // KERNEL_DIALECT_KERNEL_IR_OPENSIZE_H

@@ -27,9 +27,12 @@ Value getMemory(Value root);
 /// Whether `type` is an integer or a float of the widths that analyses follow.
 bool isNumber(Type type);
 
+/// Whether `type` is a number or a fragment, as values of the legal form are.
+bool isLegalValue(Type type);
+
 /// Whether `op` has effects or regions that no interface of ours describes, or
 /// is an access through a reference that is not a root. A branch or a loop that
-/// passes on more than numbers is not of the legal form, and is opaque too.
+/// passes on any other value is not of the legal form, and is opaque too.
 bool isOpaque(Operation *op);
 bool hasOpaqueOp(FuncOp kernel);
 /// The outermost opaque op that is or holds `op`; or null.

@@ -1,7 +1,7 @@
 //===- Carry.h - What a kernel keeps at the gpu stage -----------*- C++ -*-===//
 
-#ifndef KERNEL_LIB_CONVERSION_KERNELTOGPU_CARRY_H
-#define KERNEL_LIB_CONVERSION_KERNELTOGPU_CARRY_H
+#ifndef KERNEL_CONVERSION_CARRY_H
+#define KERNEL_CONVERSION_CARRY_H
 
 #include "kernel/Dialect/Kernel/IR/KernelOps.h"
 
@@ -11,13 +11,14 @@ namespace mlir::kernel {
 /// `gpu.func`. Lowering settles an open size, so that is not among them.
 inline void carryAttributes(Operation *from, Operation *to) {
   for (StringRef name :
-       {fusedAttrName, preconditionsAttrName, subgroupSizeAttrName,
-        vendorIdAttrName, cappedLoopsAttrName, minWorkgroupsAttrName,
-        minWorkgroupTotalAttrName})
+       {fusedAttrName, foreignAttrName, asWrittenAttrName, uncheckedAttrName,
+        volatileAttrName, nativeFloatsAttrName, preconditionsAttrName,
+        subgroupSizeAttrName, vendorIdAttrName, cappedLoopsAttrName,
+        minWorkgroupsAttrName, minWorkgroupTotalAttrName})
     if (Attribute value = from->getAttr(name))
       to->setAttr(name, value);
 }
 
 } // namespace mlir::kernel
 
-#endif // KERNEL_LIB_CONVERSION_KERNELTOGPU_CARRY_H
+#endif // KERNEL_CONVERSION_CARRY_H
