@@ -238,10 +238,10 @@ static void applyOverlaps(FuncOp kernel,
           return isWritable(kernel.getArgument(index));
         }));
     for (unsigned index : members)
-      if (isOne)
-        kernel.getArgument(index).replaceAllUsesWith(written);
-      else
+      if (!isOne)
         setOverlapGroup(kernel.getArgument(index), getMemoryName(written));
+      else if (index != written.getArgNumber())
+        kernel.getArgument(index).replaceAllUsesWith(written);
   }
 }
 

@@ -12,7 +12,7 @@ from pathlib import Path
 import numpy
 
 from commands import Failure, call, read_median, time_laps, time_process
-from report import Cost, Times, make_chart, make_cost_table, make_table
+from report import Cost, Times, make_chart, make_cost_table, make_import_table, make_table
 from workloads import Workload, is_right, make_workloads
 
 
@@ -32,11 +32,14 @@ class Bench:
             call("nvcc", "-std=c++17", "-O3", "-arch=native", self.sources / "twins" / "peers.cu",
                  "-lcublas", "-o", self.peers)
 
+    def find_twin(self, workload: Workload) -> Path:
+        return self.sources / "twins" / f"{workload.twin}.comp"
+
     def build_twin(self, workload: Workload, source: Path) -> Path:
         """The twin binds what the kernel does, so it takes the kernel's layout."""
         twin = self.scratch / "twin.spv"
         call("glslangValidator", "--target-env", "vulkan1.2", *workload.twin_flags,
-             self.sources / "twins" / f"{workload.twin}.comp", "-o", twin)
+             self.find_twin(workload), "-o", twin)
         layout = json.loads(call(self.kernelc, "build", source, *workload.source_flags,
                                  "--emit=layout", "-o", "-"))
         layout["kernels"][0]["variants"][0]["entry_point"] = "main"
@@ -52,10 +55,14 @@ class Bench:
         for name in workload.inputs:
             launch += ["--arg", f"{name}=@{self.scratch / name}"]
         ours: list[str | Path] = [self.kernelc, "run", source, *workload.source_flags, *launch]
+        imported: list[str | Path] = [self.kernelc, "run", self.find_twin(workload),
+                                      *workload.twin_flags, *launch]
         commands: dict[str, list[str | Path]] = {
             "glsl": [self.kernelc, "run", self.build_twin(workload, source), *launch],
             "portable": [*ours, "--target", "portable"],
             "kernelc": ours,
+            "imported, portable": [*imported, "--target", "portable"],
+            "imported": imported,
         }
         for peer in ["cuda", "library"] if workload.library else ["cuda"]:
             if self.peers:
@@ -76,7 +83,7 @@ class Bench:
                 raise Failure(f"{workload.name}: {contestant} gave a wrong result")
             times[contestant] = read_median(printed)
             self.device_name = "".join(re.findall(r" on (.*)\)", printed)) or self.device_name
-            print(f"  {contestant:9}{times[contestant]:10.4f} ms, right", file=sys.stderr)
+            print(f"  {contestant:18}{times[contestant]:10.4f} ms, right", file=sys.stderr)
         return times
 
     def measure_host(self, name: str, label: str, count: int) -> Cost:
@@ -130,7 +137,8 @@ def main(prefix: Path, version: str) -> int:
             for number, workload in enumerate(workloads, 1):
                 print(f"[{number}/{len(workloads)}] {workload.name}", file=sys.stderr)
                 times[workload.name] = bench.measure(workload)
-            print(f"On {bench.device_name}:\n\n{make_table(times)}", end="", flush=True)
+            print(f"On {bench.device_name}:\n\n{make_table(times)}\n{make_import_table(times)}",
+                  end="", flush=True)
             if not options.names:
                 print(f"\n{make_cost_table(bench.measure_costs(options.small))}", end="")
         options.chart.write_text(make_chart(times, bench.device_name), encoding="utf-8")

@@ -50,6 +50,19 @@ def make_table(times: Times) -> str:
     return join_rows(lines)
 
 
+def make_import_table(times: Times) -> str:
+    """What kernelc makes of the GLSL twins themselves."""
+    lines = [["GLSL through kernelc", "portable, ms", "over glslang's time", "tuned, ms",
+              "of our source's speed"]]
+    shares = {name: row["kernelc"] / row["imported"] for name, row in times.items()}
+    for name, row in times.items():
+        portable = row["imported, portable"]
+        lines.append([name, f"{portable:.4g}", f"{portable / row['glsl']:.2f}×",
+                      f"{row['imported']:.4g}", f"{shares[name]:.2f}"])
+    lines.append(["geometric mean", "", "", "", f"{geometric_mean(shares.values()):.2f}"])
+    return join_rows(lines)
+
+
 def make_chart(times: Times, device: str) -> str:
     """Bars on a logarithmic axis, which start from the GLSL twin."""
     origin, per_doubling, row_height, top = 190, 62, 38, 56
