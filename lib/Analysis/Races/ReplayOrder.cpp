@@ -119,7 +119,8 @@ ReplayOrder::Event ReplayOrder::getEvent(Operation *op, Spaces space,
           workgroup,
           bitEnumContainsAny(acquired[lane], space),
           space != Spaces::Shared &&
-              bitEnumContainsAny(acquiredByAny & fencedForDevice, space)};
+              bitEnumContainsAny(acquiredByAny & fencedForDevice, space),
+          isa<TileOpInterface>(op) && subgroupSize > 1 && (lane ^ 1) < size};
 }
 
 bool ReplayOrder::precedes(const Event &earlier, const Event &now,
@@ -127,7 +128,9 @@ bool ReplayOrder::precedes(const Event &earlier, const Event &now,
   if (earlier.workgroup != now.workgroup)
     return false;
   const Times &own = times[getIndex(space)];
-  return earlier.lane == now.lane || earlier.time < own.ordered[earlier.lane] ||
+  bool isOwn =
+      earlier.lane == now.lane && !earlier.isOfAnyLane && !now.isOfAnyLane;
+  return isOwn || earlier.time < own.ordered[earlier.lane] ||
          (earlier.time < own.orderedInSubgroup[earlier.lane] &&
           earlier.lane / subgroupSize == now.lane / subgroupSize);
 }

@@ -31,6 +31,8 @@ public:
     /// Whether a hand-over may have come before it, from an invocation of its
     /// workgroup, and from another workgroup.
     bool followsPeer = false, followsOther = false;
+    /// It is of a tile, so the lane beside this one may have made it instead.
+    bool isOfAnyLane = false;
   };
 
   explicit ReplayOrder(FuncOp kernel);

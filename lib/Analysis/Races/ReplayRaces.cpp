@@ -25,6 +25,9 @@ void Replay::report(const Touch &first, const Touch &second, const Touch &now,
   };
   outcome.witness = {
       getSide(first), getSide(second), {}, request->inputs, isCertain};
+  if (first.workgroup == second.workgroup && first.lane == second.lane)
+    (first.isOfAnyLane ? outcome.witness->first : outcome.witness->second)
+        .localIndex ^= 1;
   for (Value index : cast<AccessOpInterface>(now.op).getIndices())
     outcome.witness->element.push_back(values[index].bits[now.lane]);
   if (placeInTile != 0)

@@ -92,6 +92,9 @@ static std::optional<uint64_t> parseScalar(StringRef text, Type type) {
   if (width == 1 && (text == "true" || text == "false"))
     return text == "true";
   unsigned radix = text.starts_with("0x") ? 0 : 10;
+  // An application gives a bool as a word, and any but 0 is true.
+  if (uint32_t word = 0; width == 1 && !text.getAsInteger(radix, word))
+    return word != 0;
   if (uint64_t bits = 0;
       !text.getAsInteger(radix, bits) && llvm::isUIntN(width, bits))
     return bits;
