@@ -3,6 +3,7 @@
 #include "Hearing.h"
 
 #include "kernel-runtime/Launcher.h"
+#include "kernel/Dialect/Kernel/IR/DataLayout.h"
 #include "kernel/Driver/Bundle.h"
 #include "kernel/Driver/Pipelines.h"
 #include "kernel/Interpreter/Interpreter.h"
@@ -19,8 +20,12 @@ namespace runtime = ::kernel::runtime;
 static const Trial reference = {"-O0 --interpret",
                                 {.optimize = false, .interpret = true}};
 
-static Status launch(const Sample &sample, KernelDevice device,
-                     StringRef bundle, std::vector<Buffer> &buffers) {
+/// `positions` picks among the sample's arguments, for a kernel that takes them
+/// in another order.
+static Status
+launch(const Sample &sample, KernelDevice device, StringRef bundle,
+       std::vector<Buffer> &buffers,
+       std::optional<ArrayRef<unsigned>> positions = std::nullopt) {
   KernelProgram program = nullptr;
   SmallVector<KernelArgument> arguments = {
       {.value = {&sample.uniform, sizeof(uint32_t)}}};
@@ -38,9 +43,12 @@ static Status launch(const Sample &sample, KernelDevice device,
                                   buffer.words.data(),
                                   &arguments.emplace_back().buffer));
   kernelDeviceKeepOutput(device);
+  SmallVector<KernelArgument> given = arguments;
+  if (positions)
+    given = llvm::map_to_vector(
+        *positions, [&](unsigned position) { return arguments[position]; });
   KERNEL_TRY(kernelLaunch(function, sample.groups[0], sample.groups[1],
-                          sample.groups[2], arguments.data(),
-                          arguments.size()));
+                          sample.groups[2], given.data(), given.size()));
   for (auto [buffer, argument] :
        llvm::zip_equal(buffers, llvm::drop_begin(arguments)))
     KERNEL_TRY(kernelBufferRead(argument.buffer, 0, 4 * buffer.words.size(),
@@ -118,22 +126,22 @@ static FailureOr<std::string> createBundle(FuncOp kernel,
   return compileBundle(*merged->getOps<FuncOp>().begin(), reference.options);
 }
 
-Status Hearing::withCode(const Trial &trial,
+Status Hearing::withCode(FuncOp kernel, const Trial &trial,
                          function_ref<Status(KernelDevice, StringRef)> use,
                          std::optional<unsigned> subgroupSize) {
   // Samples stray out of range on purpose.
   ScopedDiagnosticHandler quiet(
-      compilation.getContext(), [](Diagnostic &diagnostic) {
+      kernel.getContext(), [](Diagnostic &diagnostic) {
         return success(diagnostic.getSeverity() != DiagnosticSeverity::Error);
       });
-  FailureOr<std::string> bundle = createBundle(getKernel(), trial.options);
+  FailureOr<std::string> bundle = createBundle(kernel, trial.options);
   if (failed(bundle))
     return runtime::runError("it does not compile");
   if (!trial.options.interpret)
     return use(judge.vulkan, *bundle);
   InterpreterFindings findings;
   KernelDevice interpreter = createInterpreter(
-      compilation.getContext(),
+      kernel.getContext(),
       {.subgroupSize = subgroupSize.value_or(judge.subgroupSize),
        .seed = trial.order,
        .stepLimit = 30'000'000},
@@ -147,12 +155,57 @@ Status Hearing::withCode(const Trial &trial,
   return status;
 }
 
-Status Hearing::run(const Trial &trial, std::vector<Buffer> &buffers) {
-  return withCode(trial, [&](KernelDevice device, StringRef bundle) {
-    bool isNew = passed.emplace(bundle.str(), trial.order).second;
-    buffers = isNew ? inputs : expected;
-    return isNew ? launch(sample, device, bundle, buffers) : Status();
+/// For each parameter of `read`, that of `original` with its binding. Fails if
+/// one has none, as the buffer for printed text has not.
+static FailureOr<SmallVector<unsigned>> matchParameters(FuncOp read,
+                                                        FuncOp original) {
+  Bindings own(original);
+  SmallVector<unsigned> positions;
+  for (const Binding &binding : Bindings(read).parameters) {
+    const Binding *match =
+        llvm::find_if(own.parameters, [&](const Binding &other) {
+          return binding.isPushConstant
+                     ? other.isPushConstant
+                     : !other.isPushConstant && binding.set == other.set &&
+                           binding.binding == other.binding;
+        });
+    if (match == own.parameters.end())
+      return failure();
+    positions.push_back(match - own.parameters.begin());
+  }
+  return positions;
+}
+
+Status Hearing::runReadBack(const Trial &trial, std::vector<Buffer> &buffers) {
+  FailureOr<SPIRVModule> emitted = compileSPIRV(getKernel(), *trial.roundTrip);
+  if (failed(emitted))
+    return runtime::runError("it does not compile");
+  Compilation reading(
+      llvm::MemoryBuffer::getMemBuffer(emitted->binary, "emitted.spv"), {},
+      stream);
+  if (failed(reading.import(*findLanguage("emitted.spv"))) ||
+      failed(reading.check(/*warnsOfRaces=*/false)))
+    return runtime::runError("it is not read back");
+  FuncOp read = reading.getKernels().front();
+  FailureOr<SmallVector<unsigned>> positions =
+      matchParameters(read, getKernel());
+  buffers = succeeded(positions) ? inputs : expected;
+  if (failed(positions))
+    return {};
+  return withCode(read, trial, [&](KernelDevice device, StringRef bundle) {
+    return launch(sample, device, bundle, buffers, *positions);
   });
+}
+
+Status Hearing::run(const Trial &trial, std::vector<Buffer> &buffers) {
+  if (trial.roundTrip)
+    return runReadBack(trial, buffers);
+  return withCode(
+      getKernel(), trial, [&](KernelDevice device, StringRef bundle) {
+        bool isNew = passed.emplace(bundle.str(), trial.order).second;
+        buffers = isNew ? inputs : expected;
+        return isNew ? launch(sample, device, bundle, buffers) : Status();
+      });
 }
 
 Status Hearing::runReference() { return run(reference, expected); }
@@ -209,7 +262,7 @@ Status kernelfuzz::launchWitness(FuncOp kernel, const Witness &witness,
 
 Status Hearing::runWitness(const Witness &witness) {
   return withCode(
-      reference,
+      getKernel(), reference,
       [&](KernelDevice device, StringRef bundle) {
         return launchWitness(getKernel(), witness, device, bundle);
       },

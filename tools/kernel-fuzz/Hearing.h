@@ -38,8 +38,9 @@ public:
 private:
   bool changesNothing(llvm::StringRef pipeline);
   Status run(const Trial &trial, std::vector<Buffer> &buffers);
+  Status runReadBack(const Trial &trial, std::vector<Buffer> &buffers);
   /// Calls `use` with the trial's device and bundle.
-  Status withCode(const Trial &trial,
+  Status withCode(mlir::kernel::FuncOp kernel, const Trial &trial,
                   llvm::function_ref<Status(KernelDevice, llvm::StringRef)> use,
                   std::optional<unsigned> subgroupSize = std::nullopt);
 

@@ -18,6 +18,8 @@ struct Trial {
   uint64_t order = 0;
   /// One sample in this many gets it. Neighbours in a list take turns.
   unsigned period = 1;
+  /// If given, the kernel is first built to SPIR-V in this way, and read back.
+  std::optional<mlir::kernel::CompileOptions> roundTrip = std::nullopt;
 };
 
 struct Fault {

@@ -58,6 +58,25 @@ static void addPassTrials(std::vector<Trial> &trials, unsigned subgroupSize) {
     add(llvm::formatv("kernel-{0}{{subgroup-size={1}}", pass, subgroupSize));
 }
 
+static void addRoundTrips(std::vector<Trial> &trials, KernelDevice vulkan) {
+  auto add = [&](bool optimizesFirst, bool interprets, unsigned period) {
+    trials.push_back({llvm::formatv("{0} --emit=spirv, and then {1}{2}",
+                                    optimizesFirst ? "-O2" : "-O0",
+                                    optimizesFirst ? "-O0" : "-O2",
+                                    interprets ? " --interpret" : ""),
+                      {.optimize = !optimizesFirst,
+                       .interpret = interprets,
+                       .target = "portable"},
+                      /*order=*/0,
+                      period,
+                      {{.optimize = optimizesFirst, .target = "portable"}}});
+  };
+  for (bool optimizesFirst : {false, true})
+    add(optimizesFirst, /*interprets=*/true, /*period=*/4);
+  if (vulkan)
+    add(/*optimizesFirst=*/false, /*interprets=*/false, /*period=*/2);
+}
+
 static void addDeviceTrials(std::vector<Trial> &trials, KernelDevice vulkan) {
   trials.push_back(
       {"-O0 --target portable", {.optimize = false, .target = "portable"}});
@@ -78,6 +97,7 @@ std::vector<Trial> kernelfuzz::makeOwnTrials(unsigned subgroupSize,
   if (subgroupSize == 32)
     addTunedTrials(trials);
   addPassTrials(trials, subgroupSize);
+  addRoundTrips(trials, vulkan);
   if (vulkan)
     addDeviceTrials(trials, vulkan);
   return trials;
