@@ -5,7 +5,7 @@ import lit.formats
 
 config.name = "kernelc"
 config.test_format = lit.formats.ShTest(execute_external=True)
-config.suffixes = [".mlir", ".mi", ".lisp", ".test"]
+config.suffixes = [".mlir", ".mi", ".lisp", ".comp", ".hlsl", ".test"]
 config.excludes = ["Inputs"]
 config.test_source_root = os.path.join(config.source_root, "test")
 config.test_exec_root = os.path.join(config.binary_root, "test")
@@ -29,6 +29,8 @@ config.substitutions += [
     ("%exits", os.path.join(config.test_source_root, "Inputs", "exits")),
     # `%witnessed FILE FLAGS` prints verdicts, and runs the witness of each race.
     ("%witnessed", os.path.join(config.test_source_root, "Inputs", "witnessed")),
+    # `%like-glslang FILE FLAGS` holds kernelc against glslang's own module, on the device.
+    ("%like-glslang", os.path.join(config.test_source_root, "Inputs", "like-glslang")),
 ]
 
 # SBCL and the system's linker cannot use libraries that were built with these.

@@ -18,8 +18,11 @@ static Status validate(const std::vector<uint32_t> &words) {
   tools.SetMessageConsumer([&](spv_message_level_t, const char *,
                                const spv_position_t &,
                                const char *message) { problem = message; });
+  spvtools::ValidatorOptions options;
+  options.SetScalarBlockLayout(true);
   // The validator takes either byte order, and Vulkan only the host's.
-  if (tools.Validate(words) && words[0] == mlir::spirv::kMagicNumber)
+  if (tools.Validate(words.data(), words.size(), options) &&
+      words[0] == mlir::spirv::kMagicNumber)
     return {};
   return usageError("it is not valid SPIR-V: ", problem);
 }

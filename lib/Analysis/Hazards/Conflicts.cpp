@@ -12,6 +12,9 @@
 //  5. Two roots may overlap at any distance, so their indices say nothing.
 //  6. Two tickets are apart only if both come from one element, in range, that
 //     the two invocations share.
+//  7. Two subgroups have two ids, so they are apart if the ranges of an index
+//  are
+//     for each two.
 //
 //===----------------------------------------------------------------------===//
 
@@ -133,6 +136,29 @@ static bool overlap(const Footprint &first, const Footprint &second,
         return true;
   }
   return false;
+}
+
+/// Whether each subgroup has a stretch of its own.
+static bool areSubgroupsApart(Trace &trace, TermRef first, TermRef second) {
+  constexpr uint64_t maxSubgroups = 64;
+  uint64_t count = trace.subgroup->getMax() + 1;
+  if (count > maxSubgroups)
+    return false;
+  SmallVector<std::array<llvm::ConstantRange, 2>, 0> ranges;
+  for (uint64_t id : llvm::seq(count)) {
+    DenseMap<TermRef, TermRef> memo = {
+        {trace.subgroup, trace.terms.getConstant(id)}};
+    auto getRange = [&](TermRef index) {
+      return trace.terms.substitute(index, std::identity(), memo)->range;
+    };
+    std::array own = {getRange(first), getRange(second)};
+    for (const auto &other : ranges)
+      if (!own[0].intersectWith(other[1]).isEmptySet() ||
+          !own[1].intersectWith(other[0]).isEmptySet())
+        return false;
+    ranges.push_back(own);
+  }
+  return true;
 }
 
 /// Leaves it undecided if the solver might know better.
@@ -304,6 +330,10 @@ Finding Conflicts::ask(const Step &first, const Step &second, TripShift &shift,
     key.push_back(reinterpret_cast<uintptr_t>(&shift));
   if (auto known = answers.find(key); known != answers.end())
     return known->second;
+  if (parties.areInTwoSubgroups && llvm::any_of(pair.indices, [&](auto sides) {
+        return areSubgroupsApart(trace, sides.first, sides.second);
+      }))
+    return answers[key] = Finding::ApartByRanges;
   Finding answer = Finding::Undecided;
   if (budget.spend(100) && !parties.areInTwoWorkgroups) {
     Pair reduced = pair;
