@@ -28,7 +28,7 @@ kernel.func @all_stages(%point: !point) workgroup_size [1, 1, 1] {
 // CHECK-NEXT:    kernel.id local x
 // CHECK-NEXT:    kernel.return
 gpu.module @device {
-  gpu.func @from_the_gpu_stage() kernel attributes {known_block_size = array<i32: 64, 1, 1>} {
+  gpu.func @from_the_gpu_stage() kernel attributes {known_block_size = array<i32: 64, 1, 1>, kernel.fused} {
     %me = gpu.thread_id x
     gpu.return
   }

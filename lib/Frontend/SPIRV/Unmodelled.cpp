@@ -91,14 +91,26 @@ Item Emitter::createUnknown(const TypeInfo &type, Value seed) {
               .getOutputs()};
 }
 
-/// Any word that is an id counts as an operand, so a literal can only make the
-/// op reach more.
+/// The words that may be ids. Where we do not know which are literals, all are
+/// taken, which can only make the op reach more.
+static ArrayRef<uint32_t> getOperands(const Instruction &instruction,
+                                      bool hasResult) {
+  ArrayRef<uint32_t> words = instruction.from(hasResult ? 2 : 0);
+  if (llvm::is_contained({OpLoad, newer::cooperativeMatrixLoad},
+                         instruction.opcode))
+    return words.take_front(instruction.opcode == OpLoad ? 1 : 3);
+  if (llvm::is_contained({OpStore, newer::cooperativeMatrixStore},
+                         instruction.opcode))
+    return words.take_front(instruction.opcode == OpStore ? 2 : 4);
+  return words;
+}
+
 void Emitter::emitUnmodelled(const Twine &feature) {
   bool hasResult = module.hasResult(current);
   // What gives nothing must do something.
   bool acts = !hasResult || getResultType().kind == TypeInfo::Void;
   llvm::SetVector<Value> inputs;
-  for (uint32_t word : current.from(hasResult ? 2 : 0))
+  for (uint32_t word : getOperands(current, hasResult))
     if (!isOver())
       addReachable(word, inputs, acts);
   // These only make a pointer, or look at one. Whoever uses it reaches the

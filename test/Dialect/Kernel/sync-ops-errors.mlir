@@ -29,7 +29,7 @@ kernel.func @subgroup_fence() workgroup_size [1, 1, 1] {
 kernel.func @bits_of_floats() workgroup_size [1, 1, 1] {
   %one = arith.constant 1.0 : f32
   %sum = kernel.combine all add %one : f32
-  // expected-error @+1 {{of floats takes 'add', 'mins' or 'maxs'}}
+  // expected-error @+1 {{of floats takes 'add', 'mul', 'mins' or 'maxs'}}
   %bits = kernel.combine all xor %one : f32
   kernel.return
 }

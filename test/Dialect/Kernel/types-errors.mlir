@@ -34,7 +34,7 @@ func.func private @doubles(!kernel.matrix<2 x vector<2xf64>>)
 // -----
 func.func private @accepted(!kernel.struct<"s", "x": array<4 x f32>>)
 // expected-error @+1 {{a struct cannot hold '!kernel.array<? x f32>'}}
-func.func private @open_ended(!kernel.struct<"s", "x": array<? x f32>>)
+func.func private @open_in_the_middle(!kernel.struct<"s", "x": array<? x f32>, "y": f32>)
 
 // -----
 // Each has four of the one before: !s8 has 87,380 members in all.

@@ -13,8 +13,8 @@ kernel.func @words() workgroup_size [1, 1, 1] {
 
 // -----
 kernel.func @long_vector() workgroup_size [1, 1, 1] {
-  // expected-error @+1 {{a kernel cannot hold a value of type 'vector<5xf32>'}}
-  %ones = arith.constant dense<1.0> : vector<5xf32>
+  // expected-error @+1 {{a kernel cannot hold a value of type 'vector<65xf32>'}}
+  %ones = arith.constant dense<1.0> : vector<65xf32>
   kernel.return
 }
 

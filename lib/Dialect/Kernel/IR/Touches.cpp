@@ -70,10 +70,13 @@ Operation *kernel::findOpaqueAncestor(Operation *op) {
   return outermost;
 }
 
+/// Any op but an access may keep a reference for a later one. An unmodelled op
+/// is given all that it could reach.
 static bool canReach(Operation *opaque, Value root) {
   return llvm::any_of(root.getUsers(), [&](Operation *user) {
     return opaque->isAncestor(user) ||
-           !isa<AccessOpInterface, LengthOp, WideLoadOp>(user);
+           (!isa<UnmodelledOp>(opaque) &&
+            !isa<AccessOpInterface, LengthOp, WideLoadOp>(user));
   });
 }
 

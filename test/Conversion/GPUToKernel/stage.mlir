@@ -10,7 +10,7 @@
 // CHECK-NEXT:    kernel.barrier workgroup <shared>
 // CHECK-NEXT:    kernel.return
 gpu.module @device {
-  gpu.func @plain() kernel attributes {known_block_size = array<i32: 64, 1, 1>} {
+  gpu.func @plain() kernel attributes {known_block_size = array<i32: 64, 1, 1>, kernel.fused} {
     %me = gpu.thread_id x
     gpu.barrier
     gpu.return
@@ -23,7 +23,7 @@ gpu.module @others {
   // CHECK:         kernel.id workgroup y
   // CHECK:         kernel.id workgroup_size z
   // CHECK:         kernel.id workgroup_count x
-  gpu.func @ids() kernel attributes {known_block_size = array<i32: 4, 4, 4>} {
+  gpu.func @ids() kernel attributes {known_block_size = array<i32: 4, 4, 4>, kernel.fused} {
     %i = gpu.global_id x
     %group = gpu.block_id y
     %size = gpu.block_dim z
