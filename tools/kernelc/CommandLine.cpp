@@ -39,7 +39,7 @@ static Status choose(std::string &field, StringRef flag, StringRef value,
 
 static Status define(CommandLine &line, StringRef definition) {
   auto [name, value] = definition.split('=');
-  if (name.empty() || value.empty())
+  if (name.empty())
     return usageError("-D takes NAME=VALUE, not '", definition.str(), "'");
   line.compile.import.definitions.emplace_back(name, value);
   return {};

@@ -71,7 +71,7 @@ std::vector<std::string> Glslang::getWords(StringRef program) const {
                         "--shift-uav-binding", "144", "--shift-sampler-binding",
                         "208");
   for (const auto &[name, value] : options.definitions)
-    words.push_back("-D" + name + "=" + value);
+    words.push_back("-D" + name + (value.empty() ? "" : "=") + value);
   StringRef home = llvm::sys::path::parent_path(file.getBufferIdentifier());
   words.push_back("-I" + (home.empty() ? "." : home.str()));
   for (const std::string &include : options.includeFolders)
