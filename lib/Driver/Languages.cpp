@@ -8,6 +8,7 @@
 #include "kernel/Frontend/Limits.h"
 #include "kernel/Frontend/Miri.h"
 #include "kernel/Frontend/SPIRV.h"
+#include "mlir/IR/Verifier.h"
 #include "mlir/Parser/Parser.h"
 #include "llvm/Support/Path.h"
 
@@ -49,6 +50,29 @@ static StringRef findLongNumber(StringRef text) {
   return {};
 }
 
+/// Other tools leave attributes and host code of their own dialects, which are
+/// of no use here.
+static OwningOpRef<ModuleOp> parseIR(llvm::SourceMgr &source,
+                                     MLIRContext *context) {
+  context->allowUnregisteredDialects();
+  OwningOpRef<ModuleOp> module = parseSourceFile<ModuleOp>(
+      source, ParserConfig(context, /*verifyAfterParse=*/false));
+  if (!module)
+    return {};
+  module->walk([](gpu::GPUModuleOp device) { device.removeTargetsAttr(); });
+  return succeeded(verify(*module)) ? std::move(module) : nullptr;
+}
+
+static LogicalResult refuseUnknownOps(ModuleOp module) {
+  WalkResult result = module.walk([](Operation *op) -> WalkResult {
+    if (op->isRegistered())
+      return WalkResult::advance();
+    return emitError(op->getLoc())
+           << "'" << op->getName() << "' is of no dialect that we know";
+  });
+  return failure(result.wasInterrupted());
+}
+
 static OwningOpRef<ModuleOp> importIR(llvm::SourceMgr &source,
                                       MLIRContext *context,
                                       const ImportOptions &options) {
@@ -78,7 +102,7 @@ static OwningOpRef<ModuleOp> importIR(llvm::SourceMgr &source,
         << "' for -D to override";
     return {};
   }
-  OwningOpRef<ModuleOp> module = parseSourceFile<ModuleOp>(source, context);
+  OwningOpRef<ModuleOp> module = parseIR(source, context);
   // Every verb needs its kernels, and only here is --threads at hand.
   auto readGPUDialect = [&](OpPassManager &manager) {
     manager.addPass(createConvertGPUToKernelPass(
@@ -89,7 +113,8 @@ static OwningOpRef<ModuleOp> importIR(llvm::SourceMgr &source,
   if (module && context->getLoadedDialect<gpu::GPUDialect>() &&
       failed(runPipeline(*module, readGPUDialect)))
     return {};
-  return module;
+  return module && succeeded(refuseUnknownOps(*module)) ? std::move(module)
+                                                        : nullptr;
 }
 
 ArrayRef<Language> kernel::getLanguages() {

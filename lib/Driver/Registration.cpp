@@ -10,6 +10,7 @@
 #include "mlir/Dialect/Affine/IR/AffineOps.h"
 #include "mlir/Dialect/ControlFlow/IR/ControlFlow.h"
 #include "mlir/Dialect/Func/IR/FuncOps.h"
+#include "mlir/Dialect/Index/IR/IndexDialect.h"
 #include "mlir/Dialect/LLVMIR/LLVMDialect.h"
 #include "mlir/Dialect/MemRef/IR/MemRef.h"
 #include "mlir/Dialect/UB/IR/UBOps.h"
@@ -25,11 +26,11 @@ using namespace mlir::kernel;
 
 void mlir::kernel::registerDialects(DialectRegistry &registry) {
   registry.insert<KernelDialect, host::HostDialect>();
-  registry
-      .insert<affine::AffineDialect, memref::MemRefDialect, arith::ArithDialect,
-              cf::ControlFlowDialect, func::FuncDialect, gpu::GPUDialect,
-              LLVM::LLVMDialect, math::MathDialect, scf::SCFDialect,
-              spirv::SPIRVDialect, ub::UBDialect, vector::VectorDialect>();
+  registry.insert<affine::AffineDialect, memref::MemRefDialect,
+                  arith::ArithDialect, cf::ControlFlowDialect,
+                  func::FuncDialect, gpu::GPUDialect, index::IndexDialect,
+                  LLVM::LLVMDialect, math::MathDialect, scf::SCFDialect,
+                  spirv::SPIRVDialect, ub::UBDialect, vector::VectorDialect>();
 }
 
 static void registerPipelines() {

@@ -275,6 +275,31 @@ static void applyOnce(FuncOp kernel, void (*populate)(RewritePatternSet &)) {
   walkAndApplyPatterns(kernel, std::move(patterns));
 }
 
+static LogicalResult expandCopy(memref::CopyOp copy,
+                                PatternRewriter &rewriter) {
+  auto type = dyn_cast<MemRefType>(copy.getSource().getType());
+  if (!type || !isa<MemRefType>(copy.getTarget().getType()))
+    return failure();
+  ImplicitLocOpBuilder builder(copy.getLoc(), rewriter);
+  SmallVector<Value> starts(type.getRank(),
+                            arith::ConstantIndexOp::create(builder, 0)),
+      steps(type.getRank(), arith::ConstantIndexOp::create(builder, 1));
+  auto ends =
+      llvm::map_to_vector(llvm::seq(type.getRank()), [&](int64_t dimension) {
+        return builder.createOrFold<memref::DimOp>(copy.getSource(), dimension);
+      });
+  scf::buildLoopNest(
+      builder, copy.getLoc(), starts, ends, steps,
+      [&](OpBuilder &body, Location location, ValueRange place) {
+        memref::StoreOp::create(
+            body, location,
+            memref::LoadOp::create(body, location, copy.getSource(), place),
+            copy.getTarget(), place);
+      });
+  rewriter.eraseOp(copy);
+  return success();
+}
+
 static void expandSwitch(scf::IndexSwitchOp op) {
   IRRewriter rewriter(op);
   ImplicitLocOpBuilder builder(op.getLoc(), op);
@@ -333,7 +358,10 @@ LogicalResult KernelReader::read(ArrayRef<int32_t> threads) {
       failed(launch ? addAttributions(launch) : addAttributions(function)) ||
       failed(copy(source->getRegion(0), mapping)) || failed(inlineCalls()))
     return failure();
+  kernel.walk(expandIndexOp);
   // Each of these may make what a later one takes.
+  applyOnce(kernel,
+            [](RewritePatternSet &patterns) { patterns.add(expandCopy); });
   applyOnce(kernel, memref::populateExpandStridedMetadataPatterns);
   applyOnce(kernel, affine::populateAffineExpandIndexOpsPatterns);
   applyOnce(kernel, populateAffineToVectorConversionPatterns);

@@ -256,6 +256,8 @@ std::optional<MemRefs::Run> MemRefs::getRun(Operation *op) {
 LogicalResult MemRefs::raiseAccess(Operation *op) {
   std::optional<Run> run = getRun(op);
   bool isAtomic = isa<memref::AtomicRMWOp, memref::GenericAtomicRMWOp>(op);
+  if (!run && isa<VectorTransferOpInterface>(op))
+    return refuse(op) << ", unless its vector has one dimension";
   if (!run && !isAtomic)
     return refuse(op);
   // An atomic's indices follow its memref.

@@ -20,6 +20,8 @@ bool raiseId(Operation *op);
 LogicalResult raiseCollective(Operation *op);
 /// Spells out an op on vectors that the legal form has no splitting for.
 void expandVectorOp(Operation *op);
+/// Replaces an op of the index dialect by that of `arith`.
+void expandIndexOp(Operation *op);
 
 InFlightDiagnostic refuse(Operation *op);
 /// An `index` as an `i32`, and back.
