@@ -54,8 +54,9 @@ static bool isOfGPUStage(Operation *op) {
   if (!isa<gpu::GPUFuncOp>(op))
     return false;
   WalkResult result = op->walk([](Operation *inner) {
-    return isa<KernelDialect>(inner->getDialect()) ? WalkResult::interrupt()
-                                                   : WalkResult::advance();
+    return isa_and_present<KernelDialect>(inner->getDialect())
+               ? WalkResult::interrupt()
+               : WalkResult::advance();
   });
   return result.wasInterrupted() ||
          llvm::any_of(op->getRegion(0).getArgumentTypes(),

@@ -7,6 +7,7 @@
 #include "mlir/Dialect/Affine/Transforms/Transforms.h"
 #include "mlir/Dialect/ControlFlow/IR/ControlFlowOps.h"
 #include "mlir/Dialect/Func/IR/FuncOps.h"
+#include "mlir/Dialect/Math/Transforms/Passes.h"
 #include "mlir/Dialect/MemRef/Transforms/Transforms.h"
 #include "mlir/Dialect/UB/IR/UBOps.h"
 #include "mlir/Dialect/Vector/IR/VectorOps.h"
@@ -300,6 +301,17 @@ static LogicalResult expandCopy(memref::CopyOp copy,
   return success();
 }
 
+/// For the functions that Vulkan lacks.
+static void populateMathPatterns(RewritePatternSet &patterns) {
+  math::populateExpansionPatterns(
+      patterns, {"acosh", "asinh", "atanh", "clampf", "fpowi"});
+  populateMathPolynomialApproximationPatterns(patterns, [](StringRef name) {
+    return llvm::is_contained(
+        {"math.cbrt", "math.erf", "math.erfc", "math.expm1", "math.log1p"},
+        name);
+  });
+}
+
 static void expandSwitch(scf::IndexSwitchOp op) {
   IRRewriter rewriter(op);
   ImplicitLocOpBuilder builder(op.getLoc(), op);
@@ -342,7 +354,7 @@ static LogicalResult raise(Operation *op) {
     op->erase();
   } else if (auto choice = dyn_cast<scf::IndexSwitchOp>(op)) {
     expandSwitch(choice);
-  } else if (isa<vector::VectorDialect>(op->getDialect())) {
+  } else if (isa_and_present<vector::VectorDialect>(op->getDialect())) {
     expandVectorOp(op);
   } else if (!raiseId(op)) {
     return raiseCollective(op);
@@ -362,6 +374,7 @@ LogicalResult KernelReader::read(ArrayRef<int32_t> threads) {
   // Each of these may make what a later one takes.
   applyOnce(kernel,
             [](RewritePatternSet &patterns) { patterns.add(expandCopy); });
+  applyOnce(kernel, populateMathPatterns);
   applyOnce(kernel, memref::populateExpandStridedMetadataPatterns);
   applyOnce(kernel, affine::populateAffineExpandIndexOpsPatterns);
   applyOnce(kernel, populateAffineToVectorConversionPatterns);

@@ -22,6 +22,8 @@ constexpr auto cooperativeMatrixLoad = static_cast<spv::Op>(4457);
 constexpr auto cooperativeMatrixStore = static_cast<spv::Op>(4458);
 constexpr auto cooperativeMatrixMulAdd = static_cast<spv::Op>(4459);
 constexpr auto cooperativeMatrixLength = static_cast<spv::Op>(4460);
+constexpr auto typeTensorLayout = static_cast<spv::Op>(5370);
+constexpr auto typeTensorView = static_cast<spv::Op>(5371);
 } // namespace newer
 
 struct Instruction {

@@ -190,6 +190,9 @@ void Module::readType() {
   default:
     if (current.opcode == newer::typeCooperativeMatrix)
       readFragmentType(type);
+    else if (current.opcode == newer::typeTensorLayout ||
+             current.opcode == newer::typeTensorView)
+      makeHandle(type, "NVIDIA's tensor addressing for cooperative matrices");
     else
       makeHandle(type,
                  StringAttr::get(context, reader::getName(current.opcode)));
