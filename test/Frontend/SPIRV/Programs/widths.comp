@@ -3,7 +3,7 @@
 // RUN: %like-glslang %s --groups 1 --arg words=305419896,4294967295,2147516545,7 --arg written=zeros:4 \
 // RUN:   --arg longs=zeros:16 --arg doubles=0.5,-1.25,3,1e100 --print written --print longs --print doubles \
 // RUN:   | FileCheck %s
-// CHECK: written: 1450705016
+// CHECK: written: 1450705017
 #version 460
 #extension GL_EXT_shader_explicit_arithmetic_types : require
 layout(local_size_x = 4) in;
@@ -19,6 +19,7 @@ void main() {
   uint me = gl_LocalInvocationIndex;
   halves[2 * me] = uint16_t(bytes[4 * me]);
   halves[2 * me + 1] = pairs[me].x;
+  written[me] += 1;
   int64_t wide = int64_t(words[me]) * bytes[me] << 8;
   longs[me] = wide / 3 + int64_t(pack64(uvec2(words[me], me)));
   longs[4 + me] = int64_t(pack32(unpack8(words[me]).wzyx)) + int8_t(bytes[me] * int8_t(77));
