@@ -89,8 +89,8 @@ TEST(Layout, PushConstantsFitBesideTheGrid) {
   ASSERT_OK(parse(8, 16));
   EXPECT_TRUE(fails(parse(8, 12), KERNEL_STATUS_USAGE,
                     "the grid cannot be at offset 12"));
-  EXPECT_TRUE(fails(parse(124, 0), KERNEL_STATUS_USAGE,
-                    "'p' does not fit in 128 bytes"));
+  EXPECT_TRUE(fails(parse(252, 0), KERNEL_STATUS_USAGE,
+                    "'p' does not fit in 256 bytes"));
 }
 
 static testing::AssertionResult isRefused(std::string_view json,
