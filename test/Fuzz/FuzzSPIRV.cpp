@@ -5,11 +5,11 @@
 //
 //===----------------------------------------------------------------------===//
 
+#include "Expectations.h"
 #include "kernel/Driver/Bundle.h"
 #include "kernel/Driver/Compilation.h"
 
 #include <random>
-#include <spirv-tools/libspirv.hpp>
 
 using namespace mlir;
 using namespace mlir::kernel;
@@ -18,31 +18,6 @@ extern "C" size_t LLVMFuzzerMutate(char *data, size_t size, size_t maxSize);
 
 using Words = std::vector<uint32_t>;
 constexpr size_t headerWords = 5;
-
-static void expect(bool holds, StringRef what, StringRef said) {
-  if (holds)
-    return;
-  llvm::errs() << "expected " << what << "\n" << said;
-  std::abort();
-}
-
-static Words toWords(StringRef bytes) {
-  Words words(bytes.size() / sizeof(uint32_t));
-  std::copy_n(bytes.data(), words.size() * sizeof(uint32_t),
-              reinterpret_cast<char *>(words.data()));
-  return words;
-}
-
-static bool isValid(StringRef binary, std::string &said) {
-  spvtools::SpirvTools tools(SPV_ENV_VULKAN_1_3);
-  tools.SetMessageConsumer([&](spv_message_level_t, const char *,
-                               const spv_position_t &,
-                               const char *message) { said += message; });
-  spvtools::ValidatorOptions options;
-  options.SetScalarBlockLayout(true);
-  Words words = toWords(binary);
-  return tools.Validate(words.data(), words.size(), options);
-}
 
 static std::vector<Words> splitIntoInstructions(ArrayRef<uint32_t> words) {
   std::vector<Words> instructions;
@@ -126,7 +101,8 @@ extern "C" int LLVMFuzzerTestOneInput(const char *data, size_t size) {
   if (failed(module))
     expect(StringRef(said).contains("error: "), "a diagnostic", said);
   else
-    expect(isValid(module->binary, said) || !isValid({data, size}, said),
+    expect(isValid(module->binary, said, /*allowsScalarLayout=*/true) ||
+               !isValid({data, size}, said, /*allowsScalarLayout=*/true),
            "valid SPIR-V", said);
   return 0;
 }

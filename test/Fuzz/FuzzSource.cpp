@@ -5,32 +5,15 @@
 //
 //===----------------------------------------------------------------------===//
 
+#include "Expectations.h"
 #include "kernel/Dialect/Host/HostOps.h"
 #include "kernel/Driver/Bundle.h"
 #include "kernel/Driver/Compilation.h"
 #include "kernel/Driver/Host.h"
 #include "llvm/Support/Regex.h"
 
-#include <spirv-tools/libspirv.hpp>
-
 using namespace mlir;
 using namespace mlir::kernel;
-
-static void expect(bool holds, StringRef what, StringRef said) {
-  if (holds)
-    return;
-  llvm::errs() << "expected " << what << "\n" << said;
-  std::abort();
-}
-
-static bool isValid(const std::string &binary, std::string &said) {
-  spvtools::SpirvTools tools(SPV_ENV_VULKAN_1_3);
-  tools.SetMessageConsumer([&](spv_message_level_t, const char *,
-                               const spv_position_t &,
-                               const char *message) { said += message; });
-  return tools.Validate(reinterpret_cast<const uint32_t *>(binary.data()),
-                        binary.size() / sizeof(uint32_t));
-}
 
 extern "C" int LLVMFuzzerTestOneInput(const char *data, size_t size) {
   std::string said;

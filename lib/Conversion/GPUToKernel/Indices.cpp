@@ -1,6 +1,7 @@
 //===- Indices.cpp - The index dialect, as arith --------------------------===//
 
 #include "Upstream.h"
+#include "kernel/Dialect/Kernel/Utils/CreateLike.h"
 #include "mlir/Dialect/Index/IR/IndexOps.h"
 #include "llvm/ADT/TypeSwitch.h"
 
@@ -8,18 +9,11 @@ using namespace mlir;
 using namespace mlir::kernel;
 using namespace mlir::kernel::upstream;
 
-template <typename Op>
-static Value createLike(Operation *op) {
-  OpBuilder builder(op);
-  return Op::create(builder, op->getLoc(), op->getResultTypes(),
-                    op->getOperands());
-}
-
 void upstream::expandIndexOp(Operation *op) {
   using namespace mlir::index;
   ImplicitLocOpBuilder builder(op->getLoc(), op);
-  Value same =
-      TypeSwitch<Operation *, Value>(op)
+  Operation *same =
+      TypeSwitch<Operation *, Operation *>(op)
           .Case<AddOp>(createLike<arith::AddIOp>)
           .Case<SubOp>(createLike<arith::SubIOp>)
           .Case<MulOp>(createLike<arith::MulIOp>)
@@ -52,9 +46,9 @@ void upstream::expandIndexOp(Operation *op) {
                 *arith::symbolizeCmpIPredicate(stringifyEnum(test.getPred())),
                 test.getLhs(), test.getRhs());
           })
-          .Default(Value());
+          .Default(nullptr);
   if (!same)
     return;
-  op->getResult(0).replaceAllUsesWith(same);
+  op->replaceAllUsesWith(same);
   op->erase();
 }

@@ -7,18 +7,12 @@
 //===----------------------------------------------------------------------===//
 
 #include "Lowering.h"
+#include "kernel/Dialect/Kernel/Utils/CreateLike.h"
 #include "mlir/Dialect/Math/IR/Math.h"
 #include "llvm/ADT/TypeSwitch.h"
 
 using namespace mlir;
 using namespace mlir::kernel;
-
-template <typename Target>
-static Operation *createLike(Operation *op) {
-  OpBuilder builder(op);
-  return Target::create(builder, op->getLoc(), op->getResultTypes(),
-                        op->getOperands());
-}
 
 /// Null if `op` is not arithmetic.
 static Operation *lowerArithmetic(Operation *op) {

@@ -52,8 +52,7 @@ static LogicalResult checkReady(gpu::GPUFuncOp function) {
     if (auto unmodelled = dyn_cast<UnmodelledOp>(op))
       return emitError(op->getLoc())
              << "no code can be made for " << unmodelled.getWhat();
-    if (isa<FragmentLengthOp>(op) ||
-        llvm::any_of(op->getResultTypes(), llvm::IsaPred<FragmentType>))
+    if (introducesFragment(op))
       return emitError(op->getLoc(), "no SPIR-V can be made for cooperative "
                                      "matrices; run them with --interpret");
     if (isReady(op))

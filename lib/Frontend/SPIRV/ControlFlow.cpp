@@ -21,8 +21,6 @@ using namespace mlir::kernel;
 using namespace mlir::kernel::reader;
 using enum spv::Op;
 
-constexpr unsigned maxNesting = 900;
-
 /// Moves out of `scope` what comes before its first exit, and erases it if it
 /// has none. Loops then have their tests where later passes look for them.
 static void tighten(ScopeOp scope) {

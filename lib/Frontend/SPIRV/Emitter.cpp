@@ -130,7 +130,6 @@ static Instruction getComputation(Instruction constant,
 }
 
 Item Emitter::get(Id id) {
-  constexpr unsigned maxNesting = 900;
   if (const Constant *constant = module.findConstant(id))
     return getConstant(*constant);
   if (const Instruction *deferred = module.findDeferred(id);

@@ -267,6 +267,7 @@ private:
   DenseMap<std::pair<const Constant *, Type>, DenseElementsAttr> tables;
   /// The variable that holds a value, for those who cannot see it.
   DenseMap<Value, Value> spills;
+  static constexpr unsigned maxNesting = 900;
   unsigned nesting = 0;
   uint64_t stepsLeft = 20'000'000;
 };

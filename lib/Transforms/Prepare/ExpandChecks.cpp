@@ -9,6 +9,7 @@
 //
 //===----------------------------------------------------------------------===//
 
+#include "kernel/Dialect/Kernel/Utils/CreateLike.h"
 #include "kernel/Transforms/Passes.h"
 #include "mlir/IR/Iterators.h"
 #include "mlir/IR/Matchers.h"
@@ -280,26 +281,20 @@ static Value expandArithmetic(Operation *op) {
       .Default(Value());
 }
 
-template <typename Plain>
-static Value createPlain(Operation *op) {
-  OpBuilder builder(op);
-  return Plain::create(builder, op->getLoc(), op->getResultTypes(),
-                       op->getOperands());
-}
-
 /// Vulkan's own instruction, for a kernel that leaves its edge cases open.
 static Value dropChecks(Operation *op) {
-  return TypeSwitch<Operation *, Value>(op)
-      .Case<DivSIOp>(createPlain<arith::DivSIOp>)
-      .Case<DivUIOp>(createPlain<arith::DivUIOp>)
-      .Case<RemSIOp>(createPlain<arith::RemSIOp>)
-      .Case<RemUIOp>(createPlain<arith::RemUIOp>)
-      .Case<ShLIOp>(createPlain<arith::ShLIOp>)
-      .Case<ShRSIOp>(createPlain<arith::ShRSIOp>)
-      .Case<ShRUIOp>(createPlain<arith::ShRUIOp>)
-      .Case<FPToSIOp>(createPlain<arith::FPToSIOp>)
-      .Case<FPToUIOp>(createPlain<arith::FPToUIOp>)
-      .Default(Value());
+  Operation *plain = TypeSwitch<Operation *, Operation *>(op)
+                         .Case<DivSIOp>(createLike<arith::DivSIOp>)
+                         .Case<DivUIOp>(createLike<arith::DivUIOp>)
+                         .Case<RemSIOp>(createLike<arith::RemSIOp>)
+                         .Case<RemUIOp>(createLike<arith::RemUIOp>)
+                         .Case<ShLIOp>(createLike<arith::ShLIOp>)
+                         .Case<ShRSIOp>(createLike<arith::ShRSIOp>)
+                         .Case<ShRUIOp>(createLike<arith::ShRUIOp>)
+                         .Case<FPToSIOp>(createLike<arith::FPToSIOp>)
+                         .Case<FPToUIOp>(createLike<arith::FPToUIOp>)
+                         .Default(nullptr);
+  return plain ? plain->getResult(0) : Value();
 }
 
 void ExpandChecksPass::runOnOperation() {

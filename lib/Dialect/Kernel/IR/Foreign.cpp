@@ -6,13 +6,15 @@
 using namespace mlir;
 using namespace mlir::kernel;
 
+bool kernel::introducesFragment(Operation *op) {
+  return isa<FragmentLengthOp>(op) ||
+         llvm::any_of(op->getResultTypes(), llvm::IsaPred<FragmentType>);
+}
+
 bool kernel::usesFragments(FuncOp kernel) {
   WalkResult result = kernel.walk([](Operation *op) {
-    return isa<FragmentLengthOp>(op) ||
-                   llvm::any_of(op->getResultTypes(),
-                                llvm::IsaPred<FragmentType>)
-               ? WalkResult::interrupt()
-               : WalkResult::advance();
+    return introducesFragment(op) ? WalkResult::interrupt()
+                                  : WalkResult::advance();
   });
   return result.wasInterrupted();
 }

@@ -24,6 +24,9 @@ inline bool staysAsWritten(FuncOp kernel) {
   return kernel->hasAttr(asWrittenAttrName);
 }
 
+/// Whether `op` gives a fragment or measures one. A kernel that has any op on
+/// fragments has such an op.
+bool introducesFragment(Operation *op);
 bool usesFragments(FuncOp kernel);
 
 /// Whether passes may change where its data lies, and who holds it. None knows
