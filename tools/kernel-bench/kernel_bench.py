@@ -1,5 +1,6 @@
-"""Times textbook kernels beside their GLSL twins, and beside CUDA, cuBLAS and CUB
-where nvcc is present. Every result is checked against NumPy."""
+"""Times textbook kernels beside the best library, or beside a copy where memory is
+the limit, and some beside their twins in GLSL and CUDA. It uses nvcc and PyTorch
+where they are present. Every result is checked against NumPy."""
 
 import argparse
 import json
@@ -11,9 +12,13 @@ from pathlib import Path
 
 import numpy
 
+from answers import Array, is_right
 from commands import Failure, call, read_median, time_laps, time_process
-from report import Cost, Times, make_chart, make_cost_table, make_import_table, make_table
-from workloads import Workload, is_right, make_workloads
+from pytorch import find_torch, time_torch
+from report import Cost, Times, make_chart, make_cost_table, make_share_table, make_twin_table
+from workloads import Twin, Workload, make_workloads
+
+Command = list[str | Path]
 
 
 class Bench:
@@ -24,6 +29,7 @@ class Bench:
         self.device_flags = device
         self.device_name = ""
         self.peers: Path | None = None
+        self.torch = find_torch()
 
     def build_peers(self) -> None:
         if shutil.which("nvcc") and "NVIDIA" in call(self.kernelc, "devices"):
@@ -32,58 +38,76 @@ class Bench:
             call("nvcc", "-std=c++17", "-O3", "-arch=native", self.sources / "twins" / "peers.cu",
                  "-lcublas", "-o", self.peers)
 
-    def find_twin(self, workload: Workload) -> Path:
-        return self.sources / "twins" / f"{workload.twin}.comp"
+    def find_twin(self, name: str) -> Path:
+        return self.sources / "twins" / f"{name}.comp"
 
-    def build_twin(self, workload: Workload, source: Path) -> Path:
-        """The twin binds what the kernel does, so it takes the kernel's layout."""
+    def build_twin(self, name: str, flags: list[str], described: Command) -> Path:
+        """glslang's module, with the layout that kernelc gives `described`."""
         twin = self.scratch / "twin.spv"
-        call("glslangValidator", "--target-env", "vulkan1.2", *workload.twin_flags,
-             self.find_twin(workload), "-o", twin)
-        layout = json.loads(call(self.kernelc, "build", source, *workload.source_flags,
-                                 "--emit=layout", "-o", "-"))
+        call("glslangValidator", "--target-env", "vulkan1.2", *flags, self.find_twin(name), "-o", twin)
+        layout = json.loads(call(self.kernelc, "build", *described, "--emit=layout", "-o", "-"))
         layout["kernels"][0]["variants"][0]["entry_point"] = "main"
         twin.with_suffix(".json").write_text(json.dumps(layout))
         return twin
 
-    def make_commands(self, workload: Workload, words: int) -> dict[str, list[str | Path]]:
-        source = self.sources / "kernels" / workload.source
-        result = self.scratch / "result"
-        launch = ["--groups", workload.groups, *workload.run_flags, *self.device_flags,
-                  "--arg", f"{workload.output}=zeros:{words}",
-                  "--save", f"{workload.output}={result}", "--benchmark", "11"]
-        for name in workload.inputs:
-            launch += ["--arg", f"{name}=@{self.scratch / name}"]
-        ours: list[str | Path] = [self.kernelc, "run", source, *workload.source_flags, *launch]
-        imported: list[str | Path] = [self.kernelc, "run", self.find_twin(workload),
-                                      *workload.twin_flags, *launch]
-        commands: dict[str, list[str | Path]] = {
-            "glsl": [self.kernelc, "run", self.build_twin(workload, source), *launch],
-            "portable": [*ours, "--target", "portable"],
-            "kernelc": ours,
-            "imported, portable": [*imported, "--target", "portable"],
-            "imported": imported,
+    def make_twin_commands(self, workload: Workload, twin: Twin, source: Command,
+                           launch: list[str], size: int) -> dict[str, Command]:
+        commands: dict[str, Command] = {
+            "GLSL": [self.kernelc, "run", self.build_twin(twin.name, twin.flags, source), *launch],
+            "imported": [self.kernelc, "run", self.find_twin(twin.name), *twin.flags, *launch],
         }
-        for peer in ["cuda", "library"] if workload.library else ["cuda"]:
-            if self.peers:
-                commands[peer] = [self.peers, peer, workload.name, str(workload.size), str(words),
-                                  result, *(self.scratch / name for name in workload.inputs)]
+        for contestant, peer in (("CUDA", "cuda"), (twin.library, "library")):
+            if self.peers and contestant:
+                commands[contestant] = [self.peers, peer, workload.name, str(twin.size), str(size),
+                                        *(self.scratch / name for name in ["result", *workload.inputs])]
         return commands
+
+    def make_commands(self, workload: Workload, size: int) -> dict[str, Command]:
+        source: Command = [self.sources / "kernels" / workload.source, *workload.flags]
+        launch = ["--groups", workload.groups, *self.device_flags, "--benchmark", "11",
+                  "--save", f"{workload.output}={self.scratch / 'result'}"]
+        arguments = {**workload.arguments, workload.output: f"zeros:{size}",
+                     **{name: f"@{self.scratch / name}" for name in workload.inputs}}
+        for name, value in arguments.items():
+            launch += ["--arg", f"{name}={value}"]
+        ours: Command = [self.kernelc, "run", *source, *launch]
+        commands: dict[str, Command] = {"portable": [*ours, "--target", "portable"], "kernelc": ours}
+        if workload.twin:
+            commands |= self.make_twin_commands(workload, workload.twin, source, launch, size)
+        return commands
+
+    def time_copy(self, moved_bytes: int) -> float:
+        """Half of the bytes are read, and half are written."""
+        groups = max(1, moved_bytes // 2 // 4096)
+        return read_median(call(
+            self.kernelc, "run", self.build_twin("copy", [], [self.find_twin("copy")]),
+            "--groups", str(groups), *self.device_flags, "--benchmark", "11",
+            "--arg", f"source=iota:{1024 * groups}", "--arg", f"target=zeros:{1024 * groups}"))
 
     def measure(self, workload: Workload) -> dict[str, float]:
         random = numpy.random.default_rng(1)
-        inputs = [workload.generate(random) for _ in workload.inputs]
+        inputs = [make(random) for make in workload.inputs.values()]
         for name, data in zip(workload.inputs, inputs):
             data.tofile(self.scratch / name)
         answer = workload.answer(*inputs)
+        size = workload.output_size or answer.size
         times = {}
-        for contestant, command in self.make_commands(workload, answer.size).items():
-            printed = call(*command)
-            if not is_right(numpy.fromfile(self.scratch / "result", inputs[0].dtype), answer):
+
+        def record(contestant: str, milliseconds: float, result: Array) -> None:
+            if not is_right(workload.compared(result), answer):
                 raise Failure(f"{workload.name}: {contestant} gave a wrong result")
-            times[contestant] = read_median(printed)
+            times[contestant] = milliseconds
+            print(f"  {contestant:18}{milliseconds:10.4f} ms, right", file=sys.stderr)
+
+        for contestant, command in self.make_commands(workload, size).items():
+            printed = call(*command)
             self.device_name = "".join(re.findall(r" on (.*)\)", printed)) or self.device_name
-            print(f"  {contestant:18}{times[contestant]:10.4f} ms, right", file=sys.stderr)
+            kind = numpy.float32 if answer.dtype.kind == "f" else numpy.uint32
+            record(contestant, read_median(printed), numpy.fromfile(self.scratch / "result", kind))
+        if self.torch and workload.in_torch:
+            record("PyTorch", *time_torch(self.torch, workload.in_torch, inputs))
+        if workload.is_bound_by_memory:
+            times["copy"] = self.time_copy(sum(data.nbytes for data in inputs) + 4 * size)
         return times
 
     def measure_host(self, name: str, label: str, count: int) -> Cost:
@@ -137,7 +161,7 @@ def main(prefix: Path, version: str) -> int:
             for number, workload in enumerate(workloads, 1):
                 print(f"[{number}/{len(workloads)}] {workload.name}", file=sys.stderr)
                 times[workload.name] = bench.measure(workload)
-            print(f"On {bench.device_name}:\n\n{make_table(times)}\n{make_import_table(times)}",
+            print(f"On {bench.device_name}:\n\n{make_share_table(times)}{make_twin_table(times)}",
                   end="", flush=True)
             if not options.names:
                 print(f"\n{make_cost_table(bench.measure_costs(options.small))}", end="")

@@ -1,6 +1,5 @@
 """The benchmark's results, as a table and as a chart."""
 
-import math
 from html import escape
 from statistics import geometric_mean
 from typing import NamedTuple
@@ -8,9 +7,7 @@ from typing import NamedTuple
 # By workload and then by contestant, in milliseconds.
 Times = dict[str, dict[str, float]]
 
-COLUMNS = {"glsl": "GLSL", "cuda": "CUDA", "portable": "kernelc, portable", "kernelc": "kernelc",
-           "library": "library"}
-BARS = {"kernelc": "#1a7f37", "library": "#8c959f"}
+LIBRARIES = ("cuBLAS", "CUB", "PyTorch")
 
 
 class Cost(NamedTuple):
@@ -35,62 +32,65 @@ def make_cost_table(costs: list[Cost]) -> str:
     return join_rows(rows)
 
 
-def make_table(times: Times) -> str:
-    columns = [column for column in COLUMNS if any(column in row for row in times.values())]
-    lines = [["kernel", *(f"{COLUMNS[column]}, ms" for column in columns), "speed-up over GLSL"]]
-    speed_ups = {name: row["glsl"] / row["kernelc"] for name, row in times.items()}
+def find_library(row: dict[str, float]) -> str | None:
+    timed = [(row[name], name) for name in LIBRARIES if name in row]
+    return min(timed)[1] if timed else None
+
+
+def get_shares(times: Times) -> dict[str, float]:
+    """The time of a copy, or else of the best library, over kernelc's."""
+    yardsticks = {name: "copy" if "copy" in row else find_library(row) for name, row in times.items()}
+    return {name: times[name][yardstick] / times[name]["kernelc"]
+            for name, yardstick in yardsticks.items() if yardstick}
+
+
+def show(row: dict[str, float], contestant: str | None) -> str:
+    return f"{row[contestant]:.4g}" if contestant and contestant in row else ""
+
+
+def make_share_table(times: Times) -> str:
+    lines = [["kernel", "portable, ms", "kernelc, ms", "best library", "its ms", "a copy, ms", "share"]]
+    shares = get_shares(times)
     for name, row in times.items():
-        cells = [f"{row[column]:.4g}" if column in row else "" for column in columns]
-        lines.append([name, *cells, f"{speed_ups[name]:.2f}×"])
-    others = [ratio for name, ratio in speed_ups.items() if not name.startswith("histogram")]
-    for label, ratios in (("geometric mean", list(speed_ups.values())),
-                          ("without the histograms", others)):
-        if ratios:
-            lines.append([label, *[""] * len(columns), f"{geometric_mean(ratios):.2f}×"])
+        library = find_library(row)
+        lines.append([name, show(row, "portable"), show(row, "kernelc"), library or "", show(row, library),
+                      show(row, "copy"), f"{shares[name]:.2f}" if name in shares else ""])
+    for label, by_copy in (("of the best library", False), ("of a copy", True)):
+        if chosen := [share for name, share in shares.items() if ("copy" in times[name]) == by_copy]:
+            lines.append([f"geometric mean, {label}", *[""] * 5, f"{geometric_mean(chosen):.2f}"])
     return join_rows(lines)
 
 
-def make_import_table(times: Times) -> str:
-    """What kernelc makes of the GLSL twins themselves."""
-    lines = [["GLSL through kernelc", "portable, ms", "over glslang's time", "tuned, ms",
-              "of our source's speed"]]
-    shares = {name: row["kernelc"] / row["imported"] for name, row in times.items()}
+def make_twin_table(times: Times) -> str:
+    lines = [["twin", "glslang, ms", "nvcc, ms", "GLSL through kernelc, ms", "of our source's speed"]]
     for name, row in times.items():
-        portable = row["imported, portable"]
-        lines.append([name, f"{portable:.4g}", f"{portable / row['glsl']:.2f}×",
-                      f"{row['imported']:.4g}", f"{shares[name]:.2f}"])
-    lines.append(["geometric mean", "", "", "", f"{geometric_mean(shares.values()):.2f}"])
-    return join_rows(lines)
+        if "GLSL" in row:
+            lines.append([name, show(row, "GLSL"), show(row, "CUDA"), show(row, "imported"),
+                          f"{row['kernelc'] / row['imported']:.2f}"])
+    return f"\n{join_rows(lines)}" if len(lines) > 1 else ""
 
 
 def make_chart(times: Times, device: str) -> str:
-    """Bars on a logarithmic axis, which start from the GLSL twin."""
-    origin, per_doubling, row_height, top = 190, 62, 38, 56
-    bottom = top + row_height * len(times)
+    """A bar for each kernel's share."""
+    origin, per_share, row_height, top, longest = 130, 400, 22, 44, 1.3
+    shares = get_shares(times)
+    bottom = top + row_height * len(shares)
     parts = [
         f'<svg xmlns="http://www.w3.org/2000/svg" width="700" height="{bottom + 28}"'
         ' font-family="sans-serif" font-size="13" fill="#1b1f24">',
         '<rect width="100%" height="100%" fill="#fff"/>',
-        f'<text x="10" y="22" font-size="15">Speed-up over the same kernel in GLSL, {escape(device)}</text>',
+        '<text x="10" y="22" font-size="15">Share of the best library\'s speed (green)'
+        f" or a copy's (blue), {escape(device)}</text>",
     ]
-    for position, (contestant, colour) in enumerate(BARS.items()):
-        x = origin + 110 * position
-        parts.append(f'<rect x="{x}" y="33" width="12" height="12" fill="{colour}"/>'
-                     f'<text x="{x + 17}" y="44">{contestant}</text>')
-    for doublings in range(8):
-        x = origin + per_doubling * doublings
+    for quarters in range(6):
+        x = origin + per_share * quarters // 4
         parts.append(f'<path d="M{x} {top - 4}V{bottom}" stroke="#d8dee4"/>'
-                     f'<text x="{x}" y="{bottom + 17}" text-anchor="middle">{2**doublings}×</text>')
-    for index, (name, row) in enumerate(times.items()):
+                     f'<text x="{x}" y="{bottom + 17}" text-anchor="middle">{quarters / 4}</text>')
+    for index, (name, share) in enumerate(shares.items()):
         y = top + row_height * index
-        parts.append(f'<text x="10" y="{y + 19}">{name}</text>')
-        for position, (contestant, colour) in enumerate(BARS.items()):
-            if contestant not in row:
-                continue
-            ratio = row["glsl"] / row[contestant]
-            length = per_doubling * math.log2(ratio)
-            parts.append(
-                f'<rect x="{origin + min(length, 0):.0f}" y="{y + 15 * position}"'
-                f' width="{abs(length):.0f}" height="14" fill="{colour}"/>'
-                f'<text x="{origin + max(length, 0) + 5:.0f}" y="{y + 15 * position + 12}">{ratio:.1f}×</text>')
+        length = per_share * min(share, longest)
+        colour = "#0969da" if "copy" in times[name] else "#1a7f37"
+        parts.append(f'<text x="10" y="{y + 12}">{name}</text>'
+                     f'<rect x="{origin}" y="{y}" width="{length:.0f}" height="15" fill="{colour}"/>'
+                     f'<text x="{origin + length + 5:.0f}" y="{y + 12}">{share:.2f}</text>')
     return "\n".join([*parts, "</svg>\n"])

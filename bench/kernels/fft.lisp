@@ -1,0 +1,36 @@
+;; A radix-2 transform of each 1,024 complex numbers, after Cooley and Tukey: a butterfly an invocation, a barrier a stage.
+(define-shader-constant +bits+ 10)
+(define-shader-constant +points+ (ash 1 +bits+))
+(define-shader-constant +pairs+ (floor +points+ 2))
+
+(define-shader-function reverse-bits ((n :uint))
+  (let ((reversed 0))
+    (dotimes (bit +bits+)
+      (setf reversed (logior (ash reversed 1) (ldb (byte 1 bit) n))))
+    reversed))
+
+(define-shader-function complex-product ((a :vec2) (b :vec2))
+  (vec2 (- (* (x a) (x b)) (* (y a) (y b)))
+        (+ (* (x a) (y b)) (* (y a) (x b)))))
+
+(define-shader fft (:compute :workgroup-size (+pairs+))
+    (&uniform (signal (:array :vec2) :storage :read)
+              (spectrum (:array :vec2) :storage :read-write)
+     &shared (work (:array :vec2 +points+)))
+  (let ((me (local-invocation-index))
+        (base (* +points+ (x (workgroup-id)))))
+    (loop for i from me below +points+ by +pairs+
+          do (setf (aref work (reverse-bits i)) (aref signal (+ base i))))
+    (barrier)
+    (loop for half = 1 then (* half 2)
+          while (< half +points+)
+          do (let* ((k (mod me half))
+                    (i (+ (* 2 half (floor me half)) k))
+                    (angle (/ (* (- pi) (float k)) (float half)))
+                    (even (aref work i))
+                    (odd (complex-product (vec2 (cos angle) (sin angle)) (aref work (+ i half)))))
+               (setf (aref work i) (+ even odd)
+                     (aref work (+ i half)) (- even odd)))
+             (barrier))
+    (loop for i from me below +points+ by +pairs+
+          do (setf (aref spectrum (+ base i)) (aref work i)))))

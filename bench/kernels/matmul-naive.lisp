@@ -1,0 +1,13 @@
+;; The first product that one writes: an element an invocation, straight from the buffers.
+(define-shader matmul-naive (:compute :workgroup-size (16 16))
+    (&uniform (side :uint)
+              (a (:array :float) :storage :read)
+              (b (:array :float) :storage :read)
+              (c (:array :float) :storage :read-write))
+  (let ((col (x (global-invocation-id)))
+        (row (y (global-invocation-id)))
+        (sum 0.0))
+    (when (and (< row side) (< col side))
+      (dotimes (k side)
+        (incf sum (* (aref a (+ (* row side) k)) (aref b (+ (* k side) col)))))
+      (setf (aref c (+ (* row side) col)) sum))))
