@@ -23,6 +23,7 @@ add_library(KernelRuntime STATIC
   lib/Launcher/Launcher.cpp
   lib/Launcher/NumPy.cpp
   lib/Launcher/Options.cpp
+  lib/Launcher/Rehearsal.cpp
   lib/Support/Bundle.cpp
   lib/Support/Copy.cpp
   lib/Support/Layout.cpp
@@ -34,6 +35,7 @@ add_library(KernelRuntime STATIC
   lib/Vulkan/Context.cpp
   lib/Vulkan/Devices.cpp
   lib/Vulkan/Instance.cpp
+  lib/Vulkan/Matrices.cpp
   lib/Vulkan/Memory.cpp
   lib/Vulkan/Module.cpp
   lib/Vulkan/Pace.cpp

@@ -40,8 +40,9 @@ typedef struct KernelCompileOptions {
 void kernelCompileOptionsInitialize(KernelCompileOptions *out_options);
 
 /** Reads and checks `source`. The extension of `fileName` picks the language;
-    no file is opened. Null `options` are the defaults. It always gives a
-    compilation, which has no kernels if the source was refused. */
+    that file is not opened, but a bundle uses what `kernelc tune` kept beside
+    it. Null `options` are the defaults. It always gives a compilation, which
+    has no kernels if the source was refused. */
 KernelCompilation kernelCompilationCreate(const char *fileName,
                                           KernelBytes source,
                                           const KernelCompileOptions *options);

@@ -1,11 +1,12 @@
 //===- Bundle.cpp - From checked kernels to code --------------------------===//
 
 #include "kernel/Driver/Bundle.h"
+#include "Variants.h"
 #include "kernel-runtime/Layout.h"
-#include "kernel/Analysis/Races/Races.h"
 #include "kernel/Dialect/Kernel/IR/DataLayout.h"
 #include "kernel/Dialect/Kernel/Utils/FloatAtomics.h"
 #include "kernel/Driver/Pipelines.h"
+#include "kernel/Driver/Tunings.h"
 #include "kernel/Target/SPIRV/Layout.h"
 #include "kernel/Target/SPIRV/Serialize.h"
 #include "kernel/Transforms/Passes.h"
@@ -14,28 +15,21 @@
 using namespace mlir;
 using namespace mlir::kernel;
 
-static OwningOpRef<ModuleOp> isolate(ArrayRef<FuncOp> kernels) {
-  OwningOpRef<ModuleOp> module = ModuleOp::create(FuncOp(kernels[0]).getLoc());
-  if (TargetAttr target = getTarget(kernels[0]))
-    (*module)->setAttr(targetAttrName, target);
-  for (FuncOp kernel : kernels)
-    module->push_back(kernel.clone());
-  return module;
-}
+constexpr uint32_t mesa = 0x10005;
 
-static FuncOp getKernel(ModuleOp module) {
-  return *module.getOps<FuncOp>().begin();
+static bool isTuningAskedFor(const CompileOptions &options) {
+  return options.merge || options.choices != TuningChoices();
 }
 
 /// The profile that the module of `kernel` describes; or that `options` ask for
-/// by name, or by asking for a merge.
+/// by name, or by making a choice.
 static std::optional<Profile> getNamedProfile(FuncOp kernel,
                                               const CompileOptions &options) {
   if (!options.optimize || options.passes)
     return std::nullopt;
   if (std::optional<Profile> described = getDescribedProfile(kernel))
     return described;
-  const Profile *builtIn = options.merge && options.target.empty()
+  const Profile *builtIn = isTuningAskedFor(options) && options.target.empty()
                                ? &getProfiles().front()
                                : findProfile(options.target);
   return builtIn ? std::optional(*builtIn) : std::nullopt;
@@ -44,6 +38,10 @@ static std::optional<Profile> getNamedProfile(FuncOp kernel,
 static TuneOptions getTuneOptions(const CompileOptions &options,
                                   const Profile &profile) {
   TuneOptions tune{&profile, options.fastMath};
+  tune.choices = options.choices;
+  tune.forcedMerge.assign(options.choices.merge);
+  tune.reshapes = !options.merge;
+  tune.assumesAlignment = options.assumesAlignment;
   if (options.merge)
     tune.forcedMerge.assign(options.merge->begin(), options.merge->end());
   return tune;
@@ -108,22 +106,23 @@ static OwningOpRef<ModuleOp>
 createOptimized(ArrayRef<FuncOp> kernels, const CompileOptions &options,
                 const std::optional<Profile> &profile) {
   OwningOpRef<ModuleOp> module = isolate(kernels);
-  auto tune = [&](OpPassManager &manager) {
-    buildTunePipeline(manager, getTuneOptions(options, *profile));
-    buildMergePipeline(manager, getTuneOptions(options, *profile));
-    return success();
-  };
-  if (failed(profile ? runPipeline(*module, tune) : optimize(*module, options)))
+  if (profile) {
+    for (FuncOp kernel : llvm::to_vector(module->getOps<FuncOp>())) {
+      OwningOpRef<ModuleOp> tuned =
+          createTuned(kernel, getTuneOptions(options, *profile));
+      if (!tuned)
+        return {};
+      getKernel(*tuned)->moveBefore(kernel);
+      kernel.erase();
+    }
+    return module;
+  }
+  if (failed(optimize(*module, options)))
     return {};
   if (llvm::range_size(module->getOps<FuncOp>()) != kernels.size()) {
     emitError(module->getLoc(), "--passes must leave every kernel in the "
                                 "kernel dialect or at the gpu stage");
     return {};
-  }
-  if (profile) {
-    module->walk(assumeFloatAtomics);
-    // Tuning reads ahead, and counts on the checks.
-    module->walk(addChecks);
   }
   return module;
 }
@@ -176,6 +175,7 @@ public:
   explicit BundleBuilder(const CompileOptions &options) : options(options) {}
 
   LogicalResult addKernel(FuncOp source);
+  LogicalResult addCandidate(FuncOp source, const Tuning &tuning);
   std::string pack() const {
     return ::kernel::runtime::packBundle(writeLayout(layouts),
                                          {modules.begin(), modules.end()});
@@ -184,8 +184,14 @@ public:
 private:
   LogicalResult addVariant(StringRef name, ModuleOp code);
   LogicalResult addLavapipeTwin(ModuleOp original, bool probesLoops = true);
-  LogicalResult addTunedVariants(FuncOp source, const Profile &profile,
-                                 bool isForVendor);
+  bool mayRunOn(uint32_t vendor) const {
+    return !options.findVendors ||
+           llvm::is_contained(options.findVendors(), vendor);
+  }
+  LogicalResult addTunedVariants(FuncOp source, const TuneOptions &tune,
+                                 uint32_t vendor,
+                                 const Tuning *tuning = nullptr);
+  LogicalResult addChosenVariants(FuncOp source, const Tuning &tuning);
   LogicalResult addTunedVariants(FuncOp source);
   FailureOr<bool> addSpilledVariants(ModuleOp portable);
   LogicalResult addPortableVariants(ModuleOp portable);
@@ -240,7 +246,7 @@ static bool fitsEveryLavapipe(FuncOp kernel) {
 /// binding left for its loop status, a second follows that does without.
 LogicalResult BundleBuilder::addLavapipeTwin(ModuleOp original,
                                              bool probesLoops) {
-  constexpr uint32_t mesa = 0x10005;
+
   if (options.interpret || getKernel(original).getStage() != Stage::Compute)
     return success();
   OwningOpRef<ModuleOp> code = original.clone();
@@ -259,8 +265,7 @@ LogicalResult BundleBuilder::addLavapipeTwin(ModuleOp original,
   OperationFingerPrint before(kernel);
   if (failed(run(createSuitLavapipePass({probesLoops}))))
     return failure();
-  if (before == OperationFingerPrint(kernel) ||
-      (options.findVendors && !llvm::is_contained(options.findVendors(), mesa)))
+  if (before == OperationFingerPrint(kernel) || !mayRunOn(mesa))
     return success();
 
   bool mayNotFit =
@@ -273,89 +278,72 @@ LogicalResult BundleBuilder::addLavapipeTwin(ModuleOp original,
                    : success();
 }
 
-/// The most workgroups that a launch of `kernel` is known to have. It only
-/// spares compiling variants that would not be chosen.
-static double getLargestLaunch(FuncOp kernel) {
-  double largest = 0;
-  for (LaunchAttr launch : getLaunches(kernel)) {
-    if (!launch || *llvm::min_element(launch.getGroups()) < 0)
-      return std::numeric_limits<double>::infinity();
-    largest = std::max(largest, llvm::product_of(launch.getGroups(), 1.0));
-  }
-  return largest;
-}
-
-/// Keeps a merged kernel for the launches that it makes faster. In a narrower
-/// one, too many of the merged would lie past its edge.
-static void assumeLargeLaunch(FuncOp kernel) {
-  Builder builder(kernel);
-  auto counts = llvm::map_to_vector(*kernel.getMerge(), [](int32_t factor) {
-    return factor == 1 ? 1 : 4 * factor;
-  });
-  kernel->setAttr(minWorkgroupsAttrName, builder.getDenseI32ArrayAttr(counts));
-  kernel->setAttr(
-      minWorkgroupTotalAttrName,
-      builder.getI64IntegerAttr(kernel.getLeastWorkgroups().value_or(0)));
-}
-
-/// Each merges a quarter as many workgroups as the one before, and suits the
-/// launches that then still keep the device busy.
+/// `vendor` is that of the devices that they are for; 0 for any.
 LogicalResult BundleBuilder::addTunedVariants(FuncOp source,
-                                              const Profile &profile,
-                                              bool isForVendor) {
-  TuneOptions tune = getTuneOptions(options, profile);
-  OwningOpRef<ModuleOp> tuned = isolate(source);
-  assumeFloatAtomics(getKernel(*tuned));
-  addChecks(getKernel(*tuned));
-  if (failed(runPipeline(*tuned, [&](OpPassManager &manager) {
-        buildTunePipeline(manager, tune);
-        return success();
-      })))
-    return failure();
-  uint64_t busy =
-      llvm::divideCeil(profile.busyInvocations, source.getInvocationCount());
-  tune.mergeLimit =
-      std::min<double>(tune.mergeLimit, getLargestLaunch(source) / busy);
-  while (true) {
-    OwningOpRef<ModuleOp> code = tuned->clone();
-    if (failed(runPipeline(*code, [&](OpPassManager &manager) {
-          buildMergePipeline(manager, tune);
-          return success();
-        })))
+                                              const TuneOptions &tune,
+                                              uint32_t vendor,
+                                              const Tuning *tuning) {
+  auto add = [&](ModuleOp code) {
+    FuncOp kernel = getKernel(code);
+    Builder builder(kernel);
+    if (tuning)
+      kernel->setAttr(minWorkgroupTotalAttrName,
+                      builder.getI64IntegerAttr(tuning->workgroups / 4));
+    if ((vendor == 0 || vendor == mesa) && failed(addLavapipeTwin(code)))
       return failure();
-    // A twin may serve any launch, since the least counts are only for speed.
-    if (!isForVendor && failed(addLavapipeTwin(*code)))
-      return failure();
-    FuncOp kernel = getKernel(*code);
-    if (isForVendor)
-      kernel->setAttr(vendorIdAttrName,
-                      Builder(kernel).getI64IntegerAttr(profile.vendorId));
-    unsigned merged =
-        llvm::product_of(kernel.getMerge().value_or(ArrayRef<int32_t>()));
-    if (merged == 1 || options.merge)
-      return addVariant(profile.name, *code);
-    assumeLargeLaunch(kernel);
-    if (failed(addVariant(profile.name, *code)))
-      return failure();
-    tune.mergeLimit = merged / 4;
-  }
+    if (vendor != 0)
+      kernel->setAttr(vendorIdAttrName, builder.getI64IntegerAttr(vendor));
+    return addVariant(tuning ? "tuned" : tune.profile->name, code);
+  };
+  if (!tuning)
+    return mlir::kernel::addTunedVariants(source, tune, add);
+  if (tuning->choices)
+    return mlir::kernel::addTunedVariants(source, tune, add,
+                                          tuning->workgroups);
+  OwningOpRef<ModuleOp> portable =
+      createOptimized(source, options, std::nullopt);
+  if (portable)
+    addChecks(getKernel(*portable));
+  return success(portable && succeeded(add(*portable)));
+}
+
+LogicalResult BundleBuilder::addChosenVariants(FuncOp source,
+                                               const Tuning &tuning) {
+  OwningOpRef<ModuleOp> described = isolate(source);
+  (*described)->setAttr(targetAttrName, tuning.target);
+  Profile profile = *getDescribedProfile(*described);
+  CompileOptions chosen = {.fastMath = options.fastMath,
+                           .choices = tuning.choices.value_or(TuningChoices())};
+  return addTunedVariants(getKernel(*described),
+                          getTuneOptions(chosen, profile), tuning.vendorId,
+                          &tuning);
+}
+
+LogicalResult BundleBuilder::addCandidate(FuncOp source, const Tuning &tuning) {
+  layouts.push_back({source, {}});
+  return addChosenVariants(source, tuning);
 }
 
 /// For the profile that the options name, or else for each that may be of use.
 LogicalResult BundleBuilder::addTunedVariants(FuncOp source) {
+  if (!isTuningAskedFor(options))
+    for (const Tuning &tuning : findTunings(source, options))
+      if (mayRunOn(tuning.vendorId) &&
+          failed(addChosenVariants(source, tuning)))
+        return failure();
   if (std::optional<Profile> profile = getNamedProfile(source, options)) {
-    bool isAskedFor =
-        !options.target.empty() || options.merge || options.interpret;
-    return addTunedVariants(source, *profile,
-                            !isAskedFor && profile->vendorId != 0);
+    bool isAskedFor = !options.target.empty() || isTuningAskedFor(options) ||
+                      options.interpret;
+    return addTunedVariants(source, getTuneOptions(options, *profile),
+                            isAskedFor ? 0 : profile->vendorId);
   }
   if (!options.target.empty() || !options.optimize || options.passes ||
       options.interpret)
     return success();
   for (const Profile &each : getProfiles())
-    if ((!options.findVendors ||
-         llvm::is_contained(options.findVendors(), each.vendorId)) &&
-        failed(addTunedVariants(source, each, /*isForVendor=*/true)))
+    if (mayRunOn(each.vendorId) &&
+        failed(addTunedVariants(source, getTuneOptions(options, each),
+                                each.vendorId)))
       return failure();
   return success();
 }
@@ -430,5 +418,14 @@ mlir::kernel::compileBundle(ArrayRef<FuncOp> kernels,
   for (FuncOp kernel : kernels)
     if (failed(builder.addKernel(kernel)))
       return failure();
+  return builder.pack();
+}
+
+FailureOr<std::string>
+mlir::kernel::compileCandidate(FuncOp kernel, const Tuning &tuning,
+                               const CompileOptions &options) {
+  BundleBuilder builder(options);
+  if (failed(builder.addCandidate(kernel, tuning)))
+    return failure();
   return builder.pack();
 }

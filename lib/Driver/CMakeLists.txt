@@ -1,5 +1,6 @@
 add_kernel_library(KernelDriver
   Bundle.cpp
+  Choices.cpp
   Compilation.cpp
   DiagnosticRecorder.cpp
   Diagnostics.cpp
@@ -8,9 +9,13 @@ add_kernel_library(KernelDriver
   Host.cpp
   Languages.cpp
   Native.cpp
+  Outputs.cpp
   Pipelines.cpp
   Recording.cpp
   Registration.cpp
+  Tuner.cpp
+  Tunings.cpp
+  Variants.cpp
   LINK
   KernelBarriers KernelChecks KernelLegalize KernelPrepare KernelTuning
   KernelClsl KernelMiri KernelSPIRVReader

@@ -17,6 +17,8 @@ Compilation::Compilation(std::unique_ptr<llvm::MemoryBuffer> text,
                          CompileOptions options, raw_ostream &diagnostics)
     : options(std::move(options)), context(MLIRContext::Threading::DISABLED),
       printer(&context, source, diagnostics, this->options.warningsAreErrors) {
+  if (this->options.tuningFile.empty())
+    this->options.tuningFile = (text->getBufferIdentifier() + ".tune").str();
   source.AddNewSourceBuffer(std::move(text), SMLoc());
   DialectRegistry registry;
   registerDialects(registry);

@@ -9,10 +9,12 @@ using namespace mlir::kernel;
 
 FailureOr<Explanation> Explainer::explain(FuncOp kernel,
                                           const CompileOptions &options) {
+  CompileOptions fastest = options;
+  fastest.assumesAlignment = true;
   return remarks.explain(kernel, options.optimize, [&] {
     // One invocation needs no barrier, which would tell the reader nothing.
     return compileToStage(
         kernel, DeviceStage::Kernel,
-        hasOpenSize(kernel) ? CompileOptions{.optimize = false} : options);
+        hasOpenSize(kernel) ? CompileOptions{.optimize = false} : fastest);
   });
 }

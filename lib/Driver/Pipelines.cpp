@@ -68,11 +68,43 @@ void kernel::buildOptimizePipeline(OpPassManager &module) {
   addBarrierPasses(kernel, /*peel=*/true);
 }
 
+static bool isOff(ArrayRef<unsigned> choice) { return choice == ArrayRef(0U); }
+
+/// These passes need the loops as they were written.
+void kernel::buildTilePipeline(OpPassManager &module,
+                               const TuneOptions &options) {
+  addFloatPasses(module, options.fastMath);
+  OpPassManager &kernel = module.nest<FuncOp>();
+  const TuningChoices &choices = options.choices;
+  kernel.addPass(createSimplifyPass());
+  kernel.addPass(createRaiseLoopsPass({/*assumesEnd=*/true}));
+  kernel.addPass(createSimplifyPass());
+  // An invocation's own array of sums becomes values that its loops carry.
+  kernel.addPass(createUnrollLoopsPass({.onlyForVariables = true}));
+  kernel.addPass(createSimplifyPass());
+  kernel.addPass(createBuildSSAPass());
+  kernel.addPass(createSimplifyPass());
+  kernel.addPass(createFlattenBranchesPass());
+  if (options.assumesAlignment)
+    kernel.addPass(createAssumeAlignedPass());
+  if (!isOff(choices.block))
+    kernel.addPass(createStageTilesPass(
+        {options.profile->name.str(), llvm::to_vector(choices.block),
+         options.mergeLimit, options.usesMatrices}));
+  if (!isOff(choices.unstage))
+    kernel.addPass(createUnstagePass());
+  // A tile may have hidden how its buffer is read.
+  if (options.assumesAlignment)
+    kernel.addPass(createAssumeAlignedPass());
+}
+
 void kernel::buildTunePipeline(OpPassManager &module,
                                const TuneOptions &options) {
   addFloatPasses(module, options.fastMath);
   OpPassManager &kernel = module.nest<FuncOp>();
   unsigned subgroupSize = options.profile->subgroupSize;
+  const TuningChoices &choices = options.choices;
+
   addScalarPasses(kernel);
   kernel.addPass(createReuseLoadsPass());
   kernel.addPass(createFlattenBranchesPass());
@@ -82,9 +114,18 @@ void kernel::buildTunePipeline(OpPassManager &module,
   kernel.addPass(createForwardSharedPass({/*subgroupSize=*/0}));
   kernel.addPass(createSimplifyPass());
   kernel.addPass(createReplaceTreesPass({subgroupSize, options.fastMath}));
+  kernel.addPass(choices.keep.empty() ? createKeepRowsPass()
+                                      : createKeepRowsPass({choices.keep[0]}));
+  if (options.reshapes) {
+    kernel.addPass(createSimplifyPass());
+    kernel.addPass(createCoarsenPass({options.profile->name.str(),
+                                      llvm::to_vector(choices.coarsen),
+                                      options.mergeLimit}));
+  }
   kernel.addPass(createForwardSharedPass({subgroupSize}));
   kernel.addPass(createSimplifyPass());
   addBarrierPasses(kernel, /*peel=*/false);
+  kernel.addPass(createShareBytesPass());
   kernel.addPass(createSpreadBanksPass({options.profile->name.str()}));
   kernel.addPass(createDemoteBarriersPass({subgroupSize}));
   kernel.addPass(createSimplifyPass());
@@ -95,8 +136,15 @@ void kernel::buildMergePipeline(OpPassManager &module,
   OpPassManager &kernel = module.nest<FuncOp>();
   kernel.addPass(createMergeWorkgroupsPass(
       {options.profile->name.str(), options.forcedMerge, options.mergeLimit}));
+  kernel.addPass(createSimplifyPass());
+  if (!isOff(options.choices.keep))
+    kernel.addPass(createHoistLoadsPass({options.profile->name.str()}));
   kernel.addPass(createWidenLoadsPass());
   kernel.addPass(createSimplifyPass());
+  if (!isOff(options.choices.ahead)) {
+    kernel.addPass(createReadAheadPass());
+    kernel.addPass(createSimplifyPass());
+  }
 }
 
 void kernel::buildKernelToGPUPipeline(OpPassManager &module) {

@@ -53,6 +53,7 @@ static void registerPipelines() {
                              [](OpPassManager &module) {
                                TuneOptions options{findProfile("nvidia")};
                                buildCheckPipeline(module);
+                               buildTilePipeline(module, options);
                                buildTunePipeline(module, options);
                                buildMergePipeline(module, options);
                              });

@@ -9,6 +9,7 @@
 #include "kernel/Dialect/Kernel/IR/Foreign.h"
 #include "kernel/Dialect/Kernel/IR/OpenSize.h"
 #include "kernel/Dialect/Kernel/IR/Origin.h"
+#include "kernel/Dialect/Kernel/IR/WideOps.h"
 #include "kernel/Explain/Remarks.h"
 #include "mlir/IR/Remarks.h"
 
@@ -130,6 +131,7 @@ RemarkLog::explain(FuncOp kernel, bool isOptimized,
     if (isa<BarrierOp, FenceOp>(op))
       getStory(op);
   });
+  narrowAccesses(optimized);
   auto hazards = HazardAnalysis(optimized).findHazards();
   optimized.walk([&](Operation *op) {
     if (!isa<BarrierOp, FenceOp>(op))

@@ -4,6 +4,7 @@
 
 #include "kernel/Dialect/Kernel/IR/DataLayout.h"
 #include "kernel/Dialect/Kernel/IR/Foreign.h"
+#include "kernel/Dialect/Kernel/IR/WideOps.h"
 #include "mlir/Dialect/Utils/StaticValueUtils.h"
 #include "mlir/IR/TypeUtilities.h"
 #include "llvm/ADT/TypeSwitch.h"
@@ -402,10 +403,7 @@ LogicalResult Compiler::compileKernel() {
 }
 
 FailureOr<Program> Program::compile(FuncOp kernel) {
-  kernel.walk([](WideLoadOp load) {
-    IRRewriter rewriter(load);
-    rewriter.replaceOp(load, load.createNarrowLoads(rewriter));
-  });
+  narrowAccesses(kernel);
   Program program;
   program.kernel = kernel;
   if (failed(Compiler(program).compileKernel()))

@@ -10,6 +10,7 @@ add_kernel_tool(kernelc
   Run.cpp
   RunModule.cpp
   Survey.cpp
+  Tune.cpp
   kernelc.cpp
   LINK SPIRV-Tools-static KernelDriver KernelInterpreter)
 add_dependencies(kernelc KernelRecordLayer)

@@ -67,6 +67,14 @@ Status kernelc::applyLaunchFacts(const CommandLine &line,
   return {};
 }
 
+void kernelc::hintAtLaunch(CommandLine line, Compilation &compilation) {
+  llvm::erase_if(line.launch.arguments, [](const runtime::NamedText &argument) {
+    return argument.text.starts_with('@');
+  });
+  // The launch itself says what is wrong with it.
+  (void)applyLaunchFacts(line, compilation);
+}
+
 static VerdictOptions getOptions(const CommandLine &line) {
   return {line.compile.assumeNoWrap, line.subgroupSize};
 }

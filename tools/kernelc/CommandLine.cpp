@@ -19,8 +19,8 @@ struct Flag {
 };
 } // namespace
 
-static const StringRef verbs[] = {"check",   "run",    "build",
-                                  "explain", "record", "devices"};
+static const StringRef verbs[] = {"check", "run",    "build",  "explain",
+                                  "tune",  "record", "devices"};
 
 static std::string suggest(StringRef word, ArrayRef<StringRef> choices) {
   std::optional<StringRef> near = mlir::kernel::findNearMiss(word, choices);
@@ -139,6 +139,21 @@ static const Flag flags[] = {
     {"--target", "T", "",
      "the device: portable, nvidia, or a FILE.mlir of your own", setTarget},
     {"--merge", "X[,Y]", "", "merge this many workgroups into one", setMerge},
+    {"--choose", "CHOICES", "", "tune so, as in 'coarsen=4,2 ahead=0'",
+     [](CommandLine &line, StringRef value) {
+       std::string problem = line.compile.choices.parse(value);
+       return problem.empty() ? Status() : usageError("--choose: ", problem);
+     }},
+    {"--tuning", "FILE", "run build tune",
+     "what 'tune' remembers; by default, FILE.tune",
+     [](CommandLine &line, StringRef value) {
+       line.compile.tuningFile = value;
+       return Status();
+     }},
+    {"--time-limit", "SECONDS", "tune", "when to stop searching; default 60",
+     [](CommandLine &line, StringRef value) {
+       return setNumber(line.timeLimit, "--time-limit", value, 0U, 86400U);
+     }},
     {"--passes", "PIPELINE", "", "run these in place of the optimisations",
      setPasses},
     {"-D", "NAME=VALUE", "", "override a top-level constant, or define a macro",
@@ -249,6 +264,7 @@ several, or a folder.
   kernelc build FILE -o OUT           a native executable
   kernelc build FILE --emit=spirv -o OUT.spv
   kernelc explain FILE                what became of each barrier, and why
+  kernelc tune FILE --groups ...      find the fastest form on this device
   kernelc record -o DIR -- COMMAND    save the pipelines of an application
   kernelc devices                     the Vulkan devices
 
@@ -333,6 +349,11 @@ static Status checkVerb(CommandLine &line, ArrayRef<StringRef> operands,
       return usageError(flag->name.str(), " is for '",
                         flag->verbs.split(' ').first.str(), "', not '",
                         line.verb, "'");
+  if (line.verb == "tune" &&
+      (!line.compile.optimize || line.compile.passes || line.compile.merge ||
+       line.compile.target == "portable"))
+    return usageError("'tune' makes the choices that -O0, --passes, --merge "
+                      "and --target portable would");
   if (line.verb != "check")
     return {};
   if (line.format == "html")
@@ -371,5 +392,9 @@ Status CommandLine::parse(ArrayRef<const char *> words) {
   if (compile.merge && compile.target == "portable")
     return usageError(
         "portable code is dispatched as written, so it takes no --merge");
+  if (compile.choices != mlir::kernel::TuningChoices() &&
+      (compile.merge || compile.target == "portable"))
+    return usageError(
+        "--choose goes with neither --merge nor --target portable");
   return checkVerb(*this, operands, given);
 }

@@ -38,6 +38,8 @@ struct CommandLine {
   std::string required;
   /// If it was given. The interpreter has a default, and a verdict has none.
   std::optional<unsigned> subgroupSize;
+  /// Of `tune`, in seconds.
+  unsigned timeLimit = 60;
   bool expandsMacros = false;
   bool races = false;
   bool stats = false;

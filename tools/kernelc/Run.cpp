@@ -13,6 +13,7 @@ static int runKernel(const CommandLine &line, Compilation &compilation,
     return report(std::move(status));
   if (kernels.empty())
     return report(usageError("'", line.file, "' has no kernel to run"));
+  hintAtLaunch(line, compilation);
   auto bundle = mlir::kernel::compileBundle(kernels, line.compile);
   if (mlir::failed(bundle))
     return refused;

@@ -43,6 +43,7 @@ int check(const CommandLine &line, Compilation &compilation, Survey *survey);
 int explain(const CommandLine &line, Compilation &compilation, Survey *survey);
 int run(const CommandLine &line, Compilation &compilation);
 int build(const CommandLine &line, Compilation &compilation);
+int tune(const CommandLine &line, Compilation &compilation);
 
 bool asksForOneKernel(const kernel::runtime::LaunchOptions &launch);
 /// Whether `line` runs a file that only SBCL can, before we read any of it: its
@@ -76,6 +77,9 @@ Status selectKernels(const CommandLine &line, Compilation &compilation,
 
 /// Makes `--groups` and `--arg`, if given, the one launch of those kernels.
 Status applyLaunchFacts(const CommandLine &line, Compilation &compilation);
+/// The same for checked kernels, as far as it can be told without reading a
+/// file. That spares compiling variants for other launches.
+void hintAtLaunch(CommandLine line, Compilation &compilation);
 /// The verdict on a checked kernel, under the flags and the recording of
 /// `line`.
 mlir::kernel::VerdictStory judge(const CommandLine &line, FuncOp kernel);

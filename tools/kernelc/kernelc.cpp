@@ -91,6 +91,7 @@ static int compile(CommandLine line, Survey *survey) {
   if (int status = line.expandsMacros ? expandMacros(line, text) : 0)
     return status;
   Compilation compilation(std::move(text), line.compile, llvm::errs());
+  line.compile = compilation.getOptions();
   if (mlir::failed(compilation.import(*language)))
     return refused;
   if (Status status = line.compile.fixBarriers
@@ -98,6 +99,8 @@ static int compile(CommandLine line, Survey *survey) {
                           : Status();
       status.failed())
     return report(std::move(status));
+  if (line.verb == "tune")
+    return tune(line, compilation);
   if (line.verb == "run" || line.verb == "build")
     return (line.verb == "run" ? run : build)(line, compilation);
   return (line.verb == "check" ? check : explain)(line, compilation, survey);
@@ -119,7 +122,7 @@ static std::vector<uint32_t> listVendors() {
 
 static Status prepare(CommandLine &line, llvm::ArrayRef<const char *> words) {
   KERNEL_TRY(line.parse(words));
-  if (line.verb == "run")
+  if (line.verb == "run" || line.verb == "tune")
     line.compile.findVendors = [] {
       static const std::vector<uint32_t> vendors = listVendors();
       return vendors;

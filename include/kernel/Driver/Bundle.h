@@ -8,8 +8,7 @@
 #ifndef KERNEL_DRIVER_BUNDLE_H
 #define KERNEL_DRIVER_BUNDLE_H
 
-#include "kernel/Dialect/Kernel/IR/KernelOps.h"
-#include "kernel/Driver/Options.h"
+#include "kernel/Driver/Tunings.h"
 
 namespace mlir::kernel {
 
@@ -33,6 +32,10 @@ FailureOr<SPIRVModule> compileSPIRV(ArrayRef<FuncOp> kernels,
 /// What the runtime loads: every variant of each kernel, and their layout.
 FailureOr<std::string> compileBundle(ArrayRef<FuncOp> kernels,
                                      const CompileOptions &options);
+
+/// A bundle of just the variants that `tuning` would add to that of `kernel`.
+FailureOr<std::string> compileCandidate(FuncOp kernel, const Tuning &tuning,
+                                        const CompileOptions &options);
 
 } // namespace mlir::kernel
 

@@ -3,6 +3,7 @@
 #ifndef KERNEL_DRIVER_OPTIONS_H
 #define KERNEL_DRIVER_OPTIONS_H
 
+#include "kernel/Driver/Choices.h"
 #include "kernel/Frontend/Import.h"
 
 namespace mlir::kernel {
@@ -30,6 +31,14 @@ struct CompileOptions {
   /// The checks excuse two accesses that meet only if an index overflows. No
   /// optimisation rests on it.
   bool assumeNoWrap = false;
+  /// For each kernel that is tuned.
+  TuningChoices choices = {};
+  /// Whether a lone tuned variant may assume that rows are whole runs. In a
+  /// bundle, one does and another does not.
+  bool assumesAlignment = false;
+  /// What `kernelc tune` wrote, which a bundle takes in. If it is empty, a
+  /// `Compilation` looks beside its source.
+  std::string tuningFile = {};
 };
 
 inline bool namesTargetFile(StringRef target) {

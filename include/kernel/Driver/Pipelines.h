@@ -22,6 +22,13 @@ struct TuneOptions {
   unsigned mergeLimit = 256;
   /// If not empty, how many to merge in x and y.
   SmallVector<unsigned> forcedMerge;
+  /// Whether contractions get blocks, and invocations are coarsened. Both go by
+  /// `mergeLimit` too.
+  bool reshapes = true;
+  bool usesMatrices = true;
+  /// Whether preconditions may be added, for wide accesses.
+  bool assumesAlignment = false;
+  TuningChoices choices = {};
 };
 
 /// From what a front end or a person wrote to the legal form.
@@ -30,8 +37,10 @@ void buildLegalizePipeline(OpPassManager &module);
 void buildCheckPipeline(OpPassManager &module, CheckOptions options = {});
 /// Takes checked kernels, and leaves them dispatched as they were written.
 void buildOptimizePipeline(OpPassManager &module);
-/// These two, in turn, take its place for a known kind of device. Only the
-/// second depends on the size of the launch.
+/// These three, in turn, take its place for a known kind of device. A kernel
+/// that the first has merged needs only the last. The others reshape for the
+/// size of the launch, if they may; the last merges for it.
+void buildTilePipeline(OpPassManager &module, const TuneOptions &options);
 void buildTunePipeline(OpPassManager &module, const TuneOptions &options);
 void buildMergePipeline(OpPassManager &module, const TuneOptions &options);
 /// From the legal form to the gpu stage, and from there to the spirv dialect.

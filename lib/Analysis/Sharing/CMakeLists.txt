@@ -1,4 +1,6 @@
 add_kernel_library(KernelSharing
+  IndexRules.cpp
+  IndexTerms.cpp
   SharedFlow.cpp
   TreeAnalysis.cpp
   WorkgroupDependence.cpp

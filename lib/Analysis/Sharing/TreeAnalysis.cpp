@@ -290,3 +290,23 @@ std::optional<Tree> kernel::findTree(SharedOp shared, Trace &trace,
     return std::nullopt;
   return tree;
 }
+
+bool kernel::looksLikeTree(SharedOp shared) {
+  constexpr size_t maxValues = 8;
+  return llvm::any_of(shared->getUsers(), [&](Operation *user) {
+    auto store = dyn_cast<StoreOp>(user);
+    if (!store)
+      return false;
+    SetVector<Value> values;
+    values.insert(store.getValue());
+    if (auto branch = dyn_cast<scf::IfOp>(store->getParentOp()))
+      values.insert(branch.getCondition());
+    unsigned loads = 0;
+    for (size_t next = 0; next < std::min(values.size(), maxValues); ++next)
+      if (auto load = values[next].getDefiningOp<LoadOp>())
+        loads += load.getRoot() == shared;
+      else if (Operation *op = values[next].getDefiningOp())
+        values.insert_range(op->getOperands());
+    return loads >= 2;
+  });
+}

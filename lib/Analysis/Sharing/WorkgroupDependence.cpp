@@ -15,6 +15,9 @@
 //  4. The atomic's result is not used, and its place is common too.
 //  5. It is a 32-bit integer, as is all that a pooled memory is given.
 //
+// Sums whose results are used can be one atomic too, if their place is common.
+// It must be in range, since otherwise each would give zero.
+//
 //===----------------------------------------------------------------------===//
 
 #include "kernel/Analysis/Sharing/WorkgroupDependence.h"
@@ -199,6 +202,14 @@ std::optional<AtomicKind> WorkgroupDependence::getPooling(Operation *op) const {
 
 bool WorkgroupDependence::isAtCommonPlace(AccessOpInterface access) const {
   return (getAxes(access.getIndices()) | getControlAxes(access)) == 0;
+}
+
+bool WorkgroupDependence::drawsTickets(Operation *op) const {
+  auto atomic = dyn_cast<AtomicOp>(op);
+  return atomic && !differsWholly && atomic.getKind() == AtomicKind::Add &&
+         atomic.getType().isInteger(32) && !atomic.use_empty() &&
+         atomic.getInBounds() && isOutput(atomic.getRoot()) &&
+         isAtCommonPlace(atomic);
 }
 
 /// Whether `op` is an atomic that could take the combination, once.

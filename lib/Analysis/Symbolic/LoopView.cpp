@@ -49,3 +49,22 @@ std::optional<uint64_t> kernel::countTrips(scf::ForOp loop) {
     return std::nullopt;
   return (last - first).udiv(step).getLimitedValue() + 1;
 }
+
+scf::ForOp kernel::getLoopOfCounter(Value value) {
+  scf::ForOp loop = scf::getForInductionVarOwner(value);
+  return loop && loop.getInductionVar() == value ? loop : nullptr;
+}
+
+bool kernel::countsPlainly(Operation *op) {
+  auto loop = dyn_cast_if_present<scf::ForOp>(op);
+  APInt step, limit;
+  if (!loop || !loop.getStep().getType().isInteger(32) ||
+      !matchPattern(loop.getStep(), m_ConstantInt(&step)) ||
+      !step.isStrictlyPositive())
+    return false;
+  bool wraps = true;
+  if (matchPattern(loop.getUpperBound(), m_ConstantInt(&limit)))
+    (void)(loop.getUnsignedCmp() ? limit.uadd_ov(step - 1, wraps)
+                                 : limit.sadd_ov(step - 1, wraps));
+  return step.isPowerOf2() || !wraps;
+}

@@ -18,7 +18,6 @@ using namespace mlir::kernel;
 using enum Operator;
 
 constexpr int64_t maxShiftOfNumber = 62;
-constexpr unsigned maxDepthOfAlignment = 12;
 
 /// With the width of its type.
 TermRef TraceBuilder::getLeaf(ClaimAttr leaf) {
@@ -119,24 +118,6 @@ TermRef TraceBuilder::getClaim(ClaimAttr claim, TermRef &isDefined) {
                     terms.apply(Equal, higher, 0UL));
 }
 
-/// For `n % c == 0`, the leaf and the constant.
-static std::pair<ClaimAttr, int64_t> findMultiple(ClaimAttr test) {
-  auto isConstant = [](ClaimAttr claim) {
-    return claim.getKind() == ClaimKind::Constant;
-  };
-  if (test.getKind() == ClaimKind::Equal)
-    for (unsigned position : {0, 1})
-      if (ClaimAttr rest = test.getOperand(position),
-          zero = test.getOperand(1 - position);
-          isConstant(zero) && zero.getNumber() == 0 &&
-          llvm::is_contained({ClaimKind::Rem, ClaimKind::FloorMod},
-                             rest.getKind()) &&
-          rest.getOperand(0).isLeaf() && !isConstant(rest.getOperand(0)) &&
-          isConstant(rest.getOperand(1)))
-        return {rest.getOperand(0), rest.getOperand(1).getNumber()};
-  return {nullptr, 0};
-}
-
 void TraceBuilder::assumePreconditions() {
   SmallVector<ClaimAttr> pending = getPreconditions(trace.kernel);
   llvm::append_range(pending, options.claims);
@@ -150,10 +131,6 @@ void TraceBuilder::assumePreconditions() {
     TermRef isDefined = terms.getBool(true), holds = getClaim(test, isDefined);
     trace.preconditions = terms.both(
         trace.preconditions, terms.either(terms.negate(isDefined), holds));
-    if (auto [leaf, divisor] = findMultiple(test); divisor > 0) {
-      unsigned &zeros = trace.lowZeros[getLeaf(leaf)];
-      zeros = std::max<unsigned>(zeros, llvm::countr_zero<uint64_t>(divisor));
-    }
   }
   walk(trace.preconditions, [&](TermRef term) {
     for (auto [id, count] :
@@ -163,21 +140,4 @@ void TraceBuilder::assumePreconditions() {
   });
   addFact(trace.preconditions);
   narrowRanges(trace.preconditions);
-}
-
-static unsigned countZeros(TermRef term, unsigned depth,
-                           const DenseMap<TermRef, unsigned> &known) {
-  if (term->isConstant())
-    return term->range.getLower().countr_zero();
-  if (depth == maxDepthOfAlignment ||
-      (!term->is(Mul) && !term->is(Add) && !term->is(Sub)))
-    return known.lookup(term);
-  unsigned lhs = countZeros(term->operands[0], depth + 1, known);
-  unsigned rhs = countZeros(term->operands[1], depth + 1, known);
-  return term->is(Mul) ? std::min(lhs + rhs, term->getWidth())
-                       : std::min(lhs, rhs);
-}
-
-unsigned Trace::countLowZeros(TermRef term) const {
-  return countZeros(term, /*depth=*/0, lowZeros);
 }

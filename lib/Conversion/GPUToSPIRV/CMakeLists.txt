@@ -4,9 +4,11 @@ add_kernel_library(KernelGPUToSPIRV
   ControlFlow.cpp
   Elementary.cpp
   Floats.cpp
+  Fragments.cpp
   GPUToSPIRV.cpp
   Globals.cpp
   KernelOps.cpp
+  MemoryModel.cpp
   NarrowIntegers.cpp
   Number.cpp
   Prints.cpp

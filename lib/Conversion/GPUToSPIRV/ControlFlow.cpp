@@ -33,7 +33,7 @@ private:
   void load(ValueRange locals, ValueRange values);
   /// Moves `from` to the end of `into`, and stores what its terminator yields.
   void append(Block &from, Block *into, ValueRange locals);
-  LoopBlocks createLoop();
+  LoopBlocks createLoop(TypeRange carried);
   void finish(Operation *op, ValueRange locals);
 
   spirv::FuncOp function;
@@ -95,9 +95,15 @@ void ControlFlowLowering::lower(scf::IfOp op) {
 }
 
 /// The header only branches to the test, which may itself hold control flow.
-ControlFlowLowering::LoopBlocks ControlFlowLowering::createLoop() {
-  Region &region =
-      spirv::LoopOp::create(builder, spirv::LoopControl::None).getBody();
+ControlFlowLowering::LoopBlocks
+ControlFlowLowering::createLoop(TypeRange carried) {
+  // NVIDIA's driver would unroll a loop on matrices until it has no registers
+  // left to read ahead with.
+  auto control =
+      llvm::any_of(carried, llvm::IsaPred<spirv::CooperativeMatrixType>)
+          ? spirv::LoopControl::DontUnroll
+          : spirv::LoopControl::None;
+  Region &region = spirv::LoopOp::create(builder, control).getBody();
   auto add = [&] { return builder.createBlock(&region, region.end()); };
   Block *entry = add(), *header = add();
   LoopBlocks loop{add(), add(), add(), add()};
@@ -118,7 +124,7 @@ void ControlFlowLowering::lower(scf::ForOp op) {
       createLocal(function, op.getLoc(), op.getLowerBound().getType());
   store(op.getInitArgs(), carried);
   store(op.getLowerBound(), counter);
-  LoopBlocks loop = createLoop();
+  LoopBlocks loop = createLoop(op.getResultTypes());
   Value index = spirv::LoadOp::create(builder, counter);
   op.getInductionVar().replaceAllUsesWith(index);
   Value again =
@@ -142,7 +148,7 @@ void ControlFlowLowering::lower(scf::WhileOp op) {
   SmallVector<Value> carried = createLocals(op.getInits().getTypes());
   SmallVector<Value> results = createLocals(op.getResultTypes());
   store(op.getInits(), carried);
-  LoopBlocks loop = createLoop();
+  LoopBlocks loop = createLoop(op.getResultTypes());
   load(carried, op.getBeforeArguments());
   scf::ConditionOp condition = op.getConditionOp();
   append(*op.getBeforeBody(), loop.test, results);

@@ -134,19 +134,31 @@ static Number reduceLargeAngle(Number x) {
   return angle.unless(x < 0, negated);
 }
 
-/// Vulkan bounds the error of a sine only from -pi to pi.
-template <typename Op>
-static Number applyToAngle(Number x) {
+/// Vulkan bounds the error of a sine only from -pi to pi. A sine and a cosine
+/// of one angle share the branch, which is long.
+static Number reduceAngle(Number x) {
+  constexpr StringLiteral marker = "reduces_angle";
   ImplicitLocOpBuilder &builder = x.getBuilder();
-  Number size = x.abs();
-  auto branch = scf::IfOp::create(builder, x.getType(), size > pi,
+  for (Operation *user : Value(x).getUsers())
+    if (Operation *made = user->getParentOp();
+        made->hasAttr(marker) && made->getBlock() == builder.getBlock() &&
+        made->isBeforeInBlock(&*builder.getInsertionPoint()))
+      return Number(builder, made->getResult(0));
+  auto branch = scf::IfOp::create(builder, x.getType(), x.abs() > pi,
                                   /*withElseRegion=*/true);
+  branch->setAttr(marker, builder.getUnitAttr());
   builder.setInsertionPointToStart(branch.thenBlock());
   scf::YieldOp::create(builder, Value(reduceLargeAngle(x)));
   builder.setInsertionPointToStart(branch.elseBlock());
   scf::YieldOp::create(builder, Value(x));
   builder.setInsertionPointAfter(branch);
-  Number result = Number(builder, branch.getResult(0)).apply<Op>();
+  return Number(builder, branch.getResult(0));
+}
+
+template <typename Op>
+static Number applyToAngle(Number x) {
+  Number size = x.abs();
+  Number result = reduceAngle(x).apply<Op>();
   Number undefined = x.like(notANumber);
   return undefined.unless(size < infinity, result);
 }

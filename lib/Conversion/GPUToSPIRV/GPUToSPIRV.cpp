@@ -34,6 +34,8 @@ static bool isReady(Operation *op) {
            !llvm::any_of(op->getOperandTypes(), isComposite);
   if (auto load = dyn_cast<WideLoadOp>(op))
     return load.getInBounds();
+  if (auto store = dyn_cast<WideStoreOp>(op))
+    return store.getInBounds();
   return isa<LengthOp>(op) ||
          (!isa<ScopeOp, LoopOp>(op) &&
           llvm::none_of(op->getOperandTypes(), llvm::IsaPred<RefType>));
@@ -52,9 +54,11 @@ static LogicalResult checkReady(gpu::GPUFuncOp function) {
     if (auto unmodelled = dyn_cast<UnmodelledOp>(op))
       return emitError(op->getLoc())
              << "no code can be made for " << unmodelled.getWhat();
-    if (introducesFragment(op))
-      return emitError(op->getLoc(), "no SPIR-V can be made for cooperative "
-                                     "matrices; run them with --interpret");
+    if (auto tile = dyn_cast<TileOpInterface>(op); tile && !tile.getInBounds())
+      return emitError(
+          op->getLoc(),
+          "no SPIR-V can be made for cooperative matrices whose accesses are "
+          "not marked in bounds; run them with --interpret");
     if (isReady(op))
       return success();
     return op->emitOpError("is not ready for SPIR-V; use --kernel-to-spirv");
@@ -69,10 +73,12 @@ static void lowerBody(gpu::GPUFuncOp source, spirv::FuncOp function,
   globals.declareParameters(source);
   function.addEntryBlock()->getOperations().splice(
       function.front().end(), source.front().getOperations());
+  convertFragmentTypes(function);
   lowerKernelOps(function, source, globals);
   if (isForeign(source))
     lowerNativeFloats(function, source, settled);
   expandFloats(function);
+
   lowerControlFlow(function);
   widenNarrowIntegers(function);
 }
@@ -163,6 +169,9 @@ static LogicalResult convertModule(gpu::GPUModuleOp device) {
     else
       forbidContraction(function, settled);
   }
+  if (globals.isRequired(spirv::Capability::CooperativeMatrixKHR) &&
+      failed(useVulkanMemoryModel(module, globals)))
+    return failure();
   globals.finish(llvm::all_of(llvm::make_first_range(kernels), isForeign));
   device.erase();
   return success();

@@ -295,14 +295,21 @@ Value Globals::getAddress(ImplicitLocOpBuilder &builder, Value root,
 
 Value Globals::getRunAddress(ImplicitLocOpBuilder &builder, Value root,
                              VectorType run, Value index) {
+  auto type = cast<RefType>(root.getType());
+  if (type.getSpace() == Space::Shared)
+    return getAddress(builder, root, index);
   spirv::GlobalVariableOp &alias = aliases[{root, run}];
   if (!alias) {
     auto buffer = cast<spirv::GlobalVariableOp>(places[root].variable);
-    auto type = RefType::get(ArrayType::get(ShapedType::kDynamic, run),
-                             Space::Storage, /*readOnly=*/true);
-    alias = declareResource(buffer.getName(), type,
-                            {*buffer.getDescriptorSet(), *buffer.getBinding()},
-                            /*isCoherent=*/false);
+    alias =
+        declareResource(buffer.getName(),
+                        RefType::get(ArrayType::get(ShapedType::kDynamic, run),
+                                     Space::Storage, type.getReadOnly()),
+                        {*buffer.getDescriptorSet(), *buffer.getBinding()},
+                        buffer->hasAttr("coherent"));
+    if (!type.getReadOnly())
+      for (Operation *variable : {buffer, alias})
+        variable->setAttr("aliased", builder.getUnitAttr());
   }
   Value whole = spirv::AddressOfOp::create(builder, alias);
   return spirv::AccessChainOp::create(
@@ -393,6 +400,10 @@ static std::optional<spirv::Extension> getExtension(Capability capability) {
     return spirv::Extension::SPV_KHR_integer_dot_product;
   case Capability::AtomicFloat32AddEXT:
     return spirv::Extension::SPV_EXT_shader_atomic_float_add;
+  case Capability::CooperativeMatrixKHR:
+    return spirv::Extension::SPV_KHR_cooperative_matrix;
+  case Capability::VulkanMemoryModel:
+    return spirv::Extension::SPV_KHR_vulkan_memory_model;
   default:
     return std::nullopt;
   }

@@ -22,7 +22,7 @@ public:
   Value getAddress(ImplicitLocOpBuilder &builder, Value root);
   Value getAddress(ImplicitLocOpBuilder &builder, Value root, ValueRange path);
 
-  /// A pointer into the read-only buffer `root`, seen as an array of `run`.
+  /// A pointer into `root`, seen as an array of `run`.
   Value getRunAddress(ImplicitLocOpBuilder &builder, Value root, VectorType run,
                       Value index);
 
@@ -39,6 +39,9 @@ public:
 
   void require(spirv::Capability capability) {
     capabilities.insert(capability);
+  }
+  bool isRequired(spirv::Capability capability) const {
+    return capabilities.contains(capability);
   }
   /// Gives the module its version, capabilities and extensions. A foreign host
   /// may have enabled the storage of narrow numbers, and not their arithmetic.

@@ -2,6 +2,7 @@
 
 #include "Lowering.h"
 #include "kernel/Conversion/Passes.h"
+#include "kernel/Dialect/Kernel/IR/WideOps.h"
 #include "llvm/ADT/TypeSwitch.h"
 
 using namespace mlir;
@@ -29,6 +30,7 @@ public:
   Results lower(LengthOp op);
   Results lower(LoadOp op);
   Results lower(WideLoadOp op);
+  Results lower(WideStoreOp op);
   Results lower(StoreOp op);
   Results lower(AtomicOp op);
   Results lower(ImageLoadOp op);
@@ -78,6 +80,8 @@ private:
   Value getAddress(AccessOpInterface access) {
     return globals.getAddress(builder, access.getRoot(), access.getIndices());
   }
+  template <typename Wide>
+  Value getRunAddress(Wide access);
   spirv::MemoryAccessAttr getMemoryAccess(AccessOpInterface access) {
     bool isVolatile = source->hasAttr(volatileAttrName) &&
                       getSpaces(access.getSpace()) != Spaces::None;
@@ -189,12 +193,28 @@ Results KernelOpLowering::lower(LoadOp op) {
       op.getType())};
 }
 
+template <typename Wide>
+Value KernelOpLowering::getRunAddress(Wide access) {
+  TypeRange words(access.getElements());
+  Value run = builder.createOrFold<arith::ShRUIOp>(
+      access.getIndex(), constant(llvm::Log2_32(countRunElements(
+                             access.getRoot().getType(), words.size()))));
+  return globals.getRunAddress(builder, access.getRoot(),
+                               VectorType::get(words.size(), words[0]), run);
+}
+
 Results KernelOpLowering::lower(WideLoadOp op) {
-  Value run = arith::ShRUIOp::create(
-      builder, op.getIndex(), constant(llvm::Log2_32(op.getNumResults())));
-  auto type = VectorType::get(op.getNumResults(), op.getType(0));
-  return extractAll(spirv::LoadOp::create(
-      builder, globals.getRunAddress(builder, op.getRoot(), type, run)));
+  return extractAll(
+      bitcast(spirv::LoadOp::create(builder, getRunAddress(op)),
+              VectorType::get(op.getNumResults(), op.getType(0))));
+}
+
+Results KernelOpLowering::lower(WideStoreOp op) {
+  Value address = getRunAddress(op);
+  spirv::StoreOp::create(
+      builder, address,
+      bitcast(construct(op.getElements()), getPointee(address)));
+  return {};
 }
 
 Results KernelOpLowering::lower(StoreOp op) {
@@ -474,14 +494,15 @@ void kernel::lowerKernelOps(spirv::FuncOp function, Operation *source,
           globals.declarePrivate(variable, function);
           allocations.push_back(op);
         })
-        .Case<IdOp, FragCoordOp, LengthOp, LoadOp, WideLoadOp, StoreOp,
-              AtomicOp, ImageLoadOp, ImageStoreOp, BarrierOp, FenceOp,
+        .Case<IdOp, FragCoordOp, LengthOp, LoadOp, WideLoadOp, WideStoreOp,
+              StoreOp, AtomicOp, ImageLoadOp, ImageStoreOp, BarrierOp, FenceOp,
               CombineOp, ShuffleOp, BallotOp, ElectOp, PackedDotOp, LookupOp,
               MulHighOp, ReverseBitsOp>([&](auto typed) {
           op->replaceAllUsesWith(
               KernelOpLowering(source, globals, op).lower(typed));
           op->erase();
-        });
+        })
+        .Default([&](Operation *) { lowerFragmentOp(op, globals); });
   });
   for (Operation *allocation : allocations)
     allocation->erase();

@@ -12,6 +12,15 @@ namespace mlir::kernel {
 /// to it. Does nothing to a kernel that does not print.
 void lowerPrints(FunctionOpInterface kernel);
 
+/// Gives the fragments that branches and loops pass on the types of SPIR-V.
+void convertFragmentTypes(spirv::FuncOp function);
+/// Replaces `op` if it is an op on fragments, whose operands have those types.
+void lowerFragmentOp(Operation *op, Globals &globals);
+
+/// Restates the accesses and barriers of `module` in Vulkan's memory model,
+/// which cooperative matrices need.
+LogicalResult useVulkanMemoryModel(spirv::ModuleOp module, Globals &globals);
+
 /// Replaces each `kernel` op in `function`, the body of which came from
 /// `source`.
 void lowerKernelOps(spirv::FuncOp function, Operation *source,

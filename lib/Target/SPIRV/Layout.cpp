@@ -4,6 +4,7 @@
 #include "kernel/Dialect/Kernel/IR/Foreign.h"
 #include "kernel/Dialect/Kernel/IR/Preconditions.h"
 #include "kernel/Dialect/Kernel/IR/Subgroups.h"
+#include "llvm/Support/FormatVariadic.h"
 #include "llvm/Support/JSON.h"
 
 using namespace mlir;
@@ -27,6 +28,29 @@ static std::optional<uint64_t> getNumber(FuncOp kernel, StringRef name) {
                 : std::nullopt;
 }
 
+static std::string getScalarName(Type type) {
+  if (type.isInteger(1))
+    return "bool";
+  const char *kind = isa<FloatType>(type)       ? "f"
+                     : type.isUnsignedInteger() ? "u"
+                                                : "i";
+  return kind + std::to_string(type.getIntOrFloatBitWidth());
+}
+
+/// As in "16x16x32 i8 i8 i32".
+static std::string getProductName(FragmentMultiplyOp product) {
+  auto getName = [](FragmentType fragment, bool isSigned) {
+    std::string name = getScalarName(fragment.getElement());
+    return isSigned || name[0] != 'i' ? name : "u" + name.substr(1);
+  };
+  FragmentType lhs = product.getLhs().getType(), sum = product.getType();
+  return llvm::formatv(
+      "{0}x{1}x{2} {3} {4} {5}", sum.getRows(), sum.getColumns(),
+      lhs.getColumns(), getName(lhs, product.getSignedLhs()),
+      getName(product.getRhs().getType(), product.getSignedRhs()),
+      getName(sum, product.getSignedLhs() || product.getSignedRhs()));
+}
+
 VariantLayout::VariantLayout(StringRef name, FuncOp code)
     : name(name), sharedBytes(getSharedBytes(code)),
       hasGridConstants(code.getGridConstants()),
@@ -45,6 +69,11 @@ VariantLayout::VariantLayout(StringRef name, FuncOp code)
   if (auto counts =
           code->getAttrOfType<DenseI32ArrayAttr>(minWorkgroupsAttrName))
     llvm::copy(counts.asArrayRef(), minWorkgroups.emplace().begin());
+  code.walk([&](FragmentMultiplyOp product) {
+    if (std::string name = getProductName(product);
+        !llvm::is_contained(matrixProducts, name))
+      matrixProducts.push_back(name);
+  });
   if (code.getMerge())
     llvm::copy(*code.getMerge(), merge.begin());
   for (auto [index, type] : llvm::enumerate(code.getArgumentTypes())) {
@@ -73,6 +102,7 @@ static StringRef getFeature(spirv::Capability capability) {
       {StoragePushConstant8, "storagePushConstant8"},
       {StoragePushConstant16, "storagePushConstant16"},
       {DotProduct, "shaderIntegerDotProduct"},
+      {CooperativeMatrixKHR, "cooperativeMatrix"},
       {GroupNonUniform, "subgroupBasic"},
       {GroupNonUniformArithmetic, "subgroupArithmetic"},
       {GroupNonUniformBallot, "subgroupBallot"},
@@ -135,15 +165,6 @@ SmallVector<StringRef> kernel::getFeatures(spirv::ModuleOp module) {
                           : "fragmentStoresAndAtomics");
   });
   return llvm::to_vector(features);
-}
-
-static std::string getScalarName(Type type) {
-  if (type.isInteger(1))
-    return "bool";
-  const char *kind = isa<FloatType>(type)       ? "f"
-                     : type.isUnsignedInteger() ? "u"
-                                                : "i";
-  return kind + std::to_string(type.getIntOrFloatBitWidth());
 }
 
 static void writeType(OStream &json, StringRef key, Type type, Space space) {
@@ -319,6 +340,9 @@ static void writeVariant(OStream &json, FuncOp source,
       json.attribute("capped_loops", true);
     if (variant.subgroupSize)
       json.attribute("subgroup_size", *variant.subgroupSize);
+    if (!variant.matrixProducts.empty())
+      json.attribute("matrix_products",
+                     llvm::json::Array(variant.matrixProducts));
     if (variant.scratchSet)
       json.attribute("scratch",
                      llvm::json::Object{{"set", *variant.scratchSet},

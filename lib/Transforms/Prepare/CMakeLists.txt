@@ -11,4 +11,4 @@ add_kernel_library(KernelPrepare
   SuitLavapipe.cpp
   TieSubgroups.cpp
   HEADERS Transforms/Passes.h
-  LINK KernelSymbolic KernelUtils)
+  LINK KernelScalar KernelSymbolic KernelUtils)

@@ -9,9 +9,10 @@
 //
 //===----------------------------------------------------------------------===//
 
+#include "kernel/Dialect/Kernel/IR/WideOps.h"
 #include "kernel/Dialect/Kernel/Utils/CreateLike.h"
 #include "kernel/Transforms/Passes.h"
-#include "mlir/IR/Iterators.h"
+#include "kernel/Transforms/Scalar/Simplify.h"
 #include "mlir/IR/Matchers.h"
 #include "llvm/ADT/TypeSwitch.h"
 
@@ -30,7 +31,8 @@ public:
   explicit Expander(Operation *op) : op(op), builder(op->getLoc(), op) {}
 
   void expandAccess(AccessOpInterface access);
-  void expandWideLoad(WideLoadOp load);
+  template <typename Wide>
+  void expandRun(Wide access);
   template <typename Plain>
   Value expandDivision();
   template <typename Plain>
@@ -54,6 +56,7 @@ private:
     return op->getResultTypes()[0].getIntOrFloatBitWidth();
   }
   Value createRangeTest(AccessOpInterface access);
+  bool joinBranch(function_ref<Value()> createTest);
 
   Operation *op;
   ImplicitLocOpBuilder builder;
@@ -89,7 +92,37 @@ Value Expander::createRangeTest(AccessOpInterface access) {
   return test;
 }
 
+/// If the op is all that a branch does, and the branch gives zeros otherwise,
+/// adds `test` to its condition. A driver predicates one branch, but not two.
+bool Expander::joinBranch(function_ref<Value()> createTest) {
+  auto branch = dyn_cast<scf::IfOp>(op->getParentOp());
+  if (!branch || op != &branch.thenBlock()->front() ||
+      op->getNextNode() != branch.thenYield() ||
+      !llvm::equal(op->getResults(), branch.thenYield().getOperands()))
+    return false;
+  if (Block *other = branch.elseBlock();
+      other && (!llvm::hasSingleElement(*other) ||
+                !llvm::all_of(other->back().getOperands(), [](Value value) {
+                  return matchPattern(value, m_Zero()) ||
+                         matchPattern(value, m_PosZeroFloat());
+                })))
+    return false;
+  OpBuilder::InsertionGuard guard(builder);
+  builder.setInsertionPoint(branch);
+  branch.getConditionMutable().assign(
+      builder.createOrFold<arith::AndIOp>(branch.getCondition(), createTest()));
+  return true;
+}
+
 void Expander::expandAccess(AccessOpInterface access) {
+  auto hasOpenIndex = [&] {
+    return llvm::none_of(access.getIndices(), [](Value index) {
+      return matchPattern(index, m_Constant());
+    });
+  };
+  if (!access.getInBounds() && hasOpenIndex() &&
+      joinBranch([&] { return createRangeTest(access); }))
+    return access.setInBounds(true);
   Value test = createRangeTest(access);
   access.setInBounds(true);
   if (matchPattern(test, m_One()))
@@ -116,24 +149,41 @@ void Expander::expandAccess(AccessOpInterface access) {
   scf::YieldOp::create(builder, zeros);
 }
 
-/// A run that is not whole is read element by element.
-void Expander::expandWideLoad(WideLoadOp load) {
-  if (load.getInBounds())
+/// A run that is not whole is moved element by element.
+template <typename Wide>
+void Expander::expandRun(Wide access) {
+  if (access.getInBounds())
     return;
-  Value last = arith::OrIOp::create(
-      builder, load.getIndex(), constant(APInt(32, load.getNumResults() - 1)));
-  Value length = builder.createOrFold<LengthOp>(load.getRoot());
-  auto branch = scf::IfOp::create(builder, load.getResultTypes(),
-                                  compare(Predicate::ult, last, length),
-                                  /*withElseRegion=*/true);
-  load.replaceAllUsesWith(branch);
+  unsigned elements =
+      countRunElements(access.getRoot().getType(), access.getElements().size());
+  bool isWhole = holdsWholeRuns(access.getRoot(), elements);
+  auto createTest = [&] {
+    Value last = builder.createOrFold<arith::OrIOp>(
+        access.getIndex(), constant(APInt(32, isWhole ? 0 : elements - 1)));
+    return compare(Predicate::ult, last,
+                   builder.createOrFold<LengthOp>(access.getRoot()));
+  };
+  if (isWhole && joinBranch(createTest))
+    return access.setInBounds(true);
+  auto branch = scf::IfOp::create(builder, op->getResultTypes(), createTest(),
+                                  true, true);
+  op->replaceAllUsesWith(branch);
   builder.setInsertionPointToEnd(branch.elseBlock());
-  scf::YieldOp::create(builder, load.createNarrowLoads(builder));
-  branch.walk([](LoadOp narrow) { Expander(narrow).expandAccess(narrow); });
-  load.setInBounds(true);
-  load->moveBefore(branch.thenBlock(), branch.thenBlock()->end());
-  builder.setInsertionPointAfter(load);
-  scf::YieldOp::create(builder, load.getElements());
+  SmallVector<Value> others;
+  if (isWhole)
+    for (Type type : op->getResultTypes())
+      others.push_back(createZero(builder, op->getLoc(), type));
+  else if constexpr (std::is_same_v<Wide, WideLoadOp>)
+    others = access.createNarrowLoads(builder);
+  else
+    access.createNarrowStores(builder);
+  scf::YieldOp::create(builder, others);
+  branch.walk(
+      [](AccessOpInterface narrow) { Expander(narrow).expandAccess(narrow); });
+  access.setInBounds(true);
+  op->moveBefore(branch.thenBlock(), branch.thenBlock()->end());
+  builder.setInsertionPointAfter(op);
+  scf::YieldOp::create(builder, op->getResults());
 }
 
 template <typename Plain>
@@ -300,12 +350,17 @@ static Value dropChecks(Operation *op) {
 void ExpandChecksPass::runOnOperation() {
   bool isUnchecked = getOperation()->hasAttr(uncheckedAttrName);
   getOperation().walk([&](Operation *op) {
+    // No branch can leave out a part of a matrix.
+    if (isa<TileOpInterface>(op))
+      return;
     if (auto access = dyn_cast<AccessOpInterface>(op)) {
       if (isUnchecked)
         access.setInBounds(true);
       Expander(op).expandAccess(access);
     } else if (auto load = dyn_cast<WideLoadOp>(op)) {
-      Expander(op).expandWideLoad(load);
+      Expander(op).expandRun(load);
+    } else if (auto store = dyn_cast<WideStoreOp>(op)) {
+      Expander(op).expandRun(store);
     } else if (Value plain =
                    isUnchecked ? dropChecks(op) : expandArithmetic(op)) {
       op->getResult(0).replaceAllUsesWith(plain);
@@ -313,8 +368,5 @@ void ExpandChecksPass::runOnOperation() {
     }
   });
   // Tests that folded leave their operands behind.
-  getOperation().walk<WalkOrder::PostOrder, ReverseIterator>([](Operation *op) {
-    if (op->getNumRegions() == 0 && isOpTriviallyDead(op))
-      op->erase();
-  });
+  eraseDeadOps(getOperation());
 }

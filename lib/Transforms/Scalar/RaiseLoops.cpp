@@ -8,7 +8,9 @@
 //  1. The test is all that runs before it, so nothing runs once more than the
 //     body does.
 //  2. The limit is fixed, and the step is a positive constant.
-//  3. No value that passes the test can wrap by one more step.
+//  3. No value that passes the test can wrap by one more step. Or else the loop
+//     is taken to end, the step is a power of two and the test is strict; see
+//     `countsPlainly`.
 //  4. The span fits, where both ends are constants. One that only later turns
 //     out too wide is kept from upstream by `--kernel-simplify`.
 //
@@ -67,7 +69,7 @@ static bool isSpanTooWide(const Count &count, Value start) {
   return overflows;
 }
 
-static std::optional<Count> findCount(scf::WhileOp loop) {
+static std::optional<Count> findCount(scf::WhileOp loop, bool assumesEnd) {
   scf::ConditionOp condition = loop.getConditionOp();
   Operation *test = condition.getCondition().getDefiningOp();
   if (test != &loop.getBeforeBody()->front() ||
@@ -93,7 +95,9 @@ static std::optional<Count> findCount(scf::WhileOp loop) {
       condition.getArgs()[current.getArgNumber()] != count.counter ||
       !matchPattern(next.getRhs(), m_ConstantInt(&step)) ||
       !loop.isDefinedOutsideOfLoop(next.getRhs()) ||
-      !step.isStrictlyPositive() || !cannotWrap(count, step) ||
+      !step.isStrictlyPositive() ||
+      !(cannotWrap(count, step) ||
+        (assumesEnd && step.isPowerOf2() && !count.isInclusive)) ||
       isSpanTooWide(count, loop.getInits()[count.counter.getArgNumber()]))
     return std::nullopt;
   count.step = next.getRhs();
@@ -128,10 +132,11 @@ static void raise(scf::WhileOp loop, Count count) {
 
 namespace {
 struct RaiseLoopsPass : kernel::impl::RaiseLoopsPassBase<RaiseLoopsPass> {
+  using Base::Base;
   void runOnOperation() override {
-    getOperation().walk([](scf::WhileOp loop) {
+    getOperation().walk([&](scf::WhileOp loop) {
       hoistFromTest(loop);
-      if (std::optional<Count> count = findCount(loop))
+      if (std::optional<Count> count = findCount(loop, assumesEnd))
         raise(loop, *count);
     });
   }

@@ -18,6 +18,7 @@
 #include "kernel/Analysis/Symbolic/LoopView.h"
 #include "kernel/Transforms/Passes.h"
 #include "mlir/Dialect/Math/IR/Math.h"
+#include "mlir/IR/Iterators.h"
 #include "mlir/IR/Matchers.h"
 #include "mlir/Transforms/GreedyPatternRewriteDriver.h"
 
@@ -29,15 +30,19 @@ namespace mlir::kernel {
 using namespace mlir;
 using namespace mlir::kernel;
 
-constexpr unsigned maxCheapResults = 128;
+constexpr unsigned maxCheapResults = 128, maxComparedResults = 24;
 constexpr unsigned maxGreedyHeight = 8;
+
+bool kernel::isApproximated(Operation *op) {
+  if (isa<math::MathDialect>(op->getDialect()))
+    return isa<FloatType>(op->getResult(0).getType()) &&
+           !isa<math::AbsFOp, math::FloorOp, math::CeilOp, math::FmaOp>(op);
+  return isa<arith::DivFOp, arith::RemFOp>(op);
+}
 
 /// Whether Vulkan lets a device give other bits than the folder would.
 static bool isInexact(Operation *op) {
-  if (isa<math::MathDialect>(op->getDialect()))
-    return isa<FloatType>(op->getResult(0).getType()) &&
-           !isa<math::AbsFOp, math::FloorOp, math::CeilOp>(op);
-  return isa<arith::DivFOp, arith::RemFOp, arith::TruncFOp>(op);
+  return isApproximated(op) || isa<math::FmaOp, arith::TruncFOp>(op);
 }
 
 static bool isCountedRightly(scf::ForOp loop) {
@@ -55,9 +60,10 @@ static bool hasManyResults(Operation *op) {
 /// the others, and one makes them all anew for each branch that it joins on.
 static bool isSlowOn(const Pattern &pattern, Operation *op) {
   StringRef name = pattern.getDebugName();
-  if (hasManyResults(op) &&
-      (name.contains("RemoveDuplicate") ||
-       (isa<scf::ForOp>(op) && name.contains("SuccessorInputsDead"))))
+  if (name.contains("RemoveDuplicate"))
+    return op->getNumResults() > maxComparedResults;
+  if (hasManyResults(op) && isa<scf::ForOp>(op) &&
+      name.contains("SuccessorInputsDead"))
     return true;
   return hasManyResults(op->getPrevNode()) && name.contains("CombineIfs");
 }
@@ -99,6 +105,23 @@ struct FoldExactOps : RewritePattern {
   }
 };
 
+/// `test ? (if (test) a else b) : b` is the branch's result.
+struct DropRepeatedChoice : OpRewritePattern<arith::SelectOp> {
+  using Base::Base;
+
+  LogicalResult matchAndRewrite(arith::SelectOp select,
+                                PatternRewriter &rewriter) const override {
+    auto chosen = dyn_cast<OpResult>(select.getTrueValue());
+    auto branch = chosen ? dyn_cast<scf::IfOp>(chosen.getOwner()) : nullptr;
+    if (!branch || branch.getCondition() != select.getCondition() ||
+        branch.elseYield().getOperand(chosen.getResultNumber()) !=
+            select.getFalseValue())
+      return failure();
+    rewriter.replaceOp(select, chosen);
+    return success();
+  }
+};
+
 struct ErasedOps : RewriterBase::Listener {
   void notifyOperationErased(Operation *op) override { ops.insert(op); }
 
@@ -118,7 +141,7 @@ struct SimplifyPass : kernel::impl::SimplifyPassBase<SimplifyPass> {
 
 FrozenRewritePatternSet kernel::getSimplifications(MLIRContext *context) {
   RewritePatternSet patterns(context);
-  patterns.add<FoldExactOps>(context);
+  patterns.add<FoldExactOps, DropRepeatedChoice>(context);
   // Not `getRegisteredOperationsByDialect`, which in MLIR 22 misses dialects.
   for (RegisteredOperationName op : context->getRegisteredOperations())
     if (isa<arith::ArithDialect>(op.getDialect()) &&
@@ -184,4 +207,11 @@ void kernel::simplify(FuncOp kernel, const FrozenRewritePatternSet &patterns) {
     goesOn = applyPatterns(kernel, patterns);
     goesOn |= mergeCommonOps(kernel);
   }
+}
+
+void kernel::eraseDeadOps(FuncOp kernel) {
+  kernel.walk<WalkOrder::PostOrder, ReverseIterator>([](Operation *op) {
+    if (op->getNumRegions() == 0 && isOpTriviallyDead(op))
+      op->erase();
+  });
 }

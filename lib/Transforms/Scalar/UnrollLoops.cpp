@@ -9,6 +9,7 @@
 #include "kernel/Analysis/Symbolic/Trace.h"
 #include "kernel/Dialect/Kernel/Utils/CodeSize.h"
 #include "kernel/Transforms/Passes.h"
+#include "kernel/Transforms/Scalar/Unroll.h"
 #include "mlir/IR/IRMapping.h"
 #include "llvm/ADT/Statistic.h"
 
@@ -76,6 +77,30 @@ static SmallVector<Value> emitTrips(ImplicitLocOpBuilder &builder,
   return branch.getResults();
 }
 
+void kernel::unroll(Operation *op, TripCount trips) {
+  LoopView loop(op);
+  ImplicitLocOpBuilder builder(op->getLoc(), op);
+  op->replaceAllUsesWith(emitTrips(builder, loop, loop.inits, trips));
+  op->erase();
+}
+
+static bool indexesVariable(Operation *op) {
+  auto loop = dyn_cast<scf::ForOp>(op);
+  SetVector<Value> values;
+  if (loop)
+    values.insert(loop.getInductionVar());
+  for (size_t next = 0; next < values.size(); ++next)
+    for (Operation *user : values[next].getUsers()) {
+      auto access = dyn_cast<AccessOpInterface>(user);
+      if (access && access.getSpace() == Space::Private &&
+          llvm::is_contained(access.getIndices(), values[next]))
+        return true;
+      if (getApplication(user))
+        values.insert(user->getResult(0));
+    }
+  return false;
+}
+
 namespace {
 struct UnrollLoopsPass : kernel::impl::UnrollLoopsPassBase<UnrollLoopsPass> {
   using Base::Base;
@@ -89,8 +114,10 @@ struct UnrollLoopsPass : kernel::impl::UnrollLoopsPassBase<UnrollLoopsPass> {
   /// Says whether another round might find more.
   bool unrollInnermostFirst(uint64_t &room) {
     SmallVector<Operation *> loops;
-    getOperation().walk(
-        [&](LoopLikeOpInterface loop) { loops.push_back(loop); });
+    getOperation().walk([&](LoopLikeOpInterface loop) {
+      if (!onlyForVariables || indexesVariable(loop))
+        loops.push_back(loop);
+    });
     if (loops.empty())
       return false;
     auto tripCounts = std::move(Trace(getOperation()).tripCounts);
@@ -102,10 +129,7 @@ struct UnrollLoopsPass : kernel::impl::UnrollLoopsPassBase<UnrollLoopsPass> {
         continue;
       room -= size;
       op->walk([&](LoopLikeOpInterface inner) { exposesLoop |= inner != op; });
-      LoopView loop(op);
-      ImplicitLocOpBuilder builder(op->getLoc(), op);
-      op->replaceAllUsesWith(emitTrips(builder, loop, loop.inits, *trips));
-      op->erase();
+      unroll(op, *trips);
       ++unrolled;
     }
     return exposesLoop;

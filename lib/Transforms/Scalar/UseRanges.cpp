@@ -70,7 +70,7 @@ static SmallVector<AccessOpInterface> findProven(Trace &trace) {
   llvm::MapVector<Operation *, bool> isProven;
   for (const Step &step : trace.steps) {
     if (step.kind != Step::Kind::Access || step.isOpaque ||
-        step.getAccess().getInBounds())
+        step.getAccess().getInBounds() || isa<TileOpInterface>(step.op))
       continue;
     bool &holds = isProven.try_emplace(step.op, true).first->second;
     holds =

@@ -1,15 +1,37 @@
 add_kernel_library(KernelTuning
+  AssumeAligned.cpp
+  BlockEmitter.cpp
+  Coarsen.cpp
+  CoarsenCost.cpp
+  CoarsenEmission.cpp
+  CompleteStores.cpp
+  Contraction.cpp
+  Dealings.cpp
   FlattenBranches.cpp
+  FoldingBuilder.cpp
   ForwardShared.cpp
+  HoistLoads.cpp
+  InStep.cpp
+  KeepRows.cpp
   LocalTerms.cpp
+  MatrixBlocks.cpp
   MergeCost.cpp
   MergeEmission.cpp
   MergePreparation.cpp
   MergeWorkgroups.cpp
   Profile.cpp
+  ReadAhead.cpp
+  RegisterBlocks.cpp
+  RemoveTiles.cpp
   ReplaceTrees.cpp
+  Reshaping.cpp
   ReuseLoads.cpp
+  Runs.cpp
+  ShareBytes.cpp
+  Speculation.cpp
   SpreadBanks.cpp
+  StageTiles.cpp
+  Unstage.cpp
   WidenLoads.cpp
   HEADERS Transforms/Passes.h
   LINK KernelExplain KernelScalar KernelSharing)

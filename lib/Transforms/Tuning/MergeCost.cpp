@@ -9,6 +9,7 @@
 #include "Merge.h"
 #include "kernel/Analysis/Symbolic/LoopView.h"
 #include "kernel/Dialect/Kernel/IR/DataLayout.h"
+#include "kernel/Transforms/Scalar/Simplify.h"
 
 using namespace mlir;
 using namespace mlir::kernel;
@@ -52,6 +53,8 @@ private:
   Axes allAxes;
   WorkgroupDependence dependence;
   double invocations, subgroups;
+  /// Fewer of its invocations then keep a processor busy.
+  bool isCoarse;
   ByAxes computing, memory, contention, ops, sharedBytes;
   /// The values of all copies that must be held at once, at each such place.
   SmallVector<ByAxes> liveValues;
@@ -61,7 +64,8 @@ private:
 CostModel::CostModel(FuncOp kernel, Axes axes, const Profile &profile)
     : profile(profile), allAxes(axes), dependence(kernel, axes),
       invocations(kernel.getInvocationCount()),
-      subgroups(std::ceil(invocations / profile.subgroupSize)) {
+      subgroups(std::ceil(invocations / profile.subgroupSize)),
+      isCoarse(kernel.getLeastWorkgroups()) {
   price(kernel.front(), 1);
   findLiveValues(kernel);
 }
@@ -79,7 +83,8 @@ void CostModel::priceAccess(AccessOpInterface access, Axes axes,
   else if (access.getSpace() == Space::Shared)
     computing[axes] += passes * subgroups * profile.sharedAccess;
   else if (isa<AtomicOp>(access) && spread == 0)
-    contention[axes] += passes * profile.contendedAtomic;
+    contention[dependence.drawsTickets(access) ? 0 : axes] +=
+        passes * profile.contendedAtomic;
   else if (isOwn)
     memory[axes] += passes * subgroups * profile.memoryAccess;
   else
@@ -107,7 +112,8 @@ void CostModel::price(Block &block, double passes) {
           passes * subgroups *
           (isWorkgroupBarrier(op)                    ? profile.barrier
            : isa<CombineOp, ShuffleOp, BallotOp>(op) ? profile.sharedAccess
-                                                     : profile.arithmetic);
+           : isApproximated(&op) ? priceOfApproximated * profile.arithmetic
+                                 : profile.arithmetic);
     }
     double trips = isa<scf::WhileOp>(op) ? guessedTrips : 1;
     if (auto loop = dyn_cast<scf::ForOp>(op))
@@ -131,6 +137,7 @@ void CostModel::findLiveValues(FuncOp kernel) {
     bool isLoopEnd =
         isa<scf::YieldOp>(op) && isa<LoopLikeOpInterface>(op->getParentOp());
     if (isa<BarrierOp>(op) || dependence.getPooling(op) ||
+        dependence.drawsTickets(op) ||
         (isLoopEnd && dependence.getControlAxes(op) == 0))
       places.push_back(starts[op]);
     if (op->getNumRegions() != 0 || isa<AccessOpInterface, VariableOp>(op) ||
@@ -168,7 +175,10 @@ double CostModel::getTime(Factors factors) const {
 StringRef CostModel::getObstacle(Factors factors, double saving) const {
   // Tiles that workgroups have in common repay their room.
   double ownBytes = sharedBytes.amounts[allAxes] * factors.count();
-  if (sharedBytes.total(factors) > profile.getSharedRoom(invocations) ||
+  bool hasCommon = ownBytes < sharedBytes.total(factors);
+  if (sharedBytes.total(factors) >
+          profile.getSharedRoom(invocations *
+                                (isCoarse && hasCommon ? 2 : 1)) ||
       (saving < largeSaving &&
        ownBytes > profile.freeSharedBytes * invocations))
     return "more would take too much shared memory";
@@ -193,7 +203,7 @@ static double getSaving(const CostModel &model, Factors from, Factors to) {
 static uint64_t getLeastWorkgroups(FuncOp kernel, Factors factors,
                                    double saving, const Profile &profile) {
   return factors.count() * std::max(1.0, largeSaving / saving) *
-         llvm::divideCeil(profile.busyInvocations, kernel.getInvocationCount());
+         countBusyWorkgroups(kernel, profile);
 }
 
 Choice kernel::chooseFactors(FuncOp kernel, Axes axes, unsigned limit,

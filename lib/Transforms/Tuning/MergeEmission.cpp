@@ -55,9 +55,11 @@ private:
   void createIds();
   void emit(Block &block);
   void emitBatches(ArrayRef<Operation *> run);
+  void emitStores(ArrayRef<Operation *> stores);
   void emit(Operation *op);
   void emitPlain(Operation *op, Copy copy);
   void emitPooled(Operation *op, AtomicKind kind);
+  void emitTickets(AtomicOp op);
   void emitIf(scf::IfOp op);
   void emitFor(scf::ForOp op);
   void emitWhile(scf::WhileOp op);
@@ -248,6 +250,27 @@ void MergeEmitter::emitPooled(Operation *op, AtomicKind kind) {
     skipIdentity(clone);
 }
 
+/// One atomic draws for all copies, and each gets what it would have, had
+/// theirs come one after the other.
+void MergeEmitter::emitTickets(AtomicOp op) {
+  Value total = createI32(builder, op.getLoc(), 0), zero = total;
+  SmallVector<Value> before;
+  forEachCopy(3, [&](Copy copy) {
+    Value part = getInstance(op.getValues()[0], copy);
+    if (Value isPresent = getPresence(copy, 3))
+      part = arith::SelectOp::create(builder, isPresent, part, zero);
+    before.push_back(total);
+    total = arith::AddIOp::create(builder, total, part);
+  });
+  auto drawn = cast<AtomicOp>(builder.clone(*op));
+  for (OpOperand &operand : drawn->getOpOperands().drop_back())
+    operand.set(getInstance(operand.get(), {}));
+  drawn.getValuesMutable().assign(total);
+  for (Value &ticket : before)
+    ticket = arith::AddIOp::create(builder, drawn, ticket);
+  scatter(op.getResult(), before);
+}
+
 void MergeEmitter::emitIf(scf::IfOp op) {
   auto branch =
       scf::IfOp::create(builder, getTypes(op.getResults()),
@@ -311,6 +334,8 @@ void MergeEmitter::emit(Operation *op) {
   builder.setLoc(op->getLoc());
   if (std::optional<AtomicKind> kind = dependence.getPooling(op))
     return emitPooled(op, *kind);
+  if (dependence.drawsTickets(op))
+    return emitTickets(cast<AtomicOp>(op));
   Axes axes = dependence.getAxes(op);
   forEachCopy(axes, [&](Copy copy) {
     builder.setLoc(op->getLoc());
@@ -328,22 +353,43 @@ void MergeEmitter::emit(Operation *op) {
   });
 }
 
+/// A copy's stores to buffers stay together, so that they can become one.
+void MergeEmitter::emitStores(ArrayRef<Operation *> stores) {
+  forEachCopy(factors.getAxes(), [&](Copy copy) {
+    for (Operation *store : stores) {
+      builder.setLoc(store->getLoc());
+      emitPlain(store, copy);
+    }
+  });
+}
+
 /// The ops of `run` differ along x, or have no effect.
 void MergeEmitter::emitBatches(ArrayRef<Operation *> run) {
   llvm::SaveAndRestore savedBegin(begin), savedEnd(end);
   for (unsigned first = begin[0], last = end[0]; begin[0] < last;
        begin[0] = end[0]) {
     end[0] = std::min(begin[0] + batchSize, last);
-    for (Operation *op : run)
-      if (begin[0] == first || dependence.getAxes(op) & 1)
+    SmallVector<Operation *> stores;
+    for (Operation *op : run) {
+      if (begin[0] != first && !(dependence.getAxes(op) & 1))
+        continue;
+      bool isStore =
+          isa<StoreOp>(op) && dependence.isOutput(cast<StoreOp>(op).getRoot());
+      if (!isStore && !isMemoryEffectFree(op))
+        emitStores(std::exchange(stores, {}));
+      if (isStore)
+        stores.push_back(op);
+      else
         emit(op);
+    }
+    emitStores(stores);
   }
 }
 
 void MergeEmitter::emit(Block &block) {
   SmallVector<Operation *> run;
   for (Operation &op : block.without_terminator()) {
-    if (dependence.getAxes(&op) & 1 ||
+    if ((dependence.getAxes(&op) & 1 && !dependence.drawsTickets(&op)) ||
         (op.getNumRegions() == 0 && isMemoryEffectFree(&op) &&
          !dependence.getPooling(&op))) {
       run.push_back(&op);

@@ -20,6 +20,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "Merge.h"
+#include "Speculation.h"
 #include "kernel/Dialect/Kernel/Utils/Combiners.h"
 #include "kernel/Dialect/Kernel/Utils/Ids.h"
 #include "kernel/Transforms/Scalar/Simplify.h"
@@ -83,20 +84,6 @@ static void dropZeroTest(scf::IfOp branch) {
   branch.erase();
   if (test.use_empty())
     test.erase();
-}
-
-/// Whether `test` asks only where the invocation is, as at the edge of the
-/// data.
-static bool isEdgeTest(Value test, unsigned depth = 8) {
-  Operation *op = test.getDefiningOp();
-  if (auto load = dyn_cast_if_present<LoadOp>(op))
-    return load.getRoot().getType().getSpace() == Space::Uniform;
-  if (!op || isa<LengthOp>(op))
-    return true;
-  return depth != 0 && op->getNumRegions() == 0 && isMemoryEffectFree(op) &&
-         llvm::all_of(op->getOperands(), [&](Value operand) {
-           return isEdgeTest(operand, depth - 1);
-         });
 }
 
 /// Takes reads of the inputs out from under an edge test. They are safe without

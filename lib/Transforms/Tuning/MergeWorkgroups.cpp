@@ -14,11 +14,8 @@
 //===----------------------------------------------------------------------===//
 
 #include "Merge.h"
-#include "kernel/Analysis/Hazards/Hazards.h"
-#include "kernel/Dialect/Kernel/IR/Agreement.h"
-#include "kernel/Dialect/Kernel/IR/DataLayout.h"
+#include "Reshaping.h"
 #include "kernel/Dialect/Kernel/IR/Foreign.h"
-#include "kernel/Dialect/Kernel/IR/Origin.h"
 #include "kernel/Dialect/Kernel/Utils/CodeSize.h"
 #include "kernel/Explain/Remarks.h"
 #include "kernel/Transforms/Passes.h"
@@ -35,14 +32,6 @@ using namespace mlir::kernel;
 constexpr StringLiteral passName = "merge-workgroups";
 /// Even a merge that is asked for stays below this.
 constexpr uint64_t maxForcedOps = 1'000'000;
-
-static bool mayWaitForOthers(FuncOp kernel) {
-  WalkResult result = kernel.walk([](AtomicOp atomic) {
-    bool spins = !atomic.use_empty() && atomic->getParentOfType<scf::WhileOp>();
-    return spins ? WalkResult::interrupt() : WalkResult::advance();
-  });
-  return result.wasInterrupted() || mayHandOver(kernel);
-}
 
 /// The axes along which the workgroups pass the same barriers.
 static Axes findAxesInStep(FuncOp kernel) {
@@ -112,17 +101,8 @@ void MergeWorkgroupsPass::runOnOperation() {
   if (kernel.getStage() != Stage::Compute || kernel.getMerge() ||
       !isTunable(kernel))
     return;
-  if (hasUnknownOp(kernel))
-    return remarkMissed(kernel.getLoc(), passName,
-                        "one of its ops does not say what it depends on");
-  if (!Bindings(kernel).hasRoomForGrid())
-    return remarkMissed(kernel.getLoc(), passName,
-                        "its push constants leave no room for the grid's");
-  if (!OutputLayout(kernel).empty())
-    return remarkMissed(kernel.getLoc(), passName, "it prints");
-  if (mayWaitForOthers(kernel))
-    return remarkMissed(kernel.getLoc(), passName,
-                        "its workgroups may wait on each other");
+  if (StringRef obstacle = findObstacleToReshaping(kernel); !obstacle.empty())
+    return remarkMissed(kernel.getLoc(), passName, obstacle);
 
   OwningOpRef<FuncOp> merged = kernel.clone();
   prepareToMerge(*merged, simplifications);
@@ -137,10 +117,8 @@ void MergeWorkgroupsPass::runOnOperation() {
   remarkOnMemory(*merged, dependence, factors);
   emitMerged(*merged, dependence, factors);
   kernel.getBody().takeBody(merged->getBody());
-  kernel.setMerge(ArrayRef<int32_t>{static_cast<int32_t>(factors.x),
-                                    static_cast<int32_t>(factors.y), 1});
-  if (leastWorkgroups != 0)
-    kernel.setLeastWorkgroups(leastWorkgroups);
-  kernel.setGridConstants(true);
-  kernel.removeLaunchesAttr();
+  markMerged(
+      kernel,
+      {static_cast<int32_t>(factors.x), static_cast<int32_t>(factors.y), 1},
+      leastWorkgroups);
 }

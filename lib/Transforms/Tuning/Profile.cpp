@@ -1,7 +1,6 @@
 //===- Profile.cpp - What tuning knows of a device ------------------------===//
 
 #include "kernel/Transforms/Tuning/Profile.h"
-#include "kernel/Dialect/Kernel/IR/KernelOps.h"
 #include "mlir/Parser/Parser.h"
 
 using namespace mlir;
@@ -10,6 +9,11 @@ using namespace mlir::kernel;
 constexpr StringLiteral nvidiaText =
 #include "nvidia.mlir.inc"
     ;
+
+static std::array<int32_t, 3> readShape(DenseI32ArrayAttr shape) {
+  return shape ? std::array{shape[0], shape[1], shape[2]}
+               : std::array<int32_t, 3>{};
+}
 
 static Profile readProfile(TargetAttr target) {
   PricesAttr prices = target.getPrices();
@@ -28,13 +32,38 @@ static Profile readProfile(TargetAttr target) {
           .memoryAccess = prices.getMemoryAccess().getValueAsDouble(),
           .barrier = prices.getBarrier().getValueAsDouble(),
           .start = prices.getStart().getValueAsDouble(),
-          .contendedAtomic = prices.getContendedAtomic().getValueAsDouble()};
+          .contendedAtomic = prices.getContendedAtomic().getValueAsDouble(),
+          .halfProduct = readShape(target.getF16Product()),
+          .byteProduct = readShape(target.getI8Product())};
+}
+
+TargetAttr kernel::getTargetAttr(MLIRContext *context, const Profile &profile) {
+  Builder builder(context);
+  auto price = [&](double cycles) { return builder.getF64FloatAttr(cycles); };
+  auto shape = [&](ArrayRef<int32_t> sides) {
+    return sides[0] == 0 ? nullptr : builder.getDenseI32ArrayAttr(sides);
+  };
+  return TargetAttr::get(
+      context, profile.name, profile.vendorId, profile.subgroupSize,
+      profile.banks, profile.busyInvocations, profile.registers,
+      profile.maxLiveValues, profile.maxSharedBytes, profile.freeSharedBytes,
+      PricesAttr::get(context, price(profile.arithmetic),
+                      price(profile.sharedAccess), price(profile.cachedAccess),
+                      price(profile.memoryAccess), price(profile.barrier),
+                      price(profile.start), price(profile.contendedAtomic)),
+      shape(profile.halfProduct), shape(profile.byteProduct));
 }
 
 /// Beyond this, too few workgroups fit a processor at once.
 uint64_t Profile::getSharedRoom(uint64_t invocations) const {
   return std::clamp<uint64_t>(2 * freeSharedBytes * invocations,
                               maxSharedBytes / 3, maxSharedBytes);
+}
+
+uint64_t kernel::countBusyWorkgroups(FuncOp kernel, const Profile &profile) {
+  return llvm::divideCeil(profile.busyInvocations,
+                          kernel.getInvocationCount() *
+                              (kernel.getLeastWorkgroups() ? 2 : 1));
 }
 
 static Profile parseBuiltIn(StringRef name, StringRef text) {

@@ -9,8 +9,13 @@
 //     totals.
 //  3. The new barrier holds back no invocation that another waits for.
 //
+// Trees that use one array in turn are first given an array each. That is at a
+// store in the kernel's body which covers all of it. With no race and no
+// hand-over, nothing before that sees it, and nothing after sees past it.
+//
 //===----------------------------------------------------------------------===//
 
+#include "Runs.h"
 #include "kernel/Analysis/Hazards/HandOvers.h"
 #include "kernel/Analysis/Sharing/TreeAnalysis.h"
 #include "kernel/Dialect/Kernel/IR/Subgroups.h"
@@ -159,42 +164,113 @@ static void replace(const Tree &tree, SharedOp shared, unsigned subgroupSize) {
   shared.erase();
 }
 
+static bool coversAll(StoreOp store, IndexTerms &terms) {
+  TermRef offset = terms.getOffset(store);
+  return offset->isOfLocalId() &&
+         DenseSet<uint32_t>(llvm::from_range, terms.getTable(offset)).size() ==
+             getScalarCount(store.getRoot().getType().getElement());
+}
+
+/// A scan's own steps cover its array too, but they add to what they have
+/// just read there.
+static bool startsAfresh(StoreOp store) {
+  Operation *last = store.getValue().getDefiningOp();
+  return !last || llvm::none_of(last->getOperands(), [&](Value operand) {
+    auto load = operand.getDefiningOp<LoadOp>();
+    return load && llvm::equal(load.getIndices(), store.getIndices());
+  });
+}
+
+/// Each part costs a search of the whole kernel.
+constexpr size_t maxParts = 8;
+
+/// Gives `shared`, and the arrays that now stand for its later uses.
+static SmallVector<SharedOp> splitUses(SharedOp shared) {
+  auto kernel = shared->getParentOfType<FuncOp>();
+  SmallVector<SharedOp> parts = {shared};
+  if (!holdsPlainWords(shared) || !looksLikeTree(shared) ||
+      !isSharedInTextOrder(kernel))
+    return parts;
+  IndexTerms terms(kernel);
+  bool isUsed = false;
+  kernel.walk([&](AccessOpInterface access) {
+    if (access.getRoot() != shared)
+      return;
+    auto store = dyn_cast<StoreOp>(*access);
+    if (store && parts.size() < maxParts && store->getParentOp() == kernel &&
+        coversAll(store, terms) && startsAfresh(store) && isUsed)
+      parts.push_back(cast<SharedOp>(OpBuilder(shared).clone(*shared)));
+    access.getRootMutable().assign(parts.back());
+    isUsed = true;
+  });
+  return parts;
+}
+
 namespace {
 struct ReplaceTreesPass : kernel::impl::ReplaceTreesPassBase<ReplaceTreesPass> {
   using Base::Base;
-  void runOnOperation() override {
-    FuncOp kernel = getOperation();
-    // One subgroup must be able to hold the totals of all.
-    unsigned size = chooseSubgroupSize(kernel, subgroupSize);
-    if (!canAssumeSubgroups(kernel, size) ||
-        kernel.getInvocationCount() > int64_t{size} * size)
-      return markAllAnalysesPreserved();
-    TraceOptions options;
-    options.allAccesses = options.allValues = true;
-    std::optional<Trace> trace;
-    for (SharedOp shared : llvm::to_vector(kernel.getOps<SharedOp>())) {
-      if (!trace)
-        trace.emplace(kernel, options);
-      Budget budget(10'000'000);
-      Enumerator enumerator(*trace, budget);
-      std::optional<Tree> tree = findTree(shared, *trace, enumerator);
-      if (!tree || Waits(kernel).mayBlock(getStart(*tree)))
-        continue;
-      if (!fastMath && !tree->start.getValue().getType().isInteger()) {
-        remarkMissed(shared.getLoc(), "replace-trees",
-                     "subgroup operations would round the sum in '" +
-                         shared.getName() +
-                         "' otherwise; --fast-math allows it");
-        continue;
-      }
-      remarkApplied(shared.getLoc(), "replace-trees",
-                    "subgroup operations compute what the tree in '" +
-                        shared.getName() + "' did");
-      trace.reset();
-      replace(*tree, shared, size);
-      assumeSubgroups(kernel, size);
-      ++replaced;
-    }
-  }
+  void runOnOperation() override;
+
+private:
+  /// Gives why it does not, if so.
+  std::string tryToReplace(SharedOp shared, unsigned size);
+
+  /// Of the kernel as it is now, if it has been needed.
+  std::shared_ptr<Trace> trace;
 };
 } // namespace
+
+std::string ReplaceTreesPass::tryToReplace(SharedOp shared, unsigned size) {
+  FuncOp kernel = getOperation();
+  // One subgroup must be able to hold the totals of all.
+  if (!canAssumeSubgroups(kernel, size) ||
+      kernel.getInvocationCount() > int64_t{size} * size)
+    return "the workgroup is not a whole number of subgroups, or is too many";
+  if (!trace)
+    trace = std::make_shared<Trace>(
+        kernel, TraceOptions{.allAccesses = true, .allValues = true});
+  Budget budget(10'000'000);
+  Enumerator enumerator(*trace, budget);
+  std::optional<Tree> tree = findTree(shared, *trace, enumerator);
+  if (!tree)
+    return "what leaves it is no total or scan of 32-bit inputs, outside any "
+           "loop, by a sum or an integer's minimum, maximum or logic";
+  if (Waits(kernel).mayBlock(getStart(*tree)))
+    return "a new barrier might hold back an invocation that another waits for";
+  if (!fastMath && !tree->start.getValue().getType().isInteger())
+    return "subgroup operations would round the sum otherwise; --fast-math "
+           "allows it";
+  remarkApplied(shared.getLoc(), "replace-trees",
+                "subgroup operations compute what the tree in '" +
+                    shared.getName() + "' did");
+  trace.reset();
+  replace(*tree, shared, size);
+  assumeSubgroups(kernel, size);
+  ++replaced;
+  return "";
+}
+
+void ReplaceTreesPass::runOnOperation() {
+  FuncOp kernel = getOperation();
+  unsigned size = chooseSubgroupSize(kernel, subgroupSize);
+  for (SharedOp whole : llvm::to_vector(kernel.getOps<SharedOp>())) {
+    SmallVector<SharedOp> parts = splitUses(whole);
+    if (parts.size() > 1)
+      trace.reset();
+    llvm::erase_if(parts, [&](SharedOp shared) {
+      std::string obstacle = tryToReplace(shared, size);
+      if (!obstacle.empty() && looksLikeTree(shared))
+        remarkMissed(shared.getLoc(), "replace-trees",
+                     "'" + shared.getName() + "' stays, as " + obstacle);
+      return obstacle.empty();
+    });
+    // Those that stay are one array again.
+    for (; parts.size() > 1; parts.pop_back()) {
+      trace.reset();
+      parts.back().replaceAllUsesWith(parts.front().getResult());
+      parts.front()->moveBefore(&kernel.front().front());
+      parts.back().erase();
+    }
+  }
+  trace.reset();
+}

@@ -7,12 +7,13 @@
 //
 //  1. Every access is in range, since another might be renumbered into it.
 //  2. The array grows to whole rows.
-//  3. An offset is padded term by term only if its columns cannot carry into
-//     the row, and its sum cannot wrap.
+//
+// A layout keeps the runs of wide accesses whole, and prices each as one.
 //
 //===----------------------------------------------------------------------===//
 
-#include "LocalTerms.h"
+#include "FoldingBuilder.h"
+#include "Runs.h"
 #include "kernel/Analysis/Solver/Enumerator.h"
 #include "kernel/Dialect/Kernel/IR/DataLayout.h"
 #include "kernel/Dialect/Kernel/IR/Foreign.h"
@@ -61,25 +62,28 @@ struct Pattern {
 
 class Spreader {
 public:
-  Spreader(SharedOp shared, Trace &trace, Enumerator &enumerator,
-           const Profile &profile);
+  Spreader(SharedOp shared, ArrayRef<Run> runs, IndexTerms &terms, Trace &trace,
+           Enumerator &enumerator, const Profile &profile);
   /// Gives whether it changed the array, which may grow by `room` bytes.
-  bool run(uint64_t room);
+  bool run(uint64_t room, FoldingBuilder &builder);
 
 private:
   void addPattern(const Step &access);
-  TermRef padLinearly(TermRef offset, const Layout &layout);
+  bool isLinear(TermRef offset, const Layout &layout);
   double price(const Layout &layout);
   SmallVector<Layout> getCandidates();
-  Value createIndex(AccessOpInterface access, const Layout &layout);
 
   SharedOp shared;
   Trace &trace;
   Enumerator &enumerator;
   const Profile &profile;
   llvm::MapVector<std::pair<TermRef, TermRef>, Pattern> patterns;
-  /// Null for an op with several.
-  DenseMap<Operation *, TermRef> offsets;
+  /// Of the wide accesses, or 1; and each narrow one's word of those.
+  unsigned runWords = 1;
+  DenseMap<Operation *, unsigned> places;
+  /// The wide loads whose lanes want their words in pairs, and take half the
+  /// turns.
+  DenseSet<Operation *> paired;
 };
 } // namespace
 
@@ -87,9 +91,8 @@ private:
 void Spreader::addPattern(const Step &access) {
   Terms &terms = trace.terms;
   TermRef offset = trace.getOffset(access);
-  if (auto [entry, isNew] = offsets.try_emplace(access.op, offset);
-      entry->second != offset)
-    entry->second = nullptr;
+  if (places.lookup(access.op) != 0)
+    return;
   Terms::Memo memo;
   TermRef sample = terms.substitute(
       offset,
@@ -113,54 +116,68 @@ void Spreader::addPattern(const Step &access) {
     return;
   ArrayRef<uint64_t> words = enumerator.evaluate(sample),
                      runs = enumerator.evaluate(guard);
-  pattern.words.resize(sampledSubgroups);
-  for (size_t lane : llvm::seq(
-           std::min(words.size(), sampledSubgroups * profile.subgroupSize))) {
-    auto &wanted = pattern.words[lane / profile.subgroupSize];
+  // A wide access serves fewer lanes in a turn.
+  size_t width = places.contains(access.op) ? runWords : 1;
+  if (paired.contains(access.op))
+    width /= 2;
+  size_t lanes = std::max<size_t>(profile.subgroupSize / width, 1);
+  pattern.words.resize(sampledSubgroups * width);
+  for (size_t lane :
+       llvm::seq(std::min(words.size(), pattern.words.size() * lanes))) {
+    auto &wanted = pattern.words[lane / lanes];
     if (runs[lane] && !llvm::is_contained(wanted, words[lane]))
       wanted.push_back(words[lane]);
   }
 }
 
-Spreader::Spreader(SharedOp shared, Trace &trace, Enumerator &enumerator,
-                   const Profile &profile)
+Spreader::Spreader(SharedOp shared, ArrayRef<Run> runs, IndexTerms &terms,
+                   Trace &trace, Enumerator &enumerator, const Profile &profile)
     : shared(shared), trace(trace), enumerator(enumerator), profile(profile) {
+  for (const Run &run : runs) {
+    runWords = run.words;
+    for (auto [access, word] : run.members) {
+      places[access] = word;
+      if (AccessOpInterface member = access;
+          !member.writes() && terms.comesInPairs(run.start))
+        paired.insert(member);
+    }
+  }
   for (const Step &step : trace.steps)
     if (step.kind == Step::Kind::Access && step.getRoot() == shared &&
         !step.isOpaque)
       addPattern(step);
 }
 
-/// The padded offset with no division, where the offset is plainly a row times
-/// its length plus a column; else null.
-TermRef Spreader::padLinearly(TermRef offset, const Layout &layout) {
+/// Whether the offset is plainly a row times its length plus a column, so that
+/// padding it takes no division.
+bool Spreader::isLinear(TermRef offset, const Layout &layout) {
   Sum sum = trace.terms.getSum(offset);
   uint64_t lastColumn = sum.constant % layout.row;
-  uint64_t last = sum.constant;
-  sum.constant = layout.place(sum.constant);
-  for (auto &[term, factor] : sum.parts) {
-    last = llvm::SaturatingMultiplyAdd(factor, term->getMax(), last);
-    lastColumn += factor % layout.row * term->getMax();
-    factor = layout.place(factor);
-  }
-  return layout.swizzle == 0 && last <= INT32_MAX && lastColumn < layout.row
-             ? trace.terms.getTerm(sum, 32)
-             : nullptr;
+  for (auto [term, factor] : sum.parts)
+    lastColumn = llvm::SaturatingMultiplyAdd(factor % layout.row,
+                                             term->getMax(), lastColumn);
+  return layout.swizzle == 0 && lastColumn < layout.row;
 }
 
 double Spreader::price(const Layout &layout) {
   constexpr double opsOfIndex = 3;
   double total = 0;
   for (const Pattern &pattern : llvm::make_second_range(patterns)) {
-    bool isFree = layout.row == 1 || padLinearly(pattern.offset, layout);
+    bool isFree = layout.row == 1 || isLinear(pattern.offset, layout);
     for (ArrayRef<uint32_t> words : pattern.words) {
       SmallVector<unsigned, 32> turns(profile.banks);
       for (uint32_t word : words)
         ++turns[layout.place(word) % profile.banks];
       total +=
           *llvm::max_element(turns) * profile.sharedAccess * pattern.passes;
-      total += isFree || words.empty() ? 0 : opsOfIndex * profile.arithmetic;
     }
+    total +=
+        isFree
+            ? 0
+            : opsOfIndex * profile.arithmetic *
+                  llvm::count_if(
+                      ArrayRef(pattern.words).take_front(sampledSubgroups),
+                      [](ArrayRef<uint32_t> words) { return !words.empty(); });
   }
   return total;
 }
@@ -171,53 +188,40 @@ SmallVector<Layout> Spreader::getCandidates() {
   rows.insert(profile.banks);
   for (const Pattern &pattern : llvm::make_second_range(patterns))
     for (auto [term, factor] : trace.terms.getSum(pattern.offset).parts)
-      if (factor > 2 && factor <= UINT16_MAX && rows.size() < maxRows)
+      if (factor > 2 && factor <= UINT16_MAX && factor % runWords == 0 &&
+          rows.size() < maxRows)
         rows.insert(factor);
+  for (unsigned times : {2, 4, 8})
+    rows.insert(times * profile.banks);
   SmallVector<Layout> candidates;
-  for (uint64_t padding : llvm::seq<uint64_t>(1, profile.banks))
+  for (uint64_t padding = runWords; padding < profile.banks;
+       padding += runWords)
     for (uint64_t row : rows)
-      candidates.push_back({row, padding});
-  candidates.push_back({profile.banks, 0, 1, profile.banks});
-  candidates.push_back({profile.banks, 0, profile.banks - 1, 2});
+      // Padding that grows an array much would cost a merge.
+      if (padding <= std::max<uint64_t>(row / 4, runWords))
+        candidates.push_back({row, padding});
+  if (runWords < profile.banks) {
+    candidates.push_back(
+        {profile.banks, 0, runWords, profile.banks / runWords});
+    candidates.push_back({profile.banks, 0, profile.banks - runWords, 2});
+  }
   return candidates;
 }
 
-Value Spreader::createIndex(AccessOpInterface access, const Layout &layout) {
-  ImplicitLocOpBuilder builder(access.getLoc(), access);
-  if (TermRef offset = offsets.lookup(access); offset && offset->isOfLocalId())
-    if (TermRef padded = padLinearly(offset, layout))
-      return materialize(builder, trace, padded);
-  auto constant = [&](int64_t value) {
-    return createI32(builder, access.getLoc(), value);
-  };
-  Value offset = constant(0);
-  for (auto [index, type] : llvm::zip_equal(
-           access.getIndices(),
-           getIndexedTypes(shared.getType().getElement(), access.getIndices())))
-    offset = builder.createOrFold<arith::AddIOp>(
-        builder.createOrFold<arith::MulIOp>(offset,
-                                            constant(getPartCount(type))),
-        index);
-  Value row = DivUIOp::create(builder, offset, constant(layout.row));
-  if (layout.swizzle == 0)
-    return arith::AddIOp::create(
-        builder, offset,
-        arith::MulIOp::create(builder, row, constant(layout.padding)));
-  Value phase = RemUIOp::create(builder, row, constant(layout.period));
-  return arith::XOrIOp::create(
-      builder, offset,
-      arith::MulIOp::create(builder, phase, constant(layout.swizzle)));
+static void renumber(AccessOpInterface access, const Layout &layout,
+                     FoldingBuilder &builder) {
+  IndexTerms &terms = builder.terms;
+  FoldingBuilder::Scope scope(builder, access);
+  builder.setLoc(access.getLoc());
+  TermRef offset = terms.getOffset(access),
+          row = terms.apply(DivU, offset, layout.row);
+  access.getIndicesMutable().assign(builder.materialize(
+      terms.apply(Xor, terms.join(row, layout.padding, offset),
+                  terms.apply(Mul, terms.apply(RemU, row, layout.period),
+                              layout.swizzle))));
 }
 
-/// The word that `type` is an array of, or of arrays of; else null.
-static Type getWordType(Type type) {
-  while (auto array = dyn_cast<ArrayType>(type))
-    type = array.getElement();
-  return type.isIntOrFloat() && type.getIntOrFloatBitWidth() == 32 ? type
-                                                                   : Type();
-}
-
-bool Spreader::run(uint64_t room) {
+bool Spreader::run(uint64_t room, FoldingBuilder &builder) {
   Type word = getWordType(shared.getType().getElement());
   uint64_t length = getScalarCount(shared.getType().getElement());
   double before = price({}), least = before * (1 - leastSaving);
@@ -244,7 +248,7 @@ bool Spreader::run(uint64_t room) {
     return false;
   }
   for (AccessOpInterface access : accesses)
-    access.getIndicesMutable().assign(createIndex(access, *best));
+    renumber(access, *best, builder);
   shared.getResult().setType(RefType::get(
       ArrayType::get(best->getLength(length), word), Space::Shared));
   remarkApplied(
@@ -271,13 +275,17 @@ struct SpreadBanksPass : kernel::impl::SpreadBanksPassBase<SpreadBanksPass> {
     Trace trace(kernel, options);
     Budget budget(10'000'000);
     Enumerator enumerator(trace, budget);
+    FoldingBuilder builder(kernel);
+    auto runs = findRuns(kernel, builder.terms);
     for (SharedOp shared : kernel.getOps<SharedOp>()) {
       // Conflicts cost more than a large kernel's few further bytes.
       uint64_t used = getSharedBytes(kernel);
       uint64_t room = std::max<int64_t>(
           profile->getSharedRoom(kernel.getInvocationCount()) - used,
           used / 16);
-      spread += Spreader(shared, trace, enumerator, *profile).run(room);
+      spread += Spreader(shared, runs.lookup(shared), builder.terms, trace,
+                         enumerator, *profile)
+                    .run(room, builder);
     }
   }
 };

@@ -1,17 +1,15 @@
-//===- WidenLoads.cpp - Read neighbouring elements at once ----------------===//
+//===- WidenLoads.cpp - Move neighbouring words at once -------------------===//
 //
-// A wide load gives what the narrow ones would, if:
-//
-//  1. The buffer is read-only, so the time of a read does not matter.
-//  2. The indices are one base plus 0, 1 and so on, and the base is a multiple
-//     of their number, by its factors or by a precondition. That number divides
-//     2^32, so wrapping changes neither.
-//  3. All are in one block, so that none is read which would not have been.
-//  4. It is `in_bounds` only if all were.
+// Runs.cpp says when that is right. A wide access is `in_bounds` only if all
+// the narrow ones were. A shared array keeps the order of its words as it
+// becomes one of vectors, and every access to it is in range.
 //
 //===----------------------------------------------------------------------===//
 
-#include "kernel/Analysis/Symbolic/Trace.h"
+#include "FoldingBuilder.h"
+#include "Runs.h"
+#include "kernel/Dialect/Kernel/IR/Foreign.h"
+#include "kernel/Dialect/Kernel/Utils/Ids.h"
 #include "kernel/Explain/Remarks.h"
 #include "kernel/Transforms/Passes.h"
 #include "llvm/ADT/Statistic.h"
@@ -23,77 +21,88 @@ namespace mlir::kernel {
 
 using namespace mlir;
 using namespace mlir::kernel;
+using enum Operator;
 
 #define DEBUG_TYPE "kernel-widen-loads"
-ALWAYS_ENABLED_STATISTIC(widened, "Wide loads made");
+ALWAYS_ENABLED_STATISTIC(widened, "Wide accesses made");
 
-namespace {
-/// The loads of one aligned run of elements, by their place in it.
-using Run = SmallVector<LoadOp, 4>;
-} // namespace
-
-static bool isCandidate(LoadOp load) {
-  return load && WideLoadOp::canRead(load.getRoot().getType()) &&
-         load.getIndices().size() == 1;
+/// The vector that holds the word at `offset`. In range, no part of it wraps,
+/// so its constant is divided apart.
+static TermRef getVector(IndexTerms &terms, TermRef offset, unsigned words) {
+  Sum sum = terms.getSum(offset);
+  if (static_cast<int32_t>(sum.constant) < 0 ||
+      terms.apply(Sub, offset, sum.constant)->getMax() > INT32_MAX)
+    return terms.apply(DivU, offset, words);
+  uint64_t whole = sum.constant / words;
+  return terms.apply(
+      Add, terms.apply(DivU, terms.apply(Sub, offset, whole * words), words),
+      whole);
 }
 
-/// The runs of `width` elements that one block reads whole.
-static SmallVector<Run> findRuns(Trace &trace, unsigned width) {
-  llvm::MapVector<std::tuple<Block *, Value, TermRef>, Run> runs;
-  trace.kernel.walk([&](LoadOp load) {
-    auto index = isCandidate(load) ? trace.values.find(load.getIndices()[0])
-                                   : trace.values.end();
-    if (index == trace.values.end() || !index->second.term)
-      return;
-    Sum sum = trace.terms.getSum(index->second.term);
-    if (trace.countLowZeros(trace.terms.getTerm({sum.parts}, 32)) <
-        llvm::Log2_32(width))
-      return;
-    unsigned place = sum.constant % width;
-    sum.constant -= place;
-    Run &run =
-        runs[{load->getBlock(), load.getRoot(), trace.terms.getTerm(sum, 32)}];
-    run.resize(width);
-    if (!run[place])
-      run[place] = load;
-  });
-  return llvm::filter_to_vector(
-      llvm::make_second_range(runs),
-      [](const Run &run) { return !llvm::is_contained(run, LoadOp()); });
-}
-
-static void widen(Run &run) {
-  LoadOp first = *llvm::min_element(
-      run, [](LoadOp lhs, LoadOp rhs) { return lhs->isBeforeInBlock(rhs); });
-  OpBuilder builder(first);
-  auto wide = WideLoadOp::create(
-      builder, first.getLoc(), SmallVector<Type>(run.size(), first.getType()),
-      first.getRoot(), first.getIndices()[0],
-      llvm::all_of(run, [](LoadOp load) { return load.getInBounds(); }));
-  remarkApplied(first.getLoc(), "widen-loads",
-                Twine(run.size()) + " elements of '" +
-                    getMemoryName(first.getRoot()) + "' are read at once");
-  for (auto [load, element] : llvm::zip_equal(run, wide.getElements())) {
-    load.replaceAllUsesWith(element);
-    load.erase();
+/// Makes `shared` one array of vectors.
+static void regroup(SharedOp shared, unsigned words, FoldingBuilder &builder) {
+  IndexTerms &terms = builder.terms;
+  for (Operation *user : llvm::to_vector(shared->getUsers())) {
+    auto access = cast<AccessOpInterface>(user);
+    FoldingBuilder::Scope scope(builder, user);
+    builder.setLoc(user->getLoc());
+    TermRef offset = terms.getOffset(access);
+    access.getIndicesMutable().assign(
+        {builder.materialize(getVector(terms, offset, words)),
+         builder.materialize(terms.apply(RemU, offset, words))});
   }
+  Type former = shared.getType().getElement();
+  shared.getResult().setType(RefType::get(
+      ArrayType::get(llvm::divideCeil(getScalarCount(former), words),
+                     VectorType::get(words, getWordType(former))),
+      Space::Shared));
+}
+
+static void widen(const Run &run, FoldingBuilder &builder) {
+  auto members = llvm::to_vector(llvm::make_first_range(run.members));
+  bool writes = members[0].writes();
+  AccessOpInterface anchor = writes ? members.back() : members.front();
+  bool inBounds = llvm::all_of(
+      members, [](AccessOpInterface member) { return member.getInBounds(); });
+  Value root = anchor.getRoot(), index = anchor.getIndices()[0];
+  OpBuilder at(anchor);
+  if (writes) {
+    SmallVector<Value> words(run.words);
+    for (auto [store, word] : run.members)
+      words[word] = cast<StoreOp>(*store).getValue();
+    WideStoreOp::create(at, anchor.getLoc(), root, index, words, inBounds);
+  } else {
+    auto wide = WideLoadOp::create(
+        at, anchor.getLoc(),
+        SmallVector<Type>(run.words, anchor->getResult(0).getType()), root,
+        index, inBounds);
+    for (auto [load, word] : run.members)
+      load->getResult(0).replaceAllUsesWith(wide.getResult(word));
+  }
+  remarkApplied(anchor.getLoc(), "widen-loads",
+                Twine(run.words) + " elements of '" + getMemoryName(root) +
+                    "' are " + (writes ? "written" : "read") + " at once");
+  for (AccessOpInterface member : members)
+    builder.discard(member);
   ++widened;
 }
 
 namespace {
 struct WidenLoadsPass : kernel::impl::WidenLoadsPassBase<WidenLoadsPass> {
   void runOnOperation() override {
-    unsigned candidates = 0;
-    getOperation().walk([&](LoadOp load) { candidates += isCandidate(load); });
-    if (candidates < 2)
+    FuncOp kernel = getOperation();
+    if (staysAsWritten(kernel) || kernel->hasAttr(volatileAttrName))
       return markAllAnalysesPreserved();
-    TraceOptions options;
-    options.allValues = true;
-    for (unsigned width : {4, 2}) {
-      Trace trace(getOperation(), options);
-      for (Run &run : findRuns(trace, width))
-        widen(run);
-    }
+    expandGlobalIds(kernel);
+    FoldingBuilder builder(kernel);
+    auto runs = findRuns(kernel, builder.terms);
+    for (auto &[root, found] : runs)
+      if (auto shared = root.getDefiningOp<SharedOp>();
+          shared && !found.empty() && holdsPlainWords(shared))
+        regroup(shared, found.front().words, builder);
+    for (ArrayRef<Run> found : llvm::make_second_range(runs))
+      for (const Run &run : found)
+        widen(run, builder);
   }
 };
 } // namespace

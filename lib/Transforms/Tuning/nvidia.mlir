@@ -7,4 +7,5 @@ module attributes {kernel.target = #kernel.target<
   max_shared_bytes = 49152, free_shared_bytes = 48,
   prices = <arithmetic = 0.25, shared_access = 1, cached_access = 3,
             memory_access = 11, barrier = 2, start = 157,
-            contended_atomic = 310>>} {}
+            contended_atomic = 310>,
+  f16_product = [16, 16, 16], i8_product = [16, 16, 32]>} {}

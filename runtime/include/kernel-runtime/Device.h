@@ -99,6 +99,12 @@ public:
   virtual Status wait() = 0;
   virtual Status startTimer() = 0;
   virtual Status stopTimer(double &milliseconds) = 0;
+
+  /// Whether it multiplies such cooperative matrices; docs/layout.md has the
+  /// form of `name`.
+  virtual bool hasMatrixProduct(std::string_view /*name*/) const {
+    return true;
+  }
 };
 
 /// Gives `device` a handle for the C API, which then owns it.

@@ -7,7 +7,7 @@
 #ifndef KERNEL_RUNTIME_LAUNCHER_H
 #define KERNEL_RUNTIME_LAUNCHER_H
 
-#include "kernel-runtime/Layout.h"
+#include "kernel-runtime/Device.h"
 
 namespace kernel::runtime {
 
@@ -46,6 +46,26 @@ std::string_view getLaunchHelp();
 /// the result.
 Status runLaunch(std::string_view bundle, const LaunchOptions &options,
                  KernelDevice device = nullptr);
+
+/// Runs forms of one kernel on the same arguments, to compare them.
+class Rehearsal {
+public:
+  struct Result {
+    /// What each parameter that the kernel may write holds after one launch.
+    std::vector<std::string> outputs;
+    /// The median of a few more.
+    double milliseconds = 0;
+  };
+
+  virtual ~Rehearsal() = default;
+  /// Finds every fault of the arguments. `kernel` and `options` must outlive
+  /// it.
+  static Status create(const KernelLayout &kernel, const LaunchOptions &options,
+                       std::unique_ptr<Rehearsal> &rehearsal);
+
+  virtual const Device &getDevice() const = 0;
+  virtual Status run(std::string_view bundle, Result &result) = 0;
+};
 
 /// What the command line says of one parameter, short of a buffer's contents.
 struct ArgumentFacts {

@@ -185,6 +185,8 @@ struct Variant {
   std::optional<uint32_t> vendorId;
   /// Subgroups must be full, and of this size.
   std::optional<uint32_t> subgroupSize;
+  /// The products of cooperative matrices that it makes, by their names.
+  std::vector<std::string> matrixProducts;
   Extent minWorkgroups = {0, 0, 0};
   uint64_t minWorkgroupTotal = 0;
   Extent merge = {1, 1, 1};

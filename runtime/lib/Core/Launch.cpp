@@ -170,6 +170,15 @@ static Status checkHiddenBuffers(const KernelLayout &kernel,
                     getScratchBytesOfWorkgroup(variant), limits.maxBufferBytes);
 }
 
+static Status checkMatrixProducts(const Variant &variant,
+                                  const Device &device) {
+  for (const std::string &name : variant.matrixProducts)
+    if (!device.hasMatrixProduct(name))
+      return runError("it multiplies cooperative matrices as '", name,
+                      "', which ", device.getProperties().name, " cannot");
+  return {};
+}
+
 /// If none suits, gives the complaint of the last, which asks the least.
 static Status chooseVariant(const KernelLayout &kernel,
                             const LaunchFacts &launch, const Device &device,
@@ -183,6 +192,8 @@ static Status chooseVariant(const KernelLayout &kernel,
       status = checkVariant(variant, launch.count, device.getProperties());
     if (!status.failed())
       status = checkHiddenBuffers(kernel, variant, device);
+    if (!status.failed())
+      status = checkMatrixProducts(variant, device);
     if (!status.failed() || index + 1 == kernel.variants.size())
       return status;
   }

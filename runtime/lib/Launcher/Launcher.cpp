@@ -2,14 +2,14 @@
 
 #include "kernel-runtime/Launcher.h"
 
-#include "Launcher/Argument.h"
+#include "Launcher/Launcher.h"
 #include "Support/Text.h"
 
 #include <algorithm>
 #include <cerrno>
-#include <chrono>
 #include <csignal>
 #include <numeric>
+#include <utility>
 
 using namespace kernel;
 using namespace kernel::runtime;
@@ -74,51 +74,6 @@ Status runtime::describeArguments(const KernelLayout &kernel,
   }
   return {};
 }
-
-namespace {
-
-class Launcher {
-public:
-  Launcher(const KernelLayout &kernel, const LaunchOptions &options)
-      : kernel(kernel), options(options) {}
-  ~Launcher();
-
-  /// Finds every fault that needs no device.
-  Status prepare();
-  Status run(std::string_view bundle, KernelDevice givenDevice);
-
-private:
-  Status checkGeometry() const;
-  Status checkComplete() const;
-  Status upload(Argument &argument, KernelArgument &value);
-  /// One that is printed or saved.
-  struct Result {
-    size_t index;
-    Argument view;
-  };
-
-  Status addResult(std::string_view name, std::vector<Result> &results);
-  Status download(Result &result);
-  Status launch(bool showsOutput);
-  Status time(double &milliseconds);
-  Status report();
-  Status benchmark();
-
-  const KernelLayout &kernel;
-  const LaunchOptions &options;
-  std::vector<Argument> arguments;
-  /// The parameters that `options` print, and those that they save.
-  std::vector<Result> printed;
-  std::vector<Result> saved;
-
-  KernelDevice device = nullptr;
-  KernelDevice ownDevice = nullptr;
-  KernelProgram program = nullptr;
-  KernelFunction function = nullptr;
-  std::vector<KernelArgument> values;
-};
-
-} // namespace
 
 Launcher::~Launcher() {
   for (const KernelArgument &value : values) {
@@ -204,7 +159,8 @@ Status Launcher::upload(Argument &argument, KernelArgument &value) {
           ? kernelImageCreate(device, parameter.format, argument.getWidth(),
                               argument.getHeight(), bytes.data(), &value.image)
           : kernelBufferCreate(device, size, bytes.data(), &value.buffer));
-  bytes = {};
+  if (!keepsBytes)
+    bytes = {};
   return {};
 }
 
@@ -257,17 +213,22 @@ Status Launcher::time(double &milliseconds) {
   return kernelTimerStop(device, &milliseconds);
 }
 
-Status Launcher::benchmark() {
+Status Launcher::measure(std::chrono::milliseconds warmUp,
+                         std::vector<double> &times) {
   // An idle GPU takes a while to reach its full clock.
   using Clock = std::chrono::steady_clock;
   bool isGpu = kernelDeviceGetProperties(device)->kind < KERNEL_DEVICE_CPU;
-  auto warm = Clock::now() + std::chrono::milliseconds(isGpu ? 500 : 0);
-  std::vector<double> times(options.benchmark);
-  while (Clock::now() < warm)
+  for (auto warm = Clock::now() + warmUp; isGpu && Clock::now() < warm;)
     KERNEL_TRY(time(times.front()));
   for (double &milliseconds : times)
     KERNEL_TRY(time(milliseconds));
   std::ranges::sort(times);
+  return {};
+}
+
+Status Launcher::benchmark() {
+  std::vector<double> times(options.benchmark);
+  KERNEL_TRY(measure(std::chrono::milliseconds(500), times));
   double median = (times[(times.size() - 1) / 2] + times[times.size() / 2]) / 2;
   std::printf("%s: median %.6f ms (least %.6f, most %.6f, of %zu on %s)\n",
               kernel.name.c_str(), median, times.front(), times.back(),
@@ -275,17 +236,27 @@ Status Launcher::benchmark() {
   return {};
 }
 
-Status Launcher::run(std::string_view bundle, KernelDevice givenDevice) {
+Status Launcher::open(KernelDevice givenDevice) {
   if (!givenDevice)
     KERNEL_TRY(kernelDeviceCreate(options.device.c_str(), &ownDevice));
   device = givenDevice ? givenDevice : ownDevice;
-  KERNEL_TRY(
-      kernelProgramLoad(device, {bundle.data(), bundle.size()}, &program));
-  KERNEL_TRY(kernelProgramFind(program, kernel.name.c_str(), &function));
   for (Argument &argument : arguments)
     KERNEL_TRY(upload(argument, values.emplace_back())
                    .within("--arg ", argument.getParameter().name));
   kernelDeviceKeepOutput(device);
+  return {};
+}
+
+Status Launcher::load(std::string_view bundle) {
+  kernelProgramDestroy(std::exchange(program, nullptr));
+  KERNEL_TRY(
+      kernelProgramLoad(device, {bundle.data(), bundle.size()}, &program));
+  return kernelProgramFind(program, kernel.name.c_str(), &function);
+}
+
+Status Launcher::run(std::string_view bundle, KernelDevice givenDevice) {
+  KERNEL_TRY(open(givenDevice));
+  KERNEL_TRY(load(bundle));
   KERNEL_TRY(launch(options.showsOutput));
   KERNEL_TRY(
       Status(kernelDeviceWait(device)).within("running '", kernel.name, "'"));

@@ -60,7 +60,7 @@ static constexpr std::array<ImageFormatInfo, 5> formats = {
 static constexpr std::array<Named, 3> parameterKinds = {
     {{"uniform"}, {"storage_buffer"}, {"storage_image"}}};
 static constexpr std::array<Named, 2> accesses = {{{"read"}, {"read_write"}}};
-static constexpr std::array<FeatureInfo, 25> featureNames = {
+static constexpr std::array<FeatureInfo, 26> featureNames = {
     {{"shaderZeroInitializeWorkgroupMemory"},
      {"shaderInt64", "int64 and uint64"},
      {"shaderFloat64", "double, or f64"},
@@ -86,7 +86,8 @@ static constexpr std::array<FeatureInfo, 25> featureNames = {
      {"shaderIntegerDotProduct"},
      {"shaderBufferFloat32AtomicAdd"},
      {"shaderSharedFloat32AtomicAdd"},
-     {"subgroupClustered"}}};
+     {"subgroupClustered"},
+     {"cooperativeMatrix"}}};
 static_assert(KERNEL_FEATURE_ALL == (1 << featureNames.size()) - 1);
 
 unsigned runtime::getByteSize(ScalarKind kind) {
@@ -409,6 +410,8 @@ static Status readRequirements(const Json &json, Variant &variant) {
       KERNEL_TRY(read(assumption, variant.isForCappedLoops));
     else if (key == "subgroup_size")
       KERNEL_TRY(read(assumption, variant.subgroupSize));
+    else if (key == "matrix_products")
+      KERNEL_TRY(read(assumption, variant.matrixProducts));
     else if (key == "scratch")
       KERNEL_TRY(read(assumption, variant.scratch));
     else if (key == "output")

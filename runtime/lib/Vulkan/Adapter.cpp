@@ -9,7 +9,8 @@
 using namespace kernel::runtime;
 using namespace kernel::runtime::vulkan;
 
-FeatureChain::FeatureChain(bool withRobustness2, bool withFloatAtomics) {
+FeatureChain::FeatureChain(bool withRobustness2, bool withFloatAtomics,
+                           bool withMatrices) {
   core.pNext = &vulkan11;
   vulkan11.pNext = &vulkan12;
   vulkan12.pNext = &vulkan13;
@@ -17,6 +18,8 @@ FeatureChain::FeatureChain(bool withRobustness2, bool withFloatAtomics) {
     robustness2.pNext = std::exchange(vulkan13.pNext, &robustness2);
   if (withFloatAtomics)
     floatAtomics.pNext = std::exchange(vulkan13.pNext, &floatAtomics);
+  if (withMatrices)
+    matrices.pNext = std::exchange(vulkan13.pNext, &matrices);
 }
 
 static KernelDeviceKind getKind(VkPhysicalDeviceType type) {
@@ -131,7 +134,7 @@ static Status findFeatures(Adapter &adapter) {
       hasExtension(extensions, VK_EXT_SHADER_ATOMIC_FLOAT_EXTENSION_NAME);
   FeatureChain chain(
       hasExtension(extensions, VK_EXT_ROBUSTNESS_2_EXTENSION_NAME),
-      adapter.hasFloatAtomics);
+      adapter.hasFloatAtomics, hasExtension(extensions, cooperativeMatrixName));
   vkGetPhysicalDeviceFeatures2(adapter.handle, &chain.core);
   chain.forEachSwitch([&](KernelFeature feature, VkBool32 isOffered) {
     if (isOffered)
@@ -180,6 +183,8 @@ Status vulkan::listAdapters(Instance &instance,
     describeDriver(adapter);
     chooseQueueFamily(adapter);
     KERNEL_TRY(findFeatures(adapter));
+    if (adapter.properties.features & KERNEL_FEATURE_COOPERATIVE_MATRIX)
+      KERNEL_TRY(listMatrixProducts(instance, handle, adapter.matrixProducts));
   }
   return {};
 }

@@ -3,7 +3,7 @@
 #ifndef KERNEL_RUNTIME_LIB_VULKAN_ADAPTER_H
 #define KERNEL_RUNTIME_LIB_VULKAN_ADAPTER_H
 
-#include "Vulkan/Instance.h"
+#include "Vulkan/Matrices.h"
 
 #include <optional>
 
@@ -14,7 +14,7 @@ constexpr const char *portabilitySubsetName = "VK_KHR_portability_subset";
 
 /// The feature structs that the runtime cares for, chained.
 struct FeatureChain {
-  FeatureChain(bool withRobustness2, bool withFloatAtomics);
+  FeatureChain(bool withRobustness2, bool withFloatAtomics, bool withMatrices);
   FeatureChain(const FeatureChain &) = delete;
 
   /// Calls `visit` with each KernelFeature that has a switch, and the switch.
@@ -46,6 +46,7 @@ struct FeatureChain {
           floatAtomics.shaderBufferFloat32AtomicAdd);
     visit(KERNEL_FEATURE_SHARED_FLOAT_ATOMIC_ADD,
           floatAtomics.shaderSharedFloat32AtomicAdd);
+    visit(KERNEL_FEATURE_COOPERATIVE_MATRIX, matrices.cooperativeMatrix);
   }
 
   VkPhysicalDeviceFeatures2 core = {
@@ -60,6 +61,7 @@ struct FeatureChain {
       VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_ROBUSTNESS_2_FEATURES_EXT};
   VkPhysicalDeviceShaderAtomicFloatFeaturesEXT floatAtomics = {
       VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_SHADER_ATOMIC_FLOAT_FEATURES_EXT};
+  MatrixFeatures matrices;
 };
 
 struct Adapter {
@@ -80,6 +82,7 @@ struct Adapter {
   bool isPortabilitySubset = false;
   /// The widths of float whose NaNs, infinities and signed zeros it can keep.
   std::vector<uint32_t> preservableWidths;
+  std::vector<std::string> matrixProducts;
 };
 
 /// Gives at least one, in the loader's order.

@@ -6,7 +6,10 @@ using namespace kernel::runtime;
 using namespace kernel::runtime::vulkan;
 
 Status Context::open() {
-  FeatureChain chain(adapter.hasNullDescriptor, adapter.hasFloatAtomics);
+  bool hasMatrices =
+      adapter.properties.features & KERNEL_FEATURE_COOPERATIVE_MATRIX;
+  FeatureChain chain(adapter.hasNullDescriptor, adapter.hasFloatAtomics,
+                     hasMatrices);
   chain.forEachSwitch([&](KernelFeature feature, VkBool32 &isEnabled) {
     isEnabled = (adapter.properties.features & feature) != 0;
   });
@@ -16,6 +19,8 @@ Status Context::open() {
   chain.core.features.robustBufferAccess = VK_TRUE;
   chain.vulkan12.uniformBufferStandardLayout = VK_TRUE;
   chain.vulkan12.scalarBlockLayout = adapter.hasScalarLayout;
+  chain.vulkan12.vulkanMemoryModel = hasMatrices;
+  chain.vulkan12.vulkanMemoryModelDeviceScope = hasMatrices;
   chain.vulkan13.maintenance4 = VK_TRUE;
   chain.vulkan13.computeFullSubgroups = VK_TRUE;
 
@@ -30,6 +35,8 @@ Status Context::open() {
     extensions.push_back(VK_EXT_ROBUSTNESS_2_EXTENSION_NAME);
   if (adapter.hasFloatAtomics)
     extensions.push_back(VK_EXT_SHADER_ATOMIC_FLOAT_EXTENSION_NAME);
+  if (hasMatrices)
+    extensions.push_back(cooperativeMatrixName);
   // Vulkan demands it of whoever is offered it. Kernels need none of what such
   // a driver may lack.
   if (adapter.isPortabilitySubset)

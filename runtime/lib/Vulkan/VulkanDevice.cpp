@@ -23,6 +23,9 @@ public:
   const KernelDeviceProperties &getProperties() const override {
     return context.adapter.properties;
   }
+  bool hasMatrixProduct(std::string_view name) const override {
+    return std::ranges::count(context.adapter.matrixProducts, name) != 0;
+  }
   uint32_t getMaxSets() const override {
     return context.adapter.limits.maxBoundDescriptorSets;
   }

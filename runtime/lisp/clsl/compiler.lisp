@@ -15,8 +15,9 @@
 
 (defvar *compile-options* '(:optimize t)
   "A property list of :OPTIMIZE, :FAST-MATH, :FIX-BARRIERS, :DEBUG-INFO,
-:WARNINGS-ARE-ERRORS and :PROFILE, which are kernelc's flags, and :CONSTANTS,
-an association list from the names of constants to text for their values.")
+:WARNINGS-ARE-ERRORS and :PROFILE, which are kernelc's flags; :CONSTANTS,
+an association list from the names of constants to text for their values; and
+:TUNED-FILE, the name of a .lisp file on which `kernelc tune` has run.")
 
 (sb-alien:define-alien-type c-bool (sb-alien:boolean 8))
 (sb-alien:define-alien-type c-text (sb-alien:c-string :external-format :utf-8))
@@ -52,7 +53,8 @@ an association list from the names of constants to text for their values.")
 
 (defun create-compilation (source)
   (destructuring-bind (&key (optimize t) fast-math fix-barriers debug-info
-                         warnings-are-errors profile constants)
+                         warnings-are-errors profile constants
+                         (tuned-file "shader.lisp"))
       *compile-options*
     (declare (ignore constants))
     (let ((text (encode source)))
@@ -68,7 +70,8 @@ an association list from the names of constants to text for their values.")
                   (sb-alien:slot options 'warnings-are-errors)
                   (and warnings-are-errors t)
                   (sb-alien:slot options 'target) target)
-            (call "kernelCompilationCreate" pointer c-text "shader.lisp"
+            (call "kernelCompilationCreate" pointer
+                  c-text (sb-ext:native-namestring tuned-file)
                   pointer bytes sb-alien:size-t (1- (length text))
                   pointer (sb-alien:alien-sap options))))))))
 

@@ -81,10 +81,77 @@ kernel.func @uniform_private() workgroup_size [1, 1, 1] {
 }
 
 // -----
-kernel.func @wide_and_writable(%a: !kernel.ref<array<? x f32>, storage>) workgroup_size [1, 1, 1] {
+kernel.func @wide_with_gaps(%a: !kernel.ref<array<? x vector<2xi32>>, storage>, %b: !kernel.ref<array<? x vector<3xi32>>, storage>) workgroup_size [1, 1, 1] {
   %me = kernel.id local x
-  // expected-error @+1 {{needs a read-only buffer of 32-bit numbers}}
-  %pair:2 = kernel.wide_load %a[%me] : <array<? x f32>, storage> -> f32, f32
+  %pair:2 = kernel.wide_load %a[%me] : <array<? x vector<2xi32>>, storage> -> i32, i32
+  // expected-error @+1 {{needs an array of 32-bit numbers with no gaps}}
+  %other:2 = kernel.wide_load %b[%me] : <array<? x vector<3xi32>>, storage> -> i32, i32
+  kernel.return
+}
+
+// -----
+kernel.func @wide_halves_and_writable(%a: !kernel.ref<array<? x f16>, storage, read>, %b: !kernel.ref<array<? x f16>, storage>) workgroup_size [1, 1, 1] {
+  %me = kernel.id local x
+  %pair:2 = kernel.wide_load %a[%me] : <array<? x f16>, storage, read> -> i32, i32
+  // expected-error @+1 {{needs an array of 32-bit numbers with no gaps}}
+  %other:2 = kernel.wide_load %b[%me] : <array<? x f16>, storage> -> i32, i32
+  kernel.return
+}
+
+// -----
+kernel.func @wide_of_shared_scalars() workgroup_size [1, 1, 1] {
+  %a = kernel.shared "a" : <array<8 x vector<2xi32>>, shared>
+  %b = kernel.shared "b" : <array<8 x i32>, shared>
+  %me = kernel.id local x
+  %pair:2 = kernel.wide_load %a[%me] : <array<8 x vector<2xi32>>, shared> -> i32, i32
+  // expected-error @+1 {{needs an array of 32-bit numbers with no gaps}}
+  %other:2 = kernel.wide_load %b[%me] : <array<8 x i32>, shared> -> i32, i32
+  kernel.return
+}
+
+// -----
+kernel.func @half_a_vector(%a: !kernel.ref<array<? x vector<4xi32>>, storage>) workgroup_size [1, 1, 1] {
+  %me = kernel.id local x
+  %four:4 = kernel.wide_load %a[%me] : <array<? x vector<4xi32>>, storage> -> i32, i32, i32, i32
+  // expected-error @+1 {{must move whole vectors, and one in shared memory}}
+  %pair:2 = kernel.wide_load %a[%me] : <array<? x vector<4xi32>>, storage> -> i32, i32
+  kernel.return
+}
+
+// -----
+kernel.func @two_shared_vectors() workgroup_size [1, 1, 1] {
+  %a = kernel.shared "a" : <array<8 x vector<2xi32>>, shared>
+  %me = kernel.id local x
+  kernel.wide_store %a[%me] (%me, %me : i32, i32) : <array<8 x vector<2xi32>>, shared>
+  // expected-error @+1 {{must move whole vectors, and one in shared memory}}
+  kernel.wide_store %a[%me] (%me, %me, %me, %me : i32, i32, i32, i32) : <array<8 x vector<2xi32>>, shared>
+  kernel.return
+}
+
+// -----
+kernel.func @wide_store_read_only(%a: !kernel.ref<array<? x i32>, storage>, %b: !kernel.ref<array<? x i32>, storage, read>) workgroup_size [1, 1, 1] {
+  %me = kernel.id local x
+  kernel.wide_store %a[%me] (%me, %me : i32, i32) : <array<? x i32>, storage>
+  // expected-error @+1 {{cannot change read-only memory}}
+  kernel.wide_store %b[%me] (%me, %me : i32, i32) : <array<? x i32>, storage, read>
+  kernel.return
+}
+
+// -----
+kernel.func @wide_store_of_three(%a: !kernel.ref<array<? x i32>, storage>) workgroup_size [1, 1, 1] {
+  %me = kernel.id local x
+  kernel.wide_store %a[%me] (%me, %me, %me, %me : i32, i32, i32, i32) : <array<? x i32>, storage>
+  // expected-error @+1 {{moves two or four of type 'i32'}}
+  kernel.wide_store %a[%me] (%me, %me, %me : i32, i32, i32) : <array<? x i32>, storage>
+  kernel.return
+}
+
+// -----
+kernel.func @wide_store_of_other_type(%a: !kernel.ref<array<? x i32>, storage>, %b: !kernel.ref<array<? x f32>, storage>) workgroup_size [1, 1, 1] {
+  %me = kernel.id local x
+  kernel.wide_store %a[%me] (%me, %me : i32, i32) : <array<? x i32>, storage>
+  // expected-error @+1 {{moves two or four of type 'f32'}}
+  kernel.wide_store %b[%me] (%me, %me : i32, i32) : <array<? x f32>, storage>
   kernel.return
 }
 
@@ -92,7 +159,7 @@ kernel.func @wide_and_writable(%a: !kernel.ref<array<? x f32>, storage>) workgro
 kernel.func @three_wide(%a: !kernel.ref<array<? x f32>, storage, read>) workgroup_size [1, 1, 1] {
   %me = kernel.id local x
   %pair:2 = kernel.wide_load %a[%me] : <array<? x f32>, storage, read> -> f32, f32
-  // expected-error @+1 {{gives two or four of type 'f32'}}
+  // expected-error @+1 {{moves two or four of type 'f32'}}
   %three:3 = kernel.wide_load %a[%me] : <array<? x f32>, storage, read> -> f32, f32, f32
   kernel.return
 }

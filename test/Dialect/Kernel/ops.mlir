@@ -47,6 +47,21 @@ kernel.func @memory(%bodies: !kernel.ref<array<? x !body>, storage>,
   kernel.return
 }
 
+// CHECK-LABEL: kernel.func @wide(
+kernel.func @wide(%data: !kernel.ref<array<? x i32>, storage>) workgroup_size [8, 1, 1] {
+  %tile = kernel.shared "tile" : <array<8 x vector<2xi32>>, shared>
+  %me = kernel.id local x
+  // CHECK: %[[FOUR:.*]]:4 = kernel.wide_load %data[%local_x] : <array<? x i32>, storage> -> i32, i32, i32, i32
+  %four:4 = kernel.wide_load %data[%me] : <array<? x i32>, storage> -> i32, i32, i32, i32
+  // CHECK: kernel.wide_store %tile[%local_x] (%[[FOUR]]#3, %[[FOUR]]#0 : i32, i32) in_bounds : <array<8 x vector<2xi32>>, shared>
+  kernel.wide_store %tile[%me] (%four#3, %four#0 : i32, i32) in_bounds : <array<8 x vector<2xi32>>, shared>
+  // CHECK: %[[PAIR:.*]]:2 = kernel.wide_load %tile[%local_x] in_bounds
+  %pair:2 = kernel.wide_load %tile[%me] in_bounds : <array<8 x vector<2xi32>>, shared> -> i32, i32
+  // CHECK: kernel.wide_store %data[%local_x] (%[[PAIR]]#0, %[[PAIR]]#1 : i32, i32) : <array<? x i32>, storage>
+  kernel.wide_store %data[%me] (%pair#0, %pair#1 : i32, i32) : <array<? x i32>, storage>
+  kernel.return
+}
+
 // CHECK-LABEL: kernel.func @subgroups(
 kernel.func @subgroups(%out: !kernel.ref<array<? x i32>, storage>) workgroup_size [32, 1, 1] {
   %lane = kernel.id lane

@@ -7,6 +7,7 @@
 !picture = !kernel.ref<image<r32i>, image>
 !word = !kernel.ref<i32, storage>
 !real = !kernel.ref<f32, storage>
+!evens = !kernel.ref<array<64 x i32>, storage>
 
 // EXAMPLE
 // Out of range, the load gives zero. The store has promised to be in range.
@@ -237,5 +238,149 @@ kernel.func @arith_checked(%out: !word) workgroup_size [1, 1, 1] {
   %unsigned = arith.divui %x, %safe : i32
   %signed = arith.divsi %unsigned, %safe : i32
   kernel.store %signed, %out[] : i32, !word
+  kernel.return
+}
+
+// The branch gives zero as the check would, so one test serves for both.
+// CHECK-LABEL: @joins_branch(
+// CHECK: %[[INSIDE:.*]] = arith.cmpi ult, %global_x
+// CHECK-NEXT: %[[BOTH:.*]] = arith.andi %{{.*}}, %[[INSIDE]]
+// CHECK-NEXT: scf.if %[[BOTH]]
+// CHECK-NEXT: kernel.load {{.*}}in_bounds
+// CHECK-NOT: scf.if
+kernel.func @joins_branch(%in: !input, %out: !buffer) workgroup_size [64, 1, 1] {
+  %c0 = arith.constant 0 : i32
+  %c7 = arith.constant 7 : i32
+  %gid = kernel.id global x
+  %some = arith.cmpi ne, %gid, %c7 : i32
+  %got = scf.if %some -> i32 {
+    %seen = kernel.load %in[%gid] : !input
+    scf.yield %seen : i32
+  } else {
+    scf.yield %c0 : i32
+  }
+  kernel.store %got, %out[%gid] in_bounds : i32, !buffer
+  kernel.return
+}
+
+// CHECK-LABEL: @store_joins_branch(
+// CHECK: %[[INSIDE:.*]] = arith.cmpi ult, %global_x
+// CHECK-NEXT: %[[BOTH:.*]] = arith.andi %{{.*}}, %[[INSIDE]]
+// CHECK-NEXT: scf.if %[[BOTH]]
+// CHECK-NEXT: kernel.store {{.*}}in_bounds
+// CHECK-NOT: scf.if
+kernel.func @store_joins_branch(%out: !buffer) workgroup_size [64, 1, 1] {
+  %c7 = arith.constant 7 : i32
+  %gid = kernel.id global x
+  %some = arith.cmpi ne, %gid, %c7 : i32
+  scf.if %some {
+    kernel.store %gid, %out[%gid] : i32, !buffer
+  }
+  kernel.return
+}
+
+// Out of range the result must be zero, not one.
+// CHECK-LABEL: @other_arm_gives_one(
+// CHECK-NOT: arith.andi
+// CHECK: scf.if
+// CHECK: scf.if
+kernel.func @other_arm_gives_one(%in: !input, %out: !buffer) workgroup_size [64, 1, 1] {
+  %c1 = arith.constant 1 : i32
+  %c7 = arith.constant 7 : i32
+  %gid = kernel.id global x
+  %some = arith.cmpi ne, %gid, %c7 : i32
+  %got = scf.if %some -> i32 {
+    %seen = kernel.load %in[%gid] : !input
+    scf.yield %seen : i32
+  } else {
+    scf.yield %c1 : i32
+  }
+  kernel.store %got, %out[%gid] in_bounds : i32, !buffer
+  kernel.return
+}
+
+// CHECK-LABEL: @arm_gives_other_value(
+// CHECK-NOT: arith.andi
+// CHECK: scf.if
+// CHECK: scf.if
+kernel.func @arm_gives_other_value(%out: !buffer) workgroup_size [64, 1, 1] {
+  %c0 = arith.constant 0 : i32
+  %c7 = arith.constant 7 : i32
+  %gid = kernel.id global x
+  %some = arith.cmpi ne, %gid, %c7 : i32
+  %got = scf.if %some -> i32 {
+    %seen = kernel.atomic add device %out[%gid] (%gid) : !buffer
+    scf.yield %gid : i32
+  } else {
+    scf.yield %c0 : i32
+  }
+  kernel.store %got, %out[%gid] in_bounds : i32, !buffer
+  kernel.return
+}
+
+// The second store does not depend on the check.
+// CHECK-LABEL: @arm_does_more(
+// CHECK-NOT: arith.andi
+// CHECK: scf.if
+// CHECK: scf.if
+kernel.func @arm_does_more(%out: !buffer, %more: !buffer) workgroup_size [64, 1, 1] {
+  %c7 = arith.constant 7 : i32
+  %gid = kernel.id global x
+  %some = arith.cmpi ne, %gid, %c7 : i32
+  scf.if %some {
+    kernel.store %gid, %out[%gid] : i32, !buffer
+    kernel.store %gid, %more[%gid] in_bounds : i32, !buffer
+  }
+  kernel.return
+}
+
+// A failed check must not lead into the other arm.
+// CHECK-LABEL: @other_arm_stores(
+// CHECK-NOT: arith.andi
+// CHECK: scf.if
+// CHECK: scf.if
+kernel.func @other_arm_stores(%out: !buffer, %more: !buffer) workgroup_size [64, 1, 1] {
+  %c7 = arith.constant 7 : i32
+  %gid = kernel.id global x
+  %some = arith.cmpi ne, %gid, %c7 : i32
+  scf.if %some {
+    kernel.store %gid, %out[%gid] : i32, !buffer
+  } else {
+    kernel.store %gid, %more[%gid] in_bounds : i32, !buffer
+  }
+  kernel.return
+}
+
+// In a buffer of even length, a pair is all in range or all out.
+// CHECK-LABEL: @whole_run_joins_branch(
+// CHECK: %[[INSIDE:.*]] = arith.cmpi ult, %global_x
+// CHECK-NEXT: %[[BOTH:.*]] = arith.andi %{{.*}}, %[[INSIDE]]
+// CHECK-NEXT: scf.if %[[BOTH]]
+// CHECK-NEXT: kernel.wide_store {{.*}}in_bounds
+// CHECK-NOT: scf.if
+kernel.func @whole_run_joins_branch(%out: !evens) workgroup_size [64, 1, 1] {
+  %c7 = arith.constant 7 : i32
+  %gid = kernel.id global x
+  %some = arith.cmpi ne, %gid, %c7 : i32
+  scf.if %some {
+    kernel.wide_store %out[%gid] (%gid, %gid : i32, i32) : !evens
+  }
+  kernel.return
+}
+
+// Here half of the pair may be in range, and is then stored alone.
+// CHECK-LABEL: @ragged_run_in_branch(
+// CHECK: scf.if
+// CHECK: scf.if
+// CHECK-NEXT: kernel.wide_store {{.*}} in_bounds
+// CHECK-NEXT: else
+// CHECK-COUNT-2: kernel.store {{.*}} in_bounds
+kernel.func @ragged_run_in_branch(%out: !buffer) workgroup_size [64, 1, 1] {
+  %c7 = arith.constant 7 : i32
+  %gid = kernel.id global x
+  %some = arith.cmpi ne, %gid, %c7 : i32
+  scf.if %some {
+    kernel.wide_store %out[%gid] (%gid, %gid : i32, i32) : !buffer
+  }
   kernel.return
 }

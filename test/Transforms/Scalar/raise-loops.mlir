@@ -1,4 +1,5 @@
 // RUN: kernel-opt %s --kernel-raise-loops | FileCheck %s
+// RUN: kernel-opt %s --kernel-raise-loops=assume-end | FileCheck %s --check-prefix=ENDS
 
 !buffer = !kernel.ref<array<? x i32>, storage>
 !uniform = !kernel.ref<i32, uniform, read>
@@ -210,6 +211,69 @@ kernel.func @by_two(%out: !buffer, %limit: !uniform) workgroup_size [1, 1, 1] {
   ^trip(%i: i32):
     kernel.store %i, %out[%i] : i32, !buffer
     %next = arith.addi %i, %c2 : i32
+    scf.yield %next : i32
+  }
+  kernel.return
+}
+
+// Once it has wrapped, this counter takes the same values again for ever.
+// CHECK-LABEL: @wraps_only_if_endless(
+// CHECK: scf.while
+// ENDS-LABEL: @wraps_only_if_endless(
+// ENDS: scf.for
+kernel.func @wraps_only_if_endless(%size: !uniform, %out: !buffer) workgroup_size [1, 1, 1] {
+  %c0 = arith.constant 0 : i32
+  %c4 = arith.constant 4 : i32
+  %n = kernel.load %size[] : !uniform
+  %end = scf.while (%i = %c0) : (i32) -> i32 {
+    %again = arith.cmpi ult, %i, %n : i32
+    scf.condition(%again) %i : i32
+  } do {
+  ^trip(%i: i32):
+    kernel.store %i, %out[%c0] : i32, !buffer
+    %next = arith.addi %i, %c4 : i32
+    scf.yield %next : i32
+  }
+  kernel.return
+}
+
+// This one takes other values, and one of them may end the loop.
+// CHECK-LABEL: @wraps_and_ends(
+// CHECK: scf.while
+// ENDS-LABEL: @wraps_and_ends(
+// ENDS: scf.while
+kernel.func @wraps_and_ends(%size: !uniform, %out: !buffer) workgroup_size [1, 1, 1] {
+  %c0 = arith.constant 0 : i32
+  %c3 = arith.constant 3 : i32
+  %n = kernel.load %size[] : !uniform
+  %end = scf.while (%i = %c0) : (i32) -> i32 {
+    %again = arith.cmpi ult, %i, %n : i32
+    scf.condition(%again) %i : i32
+  } do {
+  ^trip(%i: i32):
+    kernel.store %i, %out[%c0] : i32, !buffer
+    %next = arith.addi %i, %c3 : i32
+    scf.yield %next : i32
+  }
+  kernel.return
+}
+
+// The limit plus one may wrap.
+// CHECK-LABEL: @inclusive_and_may_wrap(
+// CHECK: scf.while
+// ENDS-LABEL: @inclusive_and_may_wrap(
+// ENDS: scf.while
+kernel.func @inclusive_and_may_wrap(%size: !uniform, %out: !buffer) workgroup_size [1, 1, 1] {
+  %c0 = arith.constant 0 : i32
+  %c4 = arith.constant 4 : i32
+  %n = kernel.load %size[] : !uniform
+  %end = scf.while (%i = %c0) : (i32) -> i32 {
+    %again = arith.cmpi ule, %i, %n : i32
+    scf.condition(%again) %i : i32
+  } do {
+  ^trip(%i: i32):
+    kernel.store %i, %out[%c0] : i32, !buffer
+    %next = arith.addi %i, %c4 : i32
     scf.yield %next : i32
   }
   kernel.return

@@ -1,8 +1,10 @@
 // RUN: kernel-opt %s --kernel-unroll-loops | FileCheck %s
 // RUN: kernel-opt %s --kernel-unroll-loops=max-ops=4 | FileCheck %s --check-prefix=SMALL
+// RUN: kernel-opt %s --kernel-unroll-loops=only-for-variables | FileCheck %s --check-prefix=VARIABLES
 
 !buffer = !kernel.ref<array<? x i32>, storage>
 !uniform = !kernel.ref<i32, uniform, read>
+!private = !kernel.ref<array<4 x i32>, private>
 
 // EXAMPLE
 // The stride is 4, 2 and 1. Each trip's barrier then stands alone.
@@ -124,6 +126,55 @@ kernel.func @too_long(%out: !buffer) workgroup_size [1, 1, 1] {
   %c1000 = arith.constant 1000 : i32
   scf.for %i = %c1 to %c1000 step %c1 : i32 {
     kernel.store %i, %out[%i] : i32, !buffer
+  }
+  kernel.return
+}
+
+// Unrolled, the private array has only constant indices, and fits in registers.
+// CHECK-LABEL: @indexes_variable(
+// CHECK-NOT: scf.for
+// VARIABLES-LABEL: @indexes_variable(
+// VARIABLES-NOT: scf.for
+// VARIABLES-COUNT-2: kernel.store
+// VARIABLES-NOT: scf.for
+kernel.func @indexes_variable() workgroup_size [1, 1, 1] {
+  %c0 = arith.constant 0 : i32
+  %c1 = arith.constant 1 : i32
+  %c2 = arith.constant 2 : i32
+  %own = kernel.variable "own" : !private
+  scf.for %i = %c0 to %c2 step %c1 : i32 {
+    %place = arith.addi %i, %c1 : i32
+    kernel.store %c1, %own[%place] : i32, !private
+  }
+  kernel.return
+}
+
+// CHECK-LABEL: @indexes_buffer(
+// CHECK-NOT: scf.for
+// VARIABLES-LABEL: @indexes_buffer(
+// VARIABLES: scf.for
+kernel.func @indexes_buffer(%out: !buffer) workgroup_size [1, 1, 1] {
+  %c0 = arith.constant 0 : i32
+  %c1 = arith.constant 1 : i32
+  %c2 = arith.constant 2 : i32
+  scf.for %i = %c0 to %c2 step %c1 : i32 {
+    kernel.store %c1, %out[%i] : i32, !buffer
+  }
+  kernel.return
+}
+
+// The counter is the value here, not the index.
+// CHECK-LABEL: @stored_in_variable(
+// CHECK-NOT: scf.for
+// VARIABLES-LABEL: @stored_in_variable(
+// VARIABLES: scf.for
+kernel.func @stored_in_variable() workgroup_size [1, 1, 1] {
+  %c0 = arith.constant 0 : i32
+  %c1 = arith.constant 1 : i32
+  %c2 = arith.constant 2 : i32
+  %own = kernel.variable "own" : !private
+  scf.for %i = %c0 to %c2 step %c1 : i32 {
+    kernel.store %i, %own[%c0] : i32, !private
   }
   kernel.return
 }

@@ -1,4 +1,5 @@
 // RUN: kernel-opt %s --kernel-merge-workgroups=merge=2 | FileCheck %s
+// RUN: kernelc run %s --interpret --passes 'kernel-merge-workgroups{merge=2}' --kernel tickets --groups 3 --arg out=zeros:3 --arg more=zeros:1 --print out --print more | FileCheck %s --check-prefix=RESULT
 
 !buffer = !kernel.ref<array<? x i32>, storage>
 !input = !kernel.ref<array<? x i32>, storage, read>
@@ -200,5 +201,83 @@ kernel.func @loop_under_a_branch(%size: !uniform, %width: !uniform, %out: !buffe
 kernel.func @prints() workgroup_size [64, 1, 1] {
   %group = kernel.id workgroup x
   kernel.print [ui32] (%group : i32)
+  kernel.return
+}
+
+// One atomic draws for both, and the second's ticket comes after the first's
+// share. A workgroup past the end draws nothing.
+// CHECK-LABEL: @tickets(
+// CHECK: kernel.atomic add device %more
+// CHECK-NOT: kernel.atomic
+// RESULT: out: 0 1 3
+// RESULT: more: 6
+kernel.func @tickets(%out: !buffer, %more: !buffer) workgroup_size [1, 1, 1] {
+  %c0 = arith.constant 0 : i32
+  %c1 = arith.constant 1 : i32
+  %wg = kernel.id workgroup x
+  %gid = kernel.id global x
+  %share = arith.addi %wg, %c1 : i32
+  %ticket = kernel.atomic add device %more[%c0] (%share) in_bounds : !buffer
+  kernel.store %ticket, %out[%gid] : i32, !buffer
+  kernel.return
+}
+
+// Out of range, both must get zero.
+// CHECK-LABEL: @tickets_out_of_range(
+// CHECK-SAME: merge =
+// CHECK-COUNT-2: kernel.atomic
+// CHECK-NOT: kernel.atomic
+kernel.func @tickets_out_of_range(%size: !uniform, %out: !buffer, %more: !buffer) workgroup_size [1, 1, 1] {
+  %c1 = arith.constant 1 : i32
+  %gid = kernel.id global x
+  %n = kernel.load %size[] : !uniform
+  %ticket = kernel.atomic add device %more[%n] (%c1) : !buffer
+  kernel.store %ticket, %out[%gid] : i32, !buffer
+  kernel.return
+}
+
+// CHECK-LABEL: @tickets_from_two_counters(
+// CHECK-SAME: merge =
+// CHECK-COUNT-2: kernel.atomic
+// CHECK-NOT: kernel.atomic
+kernel.func @tickets_from_two_counters(%out: !buffer, %more: !buffer) workgroup_size [1, 1, 1] {
+  %c1 = arith.constant 1 : i32
+  %wg = kernel.id workgroup x
+  %gid = kernel.id global x
+  %ticket = kernel.atomic add device %more[%wg] (%c1) in_bounds : !buffer
+  kernel.store %ticket, %out[%gid] : i32, !buffer
+  kernel.return
+}
+
+// Only a sum can be shared out afterwards.
+// CHECK-LABEL: @tickets_by_exchange(
+// CHECK-SAME: merge =
+// CHECK-COUNT-2: kernel.atomic
+// CHECK-NOT: kernel.atomic
+kernel.func @tickets_by_exchange(%out: !buffer, %more: !buffer) workgroup_size [1, 1, 1] {
+  %c0 = arith.constant 0 : i32
+  %wg = kernel.id workgroup x
+  %gid = kernel.id global x
+  %ticket = kernel.atomic exchange device %more[%c0] (%wg) in_bounds : !buffer
+  kernel.store %ticket, %out[%gid] : i32, !buffer
+  kernel.return
+}
+
+// Only one of the two may draw.
+// CHECK-LABEL: @tickets_for_some(
+// CHECK-SAME: merge =
+// CHECK-COUNT-2: kernel.atomic
+// CHECK-NOT: kernel.atomic
+kernel.func @tickets_for_some(%size: !uniform, %out: !buffer, %more: !buffer) workgroup_size [1, 1, 1] {
+  %c0 = arith.constant 0 : i32
+  %c1 = arith.constant 1 : i32
+  %wg = kernel.id workgroup x
+  %gid = kernel.id global x
+  %n = kernel.load %size[] : !uniform
+  %draws = arith.cmpi ult, %wg, %n : i32
+  scf.if %draws {
+    %ticket = kernel.atomic add device %more[%c0] (%c1) in_bounds : !buffer
+    kernel.store %ticket, %out[%gid] : i32, !buffer
+  }
   kernel.return
 }

@@ -1,5 +1,10 @@
 // RUN: kernel-opt %s --kernel-replace-trees=subgroup-size=2 | FileCheck %s
 // RUN: kernel-opt %s --kernel-replace-trees='subgroup-size=2 fast-math' | FileCheck %s --check-prefix=FAST
+// RUN: kernel-opt %s --kernel-replace-trees=subgroup-size=2 --remarks-filter='.*' -o /dev/null 2>&1 | FileCheck %s --check-prefix=WHY
+// DEFINE: %{run} = kernelc run %s --interpret --subgroup-size 2 --passes 'kernel-replace-trees{subgroup-size=2}' --groups 1 --arg in=3,4 --arg out=zeros:2 --arg more=zeros:2 --print out --print more
+// RUN: %{run} --kernel in_turn > %t
+// RUN: %{run} --kernel one_of_two >> %t
+// RUN: FileCheck %s --check-prefix=RESULT < %t
 
 !tile = !kernel.ref<array<64 x i32>, shared>
 !flag = !kernel.ref<i32, shared>
@@ -9,6 +14,8 @@
 !input = !kernel.ref<array<? x i32>, storage, read>
 !sums = !kernel.ref<array<? x f32>, storage>
 !uniform = !kernel.ref<i32, uniform, read>
+!signal = !kernel.ref<i32, storage>
+!pairs = !kernel.ref<array<2 x i32>, shared>
 
 // EXAMPLE
 // The array only serves to sum the inputs of one subgroup.
@@ -396,5 +403,222 @@ kernel.func @part_leaves(%in: !input, %out: !buffer, %more: !buffer) workgroup_s
   %sum = arith.addi %a, %b : i32
   kernel.store %sum, %out[%gid] : i32, !buffer
   kernel.store %b, %more[%gid] : i32, !buffer
+  kernel.return
+}
+
+// The second tree starts with a store to the whole array, so each gets its own.
+// CHECK-LABEL: @in_turn(
+// CHECK-NOT: kernel.shared
+// CHECK-COUNT-2: kernel.combine all add
+// CHECK-NOT: kernel.load %both
+// RESULT: out: 7 7
+// RESULT: more: 25 25
+kernel.func @in_turn(%in: !input, %out: !buffer, %more: !buffer) workgroup_size [2, 1, 1] {
+  %both = kernel.shared "both" : !pairs
+  %c0 = arith.constant 0 : i32
+  %c1 = arith.constant 1 : i32
+  %me = kernel.id local x
+  %gid = kernel.id global x
+  %leads = arith.cmpi eq, %me, %c0 : i32
+  %mine = kernel.load %in[%gid] : !input
+  kernel.store %mine, %both[%me] in_bounds : i32, !pairs
+  kernel.barrier workgroup <shared>
+  scf.if %leads {
+    %a = kernel.load %both[%c0] in_bounds : !pairs
+    %b = kernel.load %both[%c1] in_bounds : !pairs
+    %sum = arith.addi %a, %b : i32
+    kernel.store %sum, %both[%c0] in_bounds : i32, !pairs
+  }
+  kernel.barrier workgroup <shared>
+  %first = kernel.load %both[%c0] in_bounds : !pairs
+  kernel.barrier workgroup <shared>
+  %square = arith.muli %mine, %mine : i32
+  kernel.store %square, %both[%me] in_bounds : i32, !pairs
+  kernel.barrier workgroup <shared>
+  scf.if %leads {
+    %a = kernel.load %both[%c0] in_bounds : !pairs
+    %b = kernel.load %both[%c1] in_bounds : !pairs
+    %sum = arith.addi %a, %b : i32
+    kernel.store %sum, %both[%c0] in_bounds : i32, !pairs
+  }
+  kernel.barrier workgroup <shared>
+  %second = kernel.load %both[%c0] in_bounds : !pairs
+  kernel.store %first, %out[%gid] : i32, !buffer
+  kernel.store %second, %more[%gid] : i32, !buffer
+  kernel.return
+}
+
+// A difference is no total, so the second tree keeps the array.
+// CHECK-LABEL: @one_of_two(
+// CHECK: kernel.shared "half"
+// CHECK-NOT: kernel.shared
+// CHECK: kernel.combine all add
+// CHECK-NOT: kernel.combine
+// CHECK: arith.subi
+// RESULT: out: 7 7
+// RESULT: more: -7 -7
+// WHY-DAG: 'half' stays, as what leaves it is no total or scan
+// WHY-DAG: subgroup operations compute what the tree in 'half' did
+kernel.func @one_of_two(%in: !input, %out: !buffer, %more: !buffer) workgroup_size [2, 1, 1] {
+  %half = kernel.shared "half" : !pairs
+  %c0 = arith.constant 0 : i32
+  %c1 = arith.constant 1 : i32
+  %me = kernel.id local x
+  %gid = kernel.id global x
+  %leads = arith.cmpi eq, %me, %c0 : i32
+  %mine = kernel.load %in[%gid] : !input
+  kernel.store %mine, %half[%me] in_bounds : i32, !pairs
+  kernel.barrier workgroup <shared>
+  scf.if %leads {
+    %a = kernel.load %half[%c0] in_bounds : !pairs
+    %b = kernel.load %half[%c1] in_bounds : !pairs
+    %sum = arith.addi %a, %b : i32
+    kernel.store %sum, %half[%c0] in_bounds : i32, !pairs
+  }
+  kernel.barrier workgroup <shared>
+  %first = kernel.load %half[%c0] in_bounds : !pairs
+  kernel.barrier workgroup <shared>
+  %square = arith.muli %mine, %mine : i32
+  kernel.store %square, %half[%me] in_bounds : i32, !pairs
+  kernel.barrier workgroup <shared>
+  scf.if %leads {
+    %a = kernel.load %half[%c0] in_bounds : !pairs
+    %b = kernel.load %half[%c1] in_bounds : !pairs
+    %sum = arith.subi %a, %b : i32
+    kernel.store %sum, %half[%c0] in_bounds : i32, !pairs
+  }
+  kernel.barrier workgroup <shared>
+  %second = kernel.load %half[%c0] in_bounds : !pairs
+  kernel.store %first, %out[%gid] : i32, !buffer
+  kernel.store %second, %more[%gid] : i32, !buffer
+  kernel.return
+}
+
+// The second tree sees an element that the first left. Both keep one array.
+// CHECK-LABEL: @part_overwritten(
+// CHECK: kernel.shared "part"
+// CHECK-NOT: kernel.shared
+// CHECK-NOT: kernel.combine
+kernel.func @part_overwritten(%in: !input, %out: !buffer, %more: !buffer) workgroup_size [2, 1, 1] {
+  %part = kernel.shared "part" : !pairs
+  %c0 = arith.constant 0 : i32
+  %c1 = arith.constant 1 : i32
+  %me = kernel.id local x
+  %gid = kernel.id global x
+  %leads = arith.cmpi eq, %me, %c0 : i32
+  %mine = kernel.load %in[%gid] : !input
+  kernel.store %mine, %part[%me] in_bounds : i32, !pairs
+  kernel.barrier workgroup <shared>
+  scf.if %leads {
+    %a = kernel.load %part[%c0] in_bounds : !pairs
+    %b = kernel.load %part[%c1] in_bounds : !pairs
+    %sum = arith.addi %a, %b : i32
+    kernel.store %sum, %part[%c0] in_bounds : i32, !pairs
+  }
+  kernel.barrier workgroup <shared>
+  %first = kernel.load %part[%c0] in_bounds : !pairs
+  kernel.barrier workgroup <shared>
+  %square = arith.muli %mine, %mine : i32
+  scf.if %leads {
+    kernel.store %square, %part[%me] in_bounds : i32, !pairs
+  }
+  kernel.barrier workgroup <shared>
+  scf.if %leads {
+    %a = kernel.load %part[%c0] in_bounds : !pairs
+    %b = kernel.load %part[%c1] in_bounds : !pairs
+    %sum = arith.addi %a, %b : i32
+    kernel.store %sum, %part[%c0] in_bounds : i32, !pairs
+  }
+  kernel.barrier workgroup <shared>
+  %second = kernel.load %part[%c0] in_bounds : !pairs
+  kernel.store %first, %out[%gid] : i32, !buffer
+  kernel.store %second, %more[%gid] : i32, !buffer
+  kernel.return
+}
+
+// A hand-over may order accesses otherwise than the text does.
+// CHECK-LABEL: @in_turn_with_hand_over(
+// CHECK: kernel.shared "handed"
+// CHECK-NOT: kernel.shared
+// CHECK-NOT: kernel.combine
+kernel.func @in_turn_with_hand_over(%in: !input, %out: !buffer, %more: !buffer, %signal: !signal) workgroup_size [2, 1, 1] {
+  %handed = kernel.shared "handed" : !pairs
+  %c0 = arith.constant 0 : i32
+  %c1 = arith.constant 1 : i32
+  %c2 = arith.constant 2 : i32
+  %me = kernel.id local x
+  %gid = kernel.id global x
+  %leads = arith.cmpi eq, %me, %c0 : i32
+  %mine = kernel.load %in[%gid] : !input
+  kernel.store %mine, %handed[%me] in_bounds : i32, !pairs
+  kernel.barrier workgroup <shared>
+  scf.if %leads {
+    %a = kernel.load %handed[%c0] in_bounds : !pairs
+    %b = kernel.load %handed[%c1] in_bounds : !pairs
+    %sum = arith.addi %a, %b : i32
+    kernel.store %sum, %handed[%c0] in_bounds : i32, !pairs
+  }
+  kernel.barrier workgroup <shared>
+  %first = kernel.load %handed[%c0] in_bounds : !pairs
+  kernel.barrier workgroup <shared>
+  %square = arith.muli %mine, %mine : i32
+  kernel.store %square, %handed[%me] in_bounds : i32, !pairs
+  kernel.barrier workgroup <shared>
+  scf.if %leads {
+    %a = kernel.load %handed[%c0] in_bounds : !pairs
+    %b = kernel.load %handed[%c1] in_bounds : !pairs
+    %sum = arith.addi %a, %b : i32
+    kernel.store %sum, %handed[%c0] in_bounds : i32, !pairs
+  }
+  kernel.barrier workgroup <shared>
+  %second = kernel.load %handed[%c0] in_bounds : !pairs
+  kernel.fence workgroup <shared>
+  %ticket = kernel.atomic add workgroup %signal[] (%c1) : !signal
+  kernel.fence workgroup <shared>
+  kernel.store %ticket, %more[%c2] : i32, !buffer
+  kernel.store %first, %out[%gid] : i32, !buffer
+  kernel.store %second, %more[%gid] : i32, !buffer
+  kernel.return
+}
+
+// The parts that stay are one array again.
+// CHECK-LABEL: @neither(
+// CHECK: kernel.shared "odd"
+// CHECK-NOT: kernel.shared
+// CHECK-NOT: kernel.combine
+// WHY-DAG: 'odd' stays, as the workgroup is not a whole number of subgroups
+kernel.func @neither(%in: !input, %out: !buffer, %more: !buffer) workgroup_size [2, 1, 1]
+    attributes {kernel.subgroup_size = 4 : i32} {
+  %odd = kernel.shared "odd" : !pairs
+  %c0 = arith.constant 0 : i32
+  %c1 = arith.constant 1 : i32
+  %me = kernel.id local x
+  %gid = kernel.id global x
+  %leads = arith.cmpi eq, %me, %c0 : i32
+  %mine = kernel.load %in[%gid] : !input
+  kernel.store %mine, %odd[%me] in_bounds : i32, !pairs
+  kernel.barrier workgroup <shared>
+  scf.if %leads {
+    %a = kernel.load %odd[%c0] in_bounds : !pairs
+    %b = kernel.load %odd[%c1] in_bounds : !pairs
+    %sum = arith.addi %a, %b : i32
+    kernel.store %sum, %odd[%c0] in_bounds : i32, !pairs
+  }
+  kernel.barrier workgroup <shared>
+  %first = kernel.load %odd[%c0] in_bounds : !pairs
+  kernel.barrier workgroup <shared>
+  %square = arith.muli %mine, %mine : i32
+  kernel.store %square, %odd[%me] in_bounds : i32, !pairs
+  kernel.barrier workgroup <shared>
+  scf.if %leads {
+    %a = kernel.load %odd[%c0] in_bounds : !pairs
+    %b = kernel.load %odd[%c1] in_bounds : !pairs
+    %sum = arith.addi %a, %b : i32
+    kernel.store %sum, %odd[%c0] in_bounds : i32, !pairs
+  }
+  kernel.barrier workgroup <shared>
+  %second = kernel.load %odd[%c0] in_bounds : !pairs
+  kernel.store %first, %out[%gid] : i32, !buffer
+  kernel.store %second, %more[%gid] : i32, !buffer
   kernel.return
 }

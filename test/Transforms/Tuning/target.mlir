@@ -2,7 +2,7 @@
 // RUN: kernelc build %s --emit=kernel -o - | FileCheck %s --check-prefix=WIDE
 
 // A flag takes the place of the module's own target.
-// RUN: kernelc build %s --target nvidia --emit=kernel -o - | FileCheck %s --check-prefix=NVIDIA
+// RUN: kernelc build %s --target nvidia --choose coarsen=1 --emit=kernel -o - | FileCheck %s --check-prefix=NVIDIA
 // RUN: kernelc build %s --target portable --emit=kernel -o - | FileCheck %s --check-prefix=NVIDIA
 // RUN: kernelc build %s --target %examples/targets/wide.mlir --emit=layout -o - | grep '"name": "wide"'
 
@@ -16,7 +16,7 @@
 // RUN: sed 's/banks = 16/banks = 17/' %examples/targets/wide.mlir > %t.odd.mlir
 // RUN: %exits 1 kernelc check %s --target %t.odd.mlir 2>&1 | grep "odd.mlir:2:.*'banks' must be a power of two"
 
-// RUN: kernelc run %s --interpret --subgroup-size 64 --groups 1 --arg out=zeros:128 --print out | FileCheck %s
+// RUN: kernelc run %s --interpret --subgroup-size 64 --groups 1 --arg out=iota:128 --print out | FileCheck %s
 // CHECK: 96 97 98
 
 // The partners are in one subgroup of 64, and in two of 32.
@@ -38,7 +38,8 @@ module attributes {kernel.target = #kernel.target<
     %me = kernel.id local x
     %i = kernel.id global x
     %partner = arith.xori %me, %c32 : i32
-    kernel.store %i, %tile[%me] : i32, !tile
+    %own = kernel.load %out[%i] : !out
+    kernel.store %own, %tile[%me] : i32, !tile
     kernel.barrier workgroup <shared>
     %seen = kernel.load %tile[%partner] : !tile
     kernel.store %seen, %out[%i] : i32, !out

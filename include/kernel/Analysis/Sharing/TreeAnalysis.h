@@ -29,6 +29,10 @@ struct Tree {
 std::optional<Tree> findTree(SharedOp shared, Trace &trace,
                              Enumerator &enumerator);
 
+/// Whether some invocation combines two values of `shared`, and stores the
+/// result there, as a tree does.
+bool looksLikeTree(SharedOp shared);
+
 } // namespace mlir::kernel
 
 #endif // KERNEL_ANALYSIS_SHARING_TREEANALYSIS_H

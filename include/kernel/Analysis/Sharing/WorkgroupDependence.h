@@ -45,6 +45,10 @@ public:
   /// done once for all.
   std::optional<AtomicKind> getPooling(Operation *op) const;
 
+  /// Whether `op` is an atomic sum whose result is used, and that all make at
+  /// one place of an output. One atomic can then draw for them all.
+  bool drawsTickets(Operation *op) const;
+
   /// Whether `root` is a parameter that the kernel changes.
   bool isOutput(Value root) const { return outputs.contains(root); }
 

@@ -29,6 +29,15 @@ struct LoopView {
 /// wraps. Upstream's `getStaticTripCount` is wrong for some of those.
 std::optional<uint64_t> countTrips(scf::ForOp loop);
 
+/// Whether `op` is an `scf.for` of 32 bits whose counter does not wrap, if the
+/// loop ends. With a step that is a power of two, the counter stays in one
+/// class modulo that, and wraps only if all of the class pass the test.
+bool countsPlainly(Operation *op);
+
+/// The loop whose counter `value` is; or null. Upstream's
+/// `getForInductionVarOwner` takes a carried value for a counter too.
+scf::ForOp getLoopOfCounter(Value value);
+
 } // namespace mlir::kernel
 
 #endif // KERNEL_ANALYSIS_SYMBOLIC_LOOPVIEW_H

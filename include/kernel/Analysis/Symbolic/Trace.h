@@ -172,8 +172,6 @@ public:
   TermRef getOffset(Value root, ArrayRef<TermRef> indices);
   /// Where an unknown was read, if from a parameter.
   std::optional<Source> findSource(TermRef unknown) const;
-  /// How many of the low bits of `term` are zero, given the preconditions.
-  unsigned countLowZeros(TermRef term) const;
 
   FuncOp kernel;
   TraceOptions options;
@@ -202,8 +200,6 @@ private:
   /// For the reads of constant memory, and for those of any other parameter.
   DenseMap<uint64_t, Value> rootsByFunction;
   DenseMap<TermRef, Source> sourcesBySymbol;
-  /// What the preconditions say of low bits.
-  DenseMap<TermRef, unsigned> lowZeros;
 };
 
 /// What `launch` says of the parameter `root`, if anything: a buffer's length,

@@ -27,6 +27,8 @@ struct VariantLayout {
   bool wantsFullSubgroups, wantsFloatControls;
   SmallVector<StringRef> features;
   std::optional<uint32_t> vendorId, subgroupSize;
+  /// The names of the products of cooperative matrices that it makes.
+  SmallVector<std::string, 0> matrixProducts;
   bool isForCappedLoops = false;
   /// It takes parameters that may overlap for distinct memory.
   bool needsDistinctBuffers = false;

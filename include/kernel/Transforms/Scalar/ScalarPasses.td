@@ -14,6 +14,10 @@ def SimplifyPass : KernelPass<"kernel-simplify"> {
 def RaiseLoopsPass : KernelPass<"kernel-raise-loops"> {
   let summary = "Turn an `scf.while` that counts up into `scf.for`";
   let description = [{ Only where the counter cannot wrap. }];
+  let options = [
+    Option<"assumesEnd", "assume-end", "bool", "false",
+           "Also where it wraps only if the loop never ends">
+  ];
 }
 
 def UnrollLoopsPass : KernelPass<"kernel-unroll-loops"> {
@@ -23,7 +27,9 @@ def UnrollLoopsPass : KernelPass<"kernel-unroll-loops"> {
     one whose stride halves.
   }];
   let options = [
-    Option<"maxOps", "max-ops", "unsigned", "768", "How large a loop may grow">
+    Option<"maxOps", "max-ops", "unsigned", "768", "How large a loop may grow">,
+    Option<"onlyForVariables", "only-for-variables", "bool", "false",
+           "Take only the loops whose counter indexes a private array">
   ];
 }
 

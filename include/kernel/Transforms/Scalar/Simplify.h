@@ -12,6 +12,12 @@ namespace mlir::kernel {
 FrozenRewritePatternSet getSimplifications(MLIRContext *context);
 void simplify(FuncOp kernel, const FrozenRewritePatternSet &patterns);
 
+/// Erases the unused ops that have neither effects nor regions.
+void eraseDeadOps(FuncOp kernel);
+
+/// Whether a device may approximate `op`, as it does a quotient or a sine.
+bool isApproximated(Operation *op);
+
 } // namespace mlir::kernel
 
 #endif // KERNEL_TRANSFORMS_SCALAR_SIMPLIFY_H

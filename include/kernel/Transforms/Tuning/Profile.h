@@ -3,12 +3,15 @@
 #ifndef KERNEL_TRANSFORMS_TUNING_PROFILE_H
 #define KERNEL_TRANSFORMS_TUNING_PROFILE_H
 
-#include "mlir/IR/Operation.h"
+#include "kernel/Dialect/Kernel/IR/KernelOps.h"
 
 namespace mlir::kernel {
 
 /// What the cost models take for a loop whose length they do not know.
 constexpr double guessedTrips = 16;
+
+/// How many ops of arithmetic a quotient, a root or the like costs.
+constexpr double priceOfApproximated = 8;
 
 /// A `#kernel.target` as plain numbers, for the cost models.
 struct Profile {
@@ -34,12 +37,22 @@ struct Profile {
   double arithmetic, sharedAccess, cachedAccess, memoryAccess, barrier;
   // and for a workgroup, of starting it and of an atomic that all contend for.
   double start, contendedAtomic;
+
+  /// The rows, columns and depth of a product of cooperative matrices, of f16
+  /// into f32 and of 8-bit integers into 32; zeros if it has none.
+  std::array<int32_t, 3> halfProduct = {}, byteProduct = {};
 };
+
+/// How many workgroups of `kernel` keep the device busy. If it has been
+/// coarsened, its invocations have more to do at once, and fewer will do.
+uint64_t countBusyWorkgroups(FuncOp kernel, const Profile &profile);
 
 /// Those that are built in.
 ArrayRef<Profile> getProfiles();
 /// Null if there is none.
 const Profile *findProfile(StringRef name);
+
+TargetAttr getTargetAttr(MLIRContext *context, const Profile &profile);
 
 /// The one that the module of `op` describes, if any.
 std::optional<Profile> getDescribedProfile(Operation *op);

@@ -40,10 +40,104 @@ def ReuseLoadsPass : KernelPass<"kernel-reuse-loads"> {
 }
 
 def WidenLoadsPass : KernelPass<"kernel-widen-loads"> {
-  let summary = "Read neighbouring elements of a buffer at once";
+  let summary = "Read and write neighbouring elements at once";
   let description = [{
-    Takes the loads in one block of two or four consecutive elements of a
-    read-only buffer, if the first one's index is a multiple of their number.
+    Takes the loads, or the stores, in one block of two or four consecutive
+    words, if the first one's index is a multiple of their number. A shared
+    array that has such runs becomes an array of vectors. Analyses take a wide
+    access to writable memory for opaque, so this pass comes after them.
+  }];
+}
+
+def AssumeAlignedPass : KernelPass<"kernel-assume-aligned"> {
+  let summary = "Assume that strides and lengths are whole runs";
+  let description = [{
+    Adds the preconditions under which neighbouring invocations touch aligned
+    runs of words. The result is a variant: it serves only the launches that
+    satisfy them.
+  }];
+}
+
+def UnstagePass : KernelPass<"kernel-unstage"> {
+  let summary = "Read from the buffers what a tile only held";
+  let description = [{
+    Where each shared array is filled from read-only buffers, outside any loop,
+    a load of it becomes the expression that was stored. It does so only if
+    neighbouring invocations then read neighbouring elements, as in a stencil.
+  }];
+}
+
+def StageTilesPass : KernelPass<"kernel-stage-tiles"> {
+  let summary = "Run a contraction in large tiles, or on cooperative matrices";
+  let description = [{
+    Takes a loop that combines values which depend on the row alone with values
+    which depend on the column alone, whether or not the source has tiles. A
+    workgroup then stages both in shared memory for a block of outputs, and each
+    invocation keeps many sums in registers. The kernel gets the `merge`
+    attribute.
+  }];
+  let options = [
+    ProfileOption,
+    ListOption<"forced", "block", "unsigned",
+               "The columns, rows and depth of a block, in place of the cost model">,
+    Option<"limit", "limit", "unsigned", "1024",
+           "The most workgroups that the cost model may merge">,
+    Option<"usesMatrices", "matrices", "bool", "true",
+           "Use the target's cooperative matrices">
+  ];
+  let dependentDialects = ["::mlir::math::MathDialect"];
+}
+
+def CoarsenPass : KernelPass<"kernel-coarsen"> {
+  let summary = "Let one invocation do the work of several";
+  let description = [{
+    What they compute or read alike is done once, and their neighbouring
+    accesses come side by side. Between two barriers, each invocation takes
+    those that pass values to each other. A kernel with no barrier and no shared
+    memory has its workgroups merged to make up for their smaller size.
+  }];
+  let options = [
+    ProfileOption,
+    ListOption<"forced", "factors", "unsigned",
+               "How many along x, y and z, in place of the cost model">,
+    Option<"limit", "limit", "unsigned", "1024",
+           "The most that the cost model may give an invocation">
+  ];
+}
+
+def KeepRowsPass : KernelPass<"kernel-keep-rows"> {
+  let summary = "Keep in registers what several loops read";
+  let description = [{
+    Where loops of one unknown length read the same elements of a read-only
+    buffer, their first trips are peeled, and read each of those once.
+  }];
+  let options = [
+    Option<"trips", "trips", "unsigned", "8", "How many trips to peel">
+  ];
+}
+
+def HoistLoadsPass : KernelPass<"kernel-hoist-loads"> {
+  let summary = "Read once what a loop reads of shared memory in every trip";
+  let description = [{
+    Takes the loads at fixed places of an array that is not written from the
+    loop on, and puts them before it, after a barrier of their own.
+  }];
+  let options = [ProfileOption];
+}
+
+def ReadAheadPass : KernelPass<"kernel-read-ahead"> {
+  let summary = "Read the next tile while this one is in use";
+  let description = [{
+    What a loop reads from read-only buffers before its first barrier is read
+    one trip earlier, and waits in registers.
+  }];
+}
+
+def ShareBytesPass : KernelPass<"kernel-share-bytes"> {
+  let summary = "Let shared arrays whose lives do not overlap be one";
+  let description = [{
+    Takes arrays of one element type that need no zeros, and that a barrier
+    keeps apart.
   }];
 }
 

@@ -19,4 +19,5 @@ add_kernel_library(KernelDialect
   Subgroups.cpp
   SyncOps.cpp
   Touches.cpp
-  ValueOps.cpp)
+  ValueOps.cpp
+  WideOps.cpp)

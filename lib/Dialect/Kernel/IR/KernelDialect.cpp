@@ -69,13 +69,13 @@ LogicalResult LaunchAttr::verify(function_ref<InFlightDiagnostic()> emitError,
   return success();
 }
 
-LogicalResult TargetAttr::verify(function_ref<InFlightDiagnostic()> emitError,
-                                 StringRef name, uint32_t /*vendorId*/,
-                                 uint32_t subgroupSize, uint32_t banks,
-                                 uint32_t busyInvocations, uint32_t registers,
-                                 uint32_t maxLiveValues,
-                                 uint32_t maxSharedBytes,
-                                 uint32_t /*freeSharedBytes*/, PricesAttr) {
+LogicalResult
+TargetAttr::verify(function_ref<InFlightDiagnostic()> emitError, StringRef name,
+                   uint32_t /*vendorId*/, uint32_t subgroupSize, uint32_t banks,
+                   uint32_t busyInvocations, uint32_t registers,
+                   uint32_t maxLiveValues, uint32_t maxSharedBytes,
+                   uint32_t /*freeSharedBytes*/, PricesAttr,
+                   DenseI32ArrayAttr f16Product, DenseI32ArrayAttr i8Product) {
   if (name.empty())
     return emitError() << "a target needs a name";
   for (auto [key, size] :
@@ -89,6 +89,15 @@ LogicalResult TargetAttr::verify(function_ref<InFlightDiagnostic()> emitError,
                             {"max_shared_bytes", maxSharedBytes}})
     if (count == 0)
       return emitError() << "'" << key << "' cannot be 0";
+  auto isSide = [](int32_t side) {
+    return llvm::is_contained({8, 16, 32}, side);
+  };
+  for (auto [key, shape] :
+       {std::pair("f16_product", f16Product), {"i8_product", i8Product}})
+    if (shape &&
+        (shape.size() != 3 || !llvm::all_of(shape.asArrayRef(), isSide)))
+      return emitError() << "'" << key
+                         << "' must have three sides, each 8, 16 or 32";
   return success();
 }
 

@@ -140,34 +140,6 @@ bool LoadOp::isUniformIn(Scope scope) {
          (getUniform() && scope <= Scope::Workgroup);
 }
 
-bool WideLoadOp::canRead(RefType root) {
-  auto array = dyn_cast<ArrayType>(root.getElement());
-  return root.getSpace() == Space::Storage && root.getReadOnly() && array &&
-         (array.getElement().isF32() || array.getElement().isInteger(32)) &&
-         (array.getStride() == 0 || array.getStride() == 4);
-}
-
-LogicalResult WideLoadOp::verify() {
-  if (!canRead(getRoot().getType()))
-    return emitOpError("needs a read-only buffer of 32-bit numbers");
-  Type element = getValueType(getPartType(getRoot().getType().getElement()));
-  if ((getNumResults() != 2 && getNumResults() != 4) ||
-      llvm::count(getResultTypes(), element) != getNumResults())
-    return emitOpError("gives two or four of type ") << element;
-  return success();
-}
-
-SmallVector<Value> WideLoadOp::createNarrowLoads(OpBuilder &builder) {
-  int64_t width = getNumResults();
-  Value first = builder.createOrFold<arith::AndIOp>(
-      getLoc(), getIndex(), createI32(builder, getLoc(), -width));
-  return llvm::map_to_vector(llvm::seq(width), [&](int64_t place) -> Value {
-    Value index = builder.createOrFold<arith::AddIOp>(
-        getLoc(), first, createI32(builder, getLoc(), place));
-    return LoadOp::create(builder, getLoc(), getRoot(), index, getInBounds());
-  });
-}
-
 LogicalResult StoreOp::verify() {
   FailureOr<Type> type = getAccessedType(getLoc(), getRoot(), getIndices());
   if (failed(type))

@@ -210,3 +210,35 @@ DynamicAPInt kernel::evaluate(ClaimAttr claim,
   return claim.isTest() ? DynamicAPInt(decide(claim.getKind(), values))
                         : compute(claim.getKind(), values);
 }
+
+/// For `n % c == 0`, the leaf and the constant.
+static std::pair<ClaimAttr, int64_t> findMultiple(ClaimAttr test) {
+  auto isConstant = [](ClaimAttr claim) {
+    return claim.getKind() == ClaimKind::Constant;
+  };
+  if (test.getKind() == ClaimKind::Equal)
+    for (unsigned position : {0, 1})
+      if (ClaimAttr rest = test.getOperand(position),
+          zero = test.getOperand(1 - position);
+          isConstant(zero) && zero.getNumber() == 0 &&
+          llvm::is_contained({ClaimKind::Rem, ClaimKind::FloorMod},
+                             rest.getKind()) &&
+          rest.getOperand(0).isLeaf() && !isConstant(rest.getOperand(0)) &&
+          isConstant(rest.getOperand(1)))
+        return {rest.getOperand(0), rest.getOperand(1).getNumber()};
+  return {nullptr, 0};
+}
+
+unsigned kernel::countLowZeros(FuncOp kernel, ClaimAttr leaf) {
+  unsigned zeros = 0;
+  for (SmallVector<ClaimAttr> pending = getPreconditions(kernel);
+       !pending.empty();) {
+    ClaimAttr test = pending.pop_back_val();
+    if (test.getKind() == ClaimKind::And)
+      llvm::append_range(pending, test.getOperands());
+    else if (auto [multiple, divisor] = findMultiple(test);
+             multiple == leaf && divisor > 0)
+      zeros = std::max<unsigned>(zeros, llvm::countr_zero<uint64_t>(divisor));
+  }
+  return zeros;
+}

@@ -5,7 +5,7 @@
 using namespace mlir;
 using namespace mlir::kernel;
 
-static bool isSubgroupOp(Operation *op) {
+bool kernel::isSubgroupOp(Operation *op) {
   if (auto id = dyn_cast<IdOp>(op))
     return llvm::is_contained({IdKind::Lane, IdKind::Subgroup,
                                IdKind::SubgroupSize, IdKind::SubgroupCount},

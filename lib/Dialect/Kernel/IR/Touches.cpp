@@ -48,7 +48,7 @@ bool kernel::isOpaque(Operation *op) {
   if (op->getNumRegions() != 0)
     return !isa<FuncOp>(op);
   if (auto load = dyn_cast<WideLoadOp>(op))
-    return !isRoot(load.getRoot());
+    return !isRoot(load.getRoot()) || !isMemoryEffectFree(op);
   if (auto access = dyn_cast<AccessOpInterface>(op))
     return !isRoot(access.getRoot());
   return !isMemoryEffectFree(op) &&
@@ -76,7 +76,7 @@ static bool canReach(Operation *opaque, Value root) {
   return llvm::any_of(root.getUsers(), [&](Operation *user) {
     return opaque->isAncestor(user) ||
            (!isa<UnmodelledOp>(opaque) &&
-            !isa<AccessOpInterface, LengthOp, WideLoadOp>(user));
+            !isa<AccessOpInterface, LengthOp, WideLoadOp, WideStoreOp>(user));
   });
 }
 

@@ -21,6 +21,12 @@ void kernel::expandGlobalIds(FuncOp kernel) {
   });
 }
 
+void kernel::hoistIds(FuncOp kernel) {
+  kernel.walk([&](IdOp id) {
+    id->moveBefore(&kernel.front(), kernel.front().begin());
+  });
+}
+
 /// What `id` is in a workgroup of `extents`; null if the shape has no say.
 static Value rebuild(ImplicitLocOpBuilder &builder, IdOp id, Value index,
                      ArrayRef<int32_t> extents) {

@@ -242,7 +242,9 @@ def Kernel_TargetAttr : AttrDef<Kernel_Dialect, "Target"> {
     "uint32_t":$subgroup_size, "uint32_t":$banks, "uint32_t":$busy_invocations,
     "uint32_t":$registers, "uint32_t":$max_live_values,
     "uint32_t":$max_shared_bytes, "uint32_t":$free_shared_bytes,
-    "PricesAttr":$prices);
+    "PricesAttr":$prices,
+    OptionalParameter<"DenseI32ArrayAttr">:$f16_product,
+    OptionalParameter<"DenseI32ArrayAttr">:$i8_product);
   let assemblyFormat = "`<` struct(params) `>`";
   let genVerifyDecl = 1;
 }

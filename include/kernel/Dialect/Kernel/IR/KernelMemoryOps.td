@@ -130,13 +130,22 @@ def Kernel_LoadOp : Kernel_AccessOp<"load", "false",
   }];
 }
 
-def Kernel_WideLoadOp : Kernel_Op<"wide_load",
-    [NoMemoryEffect, Kernel_Uniform]> {
-  let summary = "Read an aligned run of two or four elements";
+class Kernel_WideOp<string mnemonic, list<Trait> traits>
+    : Kernel_Op<mnemonic, traits # [Kernel_Uniform]> {
+  let hasVerifier = 1;
+}
+
+def Kernel_WideLoadOp : Kernel_WideOp<"wide_load",
+    [DeclareOpInterfaceMethods<MemoryEffectsOpInterface>]> {
+  let summary = "Read an aligned run of two or four words";
   let description = [{
-    Gives the run that holds `index`, and that starts at a multiple of its own
-    length. Each element that is out of range is zero; `in_bounds` promises that
-    none is. The root is a read-only buffer of 32-bit numbers with no gaps.
+    Gives the run that holds the element at `index`, and that starts at a
+    multiple of its own length. Each element that is out of range is zero;
+    `in_bounds` promises that none is.
+
+    The root is an array with no gaps, of 32-bit numbers or of vectors of two or
+    four. In shared memory, a run is one such vector. A read-only buffer may
+    also hold narrower numbers, which come packed in `i32`s, lowest first.
 
     ```mlir
     %pair:2 = kernel.wide_load %data[%i] : <array<? x f32>, storage, read> -> f32, f32
@@ -148,11 +157,34 @@ def Kernel_WideLoadOp : Kernel_Op<"wide_load",
     $root `[` $index `]` (`in_bounds` $in_bounds^)? attr-dict `:` type($root)
     `->` type($elements)
   }];
-  let hasVerifier = 1;
   let extraClassDeclaration = [{
+    /// Whether some wide load can read `root`.
     static bool canRead(RefType root);
     /// Makes the plain loads that give the same.
     SmallVector<Value> createNarrowLoads(OpBuilder &builder);
+  }];
+}
+
+def Kernel_WideStoreOp : Kernel_WideOp<"wide_store", []> {
+  let summary = "Write an aligned run of two or four words";
+  let description = [{
+    Writes where `kernel.wide_load` would read, and leaves out each element that
+    is out of range.
+
+    ```mlir
+    kernel.wide_store %data[%i] (%x, %y : f32, f32) : <array<? x f32>, storage>
+    ```
+  }];
+  let arguments = (ins Arg<Kernel_RefType, "", [MemWrite]>:$root, I32:$index,
+                       Variadic<AnyTypeOf<[F32, I32]>>:$elements,
+                       UnitAttr:$in_bounds);
+  let assemblyFormat = [{
+    $root `[` $index `]` ` ` `(` $elements `:` type($elements) `)`
+    (`in_bounds` $in_bounds^)? attr-dict `:` type($root)
+  }];
+  let extraClassDeclaration = [{
+    /// Makes the plain stores that do the same.
+    void createNarrowStores(OpBuilder &builder);
   }];
 }
 

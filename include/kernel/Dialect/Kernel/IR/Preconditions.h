@@ -23,6 +23,9 @@ SmallVector<PreconditionAttr> getStatedPreconditions(Operation *kernel);
 
 void addPrecondition(FuncOp kernel, ClaimAttr test, StringRef text = "");
 
+/// How many of the low bits of `leaf` the preconditions of `kernel` make zero.
+unsigned countLowZeros(FuncOp kernel, ClaimAttr leaf);
+
 /// Refuses claims whose leaves name no suitable parameter of `kernel`.
 LogicalResult verifyPreconditions(FunctionOpInterface kernel);
 

@@ -7,7 +7,9 @@
 
 namespace mlir::kernel {
 
-/// Whether `kernel` could tell how its invocations are dealt into subgroups.
+/// Whether `op`, or any in `kernel`, could tell how invocations are dealt into
+/// subgroups.
+bool isSubgroupOp(Operation *op);
 bool usesSubgroups(FuncOp kernel);
 
 /// Whether each run of `size` local indices can be made a subgroup, and the

@@ -10,6 +10,9 @@ namespace mlir::kernel {
 /// Spells out each global id, from the workgroup's and the local one.
 void expandGlobalIds(FuncOp kernel);
 
+/// Moves each id to the top of `kernel`.
+void hoistIds(FuncOp kernel);
+
 /// Lays the workgroup out along x, and works each local id of its former shape
 /// out from the local index that `createIndex` makes.
 void flattenWorkgroup(FuncOp kernel,

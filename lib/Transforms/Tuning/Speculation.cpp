@@ -1,0 +1,93 @@
+//===- Speculation.cpp - Compute what an edge test would skip -------------===//
+//
+// Neighbours at an edge disagree on its test, and so would share nothing under
+// it. An op may run where it would not have if:
+//
+//  1. It has no effect, so it reads only memory that nothing writes.
+//  2. It is total, as arithmetic is here, and as a read is with its check.
+//  3. It ends, as a counted loop does.
+//
+//===----------------------------------------------------------------------===//
+
+#include "Speculation.h"
+#include "mlir/Transforms/RegionUtils.h"
+
+using namespace mlir;
+using namespace mlir::kernel;
+
+bool kernel::isEdgeTest(Value test) {
+  SetVector<Value> values;
+  values.insert(test);
+  for (size_t next = 0; next < values.size(); ++next) {
+    Operation *op = values[next].getDefiningOp();
+    if (auto load = dyn_cast_if_present<LoadOp>(op)) {
+      if (load.getRoot().getType().getSpace() != Space::Uniform)
+        return false;
+    } else if (op && !isa<LengthOp>(op)) {
+      if (op->getNumRegions() != 0 || !isMemoryEffectFree(op))
+        return false;
+      values.insert_range(op->getOperands());
+    }
+  }
+  return true;
+}
+
+void kernel::recheckLoads(Operation *op) {
+  op->walk([](Operation *inner) {
+    if (auto load = dyn_cast<WideLoadOp>(inner))
+      load.setInBounds(false);
+    else if (auto access = dyn_cast<AccessOpInterface>(inner);
+             access && isMemoryEffectFree(inner) &&
+             !access.getIndices().empty())
+      access.setInBounds(false);
+  });
+}
+
+static bool maySpeculate(Operation &op, Speculated what) {
+  WalkResult result = op.walk([&](Operation *inner) {
+    auto access = dyn_cast<AccessOpInterface>(inner);
+    bool stays = isa<LoopLikeOpInterface>(inner)
+                     ? what < Speculated::Loops || !isa<scf::ForOp>(inner)
+                     : what < Speculated::Reads && access &&
+                           access.getSpace() != Space::Uniform;
+    return stays ? WalkResult::interrupt() : WalkResult::advance();
+  });
+  return isMemoryEffectFree(&op) && !result.wasInterrupted();
+}
+
+void kernel::speculate(scf::IfOp branch, Speculated what) {
+  for (Region &arm : branch->getRegions())
+    for (Operation &op : llvm::make_early_inc_range(arm.getOps())) {
+      if (isa<scf::YieldOp>(op) || !maySpeculate(op, what))
+        continue;
+      SetVector<Value> inputs(llvm::from_range, op.getOperands());
+      getUsedValuesDefinedAbove(op.getRegions(), inputs);
+      if (llvm::any_of(inputs, [&](Value input) {
+            return input.getParentRegion() == &arm;
+          }))
+        continue;
+      recheckLoads(&op);
+      op.moveBefore(branch);
+    }
+}
+
+scf::IfOp kernel::guardByPresence(FuncOp kernel, Operation *first,
+                                  ArrayRef<int32_t> merge) {
+  ImplicitLocOpBuilder builder(kernel.getLoc(), first);
+  Value test = arith::ConstantOp::create(builder, builder.getBoolAttr(true));
+  for (unsigned axis : llvm::seq(merge.size())) {
+    if (merge[axis] == 1)
+      continue;
+    Value id = IdOp::create(builder, IdKind::Workgroup, axis);
+    Value count = IdOp::create(builder, IdKind::WorkgroupCount, axis);
+    test = builder.createOrFold<arith::AndIOp>(
+        arith::CmpIOp::create(builder, arith::CmpIPredicate::ult, id, count),
+        test);
+  }
+  auto branch = scf::IfOp::create(builder, test);
+  Block &body = kernel.front();
+  branch.thenBlock()->getOperations().splice(
+      branch.thenBlock()->begin(), body.getOperations(), first->getIterator(),
+      body.back().getIterator());
+  return branch;
+}
