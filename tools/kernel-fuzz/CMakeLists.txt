@@ -28,6 +28,10 @@ add_kernel_tool(kernel-fuzz
   Sabotage.cpp
   Sample.cpp
   Shrink.cpp
+  Textbook/Contractions.cpp
+  Textbook/Exchanges.cpp
+  Textbook/Stencils.cpp
+  Textbook/Writer.cpp
   Trials.cpp
   kernel-fuzz.cpp
   LINK KernelDriver KernelInterpreter)

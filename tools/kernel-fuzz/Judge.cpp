@@ -53,8 +53,11 @@ static std::optional<Fault> checkTrials(Hearing &hearing, const Sample &sample,
                                         ArrayRef<Trial> trials) {
   uint64_t turn = ::kernel::runtime::getRandomBits(sample.seed, 0) >> 32;
   for (const Trial &trial : trials) {
-    if (turn++ % trial.period != 0 ||
-        (!trial.options.interpret && !sample.suitsDevices))
+
+    bool isDue =
+        turn++ % trial.period == 0 ||
+        (trial.reshapes && sample.language == kernelfuzz::Language::Textbook);
+    if (!isDue || (!trial.options.interpret && !sample.suitsDevices))
       continue;
     if (std::optional<Fault> fault = hearing.check(trial)) {
       fault->trial = &trial;

@@ -20,6 +20,8 @@ struct Trial {
   unsigned period = 1;
   /// If given, the kernel is first built to SPIR-V in this way, and read back.
   std::optional<mlir::kernel::CompileOptions> roundTrip = std::nullopt;
+  /// It forces the passes that reshape, so every textbook kernel gets it.
+  bool reshapes = false;
 };
 
 struct Fault {

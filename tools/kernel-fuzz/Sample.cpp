@@ -48,13 +48,33 @@ static Buffer makeOthers(StringRef name, IntegerKind kind, uint32_t count,
   return buffer;
 }
 
+static Buffer makeRandom(StringRef name, uint64_t seed, uint32_t length) {
+  Buffer buffer = {.name = name.str(),
+                   .flag = formatv("random:{0}:{1}", length, seed),
+                   .isOutput = false};
+  for (uint32_t index : llvm::seq(length))
+    buffer.words.push_back(kernel::runtime::getRandomBits(seed, index));
+  return buffer;
+}
+
+/// `count` is a multiple of four.
+static Buffer makeRandomBytes(uint64_t seed, uint32_t count) {
+  Buffer buffer = makeRandom("bytes", seed, count);
+  std::vector<uint32_t> bytes =
+      std::exchange(buffer.words, std::vector<uint32_t>(count / 4));
+  for (auto [index, bits] : llvm::enumerate(bytes))
+    buffer.words[index / 4] |= (bits & 0xff) << index % 4 * 8;
+  return buffer;
+}
+
 std::vector<Buffer> Sample::getBuffers() const {
   uint32_t length = getInvocationCount();
-  Buffer input = {.name = language == Language::Miri ? "input" : "in",
-                  .flag = formatv("random:{0}:{1}", inputLength, seed),
-                  .isOutput = false};
-  for (uint32_t index : llvm::seq(inputLength))
-    input.words.push_back(kernel::runtime::getRandomBits(seed, index));
+  Buffer input =
+      makeRandom(language == Language::Miri ? "input" : "in", seed,
+                 language == Language::Textbook ? bufferLength : inputLength);
+  if (language == Language::Textbook)
+    return {input, makeRandomBytes(seed, llvm::alignTo(bufferLength, 4)),
+            makeZeros("out", bufferLength), makeZeros("sums", sumCount)};
   Buffer scratch = {"scratch", formatv("iota:{0}", length)};
   llvm::append_range(scratch.words, llvm::seq(length));
 
@@ -164,6 +184,24 @@ static std::string getClslSource(const Sample &sample) {
     text += "\n    (setf (aref reals (* 2 (+ base me))) f (aref reals (1+ (* 2 "
             "(+ base me)))) g)";
   return text + "\n    (setf (aref out (+ base me)) (+ v (* 31 w)))))\n";
+}
+
+static std::string getTextbookSource(const Sample &sample) {
+  std::string text = formatv(
+      R"(;; {0}
+(define-shader sample (:compute :workgroup-size ({1} {2}))
+    (&uniform (n :uint) (in (:array :uint) :storage :read) (bytes (:array :int8) :storage :read)
+              (out (:array :uint) :storage :read-write) (sums (:array :uint {3}) :storage :read-write){4}{5})
+  (let* ((me (local-invocation-index)) (tx (x (local-invocation-id))) (ty (y (local-invocation-id)))
+         (left (* {1} (x (workgroup-id)))) (top {6}) (col (+ left tx)) (row (+ top ty))
+         (width (* {1} (x (num-workgroups)))) (v (uint 0)) (w (uint 0))))",
+      getCommand(sample), sample.workgroupSize[0], sample.workgroupSize[1],
+      Sample::sumCount, sample.shared.empty() ? "" : "\n     &shared",
+      sample.shared,
+      phrase(sample.isRead[1] ? "(* {0} (y (workgroup-id)))" : "(uint 0)",
+             sample.workgroupSize[1]));
+  print(sample.body, /*indent=*/4, /*step=*/2, text);
+  return text + "))\n";
 }
 
 /// Numbers the invocations, as far as the kernel tells them apart.
@@ -304,7 +342,8 @@ StringRef Sample::getFileName() const {
 }
 
 std::string Sample::getSource() const {
-  return language == Language::Miri ? getMiriSource(*this)
-         : language == Language::IR ? getIRSource(*this)
-                                    : getClslSource(*this);
+  return language == Language::Miri       ? getMiriSource(*this)
+         : language == Language::IR       ? getIRSource(*this)
+         : language == Language::Textbook ? getTextbookSource(*this)
+                                          : getClslSource(*this);
 }

@@ -13,7 +13,7 @@
 
 namespace kernelfuzz {
 
-enum class Language { Clsl, Miri, IR };
+enum class Language { Clsl, Miri, IR, Textbook };
 
 /// `pattern`, with `{0}` replaced by the first of `parts`, and so on. It need
 /// not use them all.
@@ -97,6 +97,9 @@ struct Sample {
   std::optional<uint32_t> statedOffset;
   /// Vulkan promises that it ends, and what it computes.
   bool suitsDevices = true;
+  /// Of a textbook kernel: its shared variables, and its buffers' length.
+  std::string shared = "";
+  uint32_t bufferLength = 0;
   /// The value of the uniform `n`.
   uint32_t uniform = 0;
   Statements body = {};
@@ -108,6 +111,7 @@ struct Sample {
 Sample generateClsl(uint64_t seed);
 Sample generateMiri(uint64_t seed);
 Sample generateIR(uint64_t seed);
+Sample generateTextbook(uint64_t seed);
 
 /// Drops statements, and puts bodies in their statements' places, for as long
 /// as `stillFails`.

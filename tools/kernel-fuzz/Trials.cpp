@@ -25,6 +25,29 @@ Trial kernelfuzz::makePipelineTrial(const std::string &pipeline,
           /*order=*/1};
 }
 
+/// The launches are too small for a cost model to choose any of these.
+static void addChosenTrials(std::vector<Trial> &trials, bool interprets) {
+  static const char *const choices[] = {
+      "block=32,32,8 coarsen=2",
+      "block=64,32,16 coarsen=4 keep=2",
+      "block=64,64,32 coarsen=4,2 merge=2",
+      "block=32,16,16 coarsen=8 keep=3",
+      "block=32,32,64 coarsen=4,4",
+      "block=0 coarsen=2,2 merge=2,2 unstage=0",
+      "block=0 coarsen=4 merge=4 unstage=0",
+      "block=128,64,4 coarsen=1,4"};
+  for (const char *words : choices) {
+    Trial trial = {llvm::formatv("--target nvidia --choose '{0}'{1}", words,
+                                 interprets ? " --interpret --order 2" : ""),
+                   {.interpret = interprets, .target = "nvidia"},
+                   /*order=*/2,
+                   /*period=*/std::size(choices)};
+    trial.options.choices.parse(words);
+    trial.reshapes = true;
+    trials.push_back(std::move(trial));
+  }
+}
+
 static void addTunedTrials(std::vector<Trial> &trials) {
   trials.push_back({"--target nvidia --merge 2 --interpret",
                     {.interpret = true, .target = "nvidia", .merge = {{2, 1}}},
@@ -50,9 +73,11 @@ static void addPassTrials(std::vector<Trial> &trials, unsigned subgroupSize) {
        {"simplify", "raise-loops", "use-ranges", "remove-barriers",
         "weaken-barriers", "move-barriers", "double-buffer", "drop-zeroing",
         "store-zeros", "expand-checks", "spread-banks", "reuse-loads",
-        "flatten-branches", "widen-loads"})
+        "flatten-branches", "widen-loads", "keep-rows", "hoist-loads",
+        "read-ahead", "unstage"})
     add(std::string("kernel-") + pass);
   add("kernel-raise-loops,kernel-unroll-loops");
+  add("kernel-use-ranges,kernel-drop-zeroing,kernel-share-bytes");
   for (const char *pass :
        {"demote-barriers", "replace-trees", "forward-shared"})
     add(llvm::formatv("kernel-{0}{{subgroup-size={1}}", pass, subgroupSize));
@@ -82,9 +107,11 @@ static void addDeviceTrials(std::vector<Trial> &trials, KernelDevice vulkan) {
       {"-O0 --target portable", {.optimize = false, .target = "portable"}});
   trials.push_back({"-O2 --target portable", {.target = "portable"}});
   // Any other device would fall back on the portable variant for many kernels.
-  if (kernelDeviceGetProperties(vulkan)->subgroupSize == 32)
-    trials.push_back({"--target nvidia --merge 3,2",
-                      {.target = "nvidia", .merge = {{3, 2}}}});
+  if (kernelDeviceGetProperties(vulkan)->subgroupSize != 32)
+    return;
+  trials.push_back(
+      {"--target nvidia --merge 3,2", {.target = "nvidia", .merge = {{3, 2}}}});
+  addChosenTrials(trials, /*interprets=*/false);
 }
 
 std::vector<Trial> kernelfuzz::makeOwnTrials(unsigned subgroupSize,
@@ -94,8 +121,10 @@ std::vector<Trial> kernelfuzz::makeOwnTrials(unsigned subgroupSize,
       {"-O2 --interpret", {.interpret = true}, /*order=*/0, /*period=*/2},
       {"-O2 --interpret --order 2", {.interpret = true}, 2, /*period=*/2}};
   // The profile assumes its own subgroup size.
-  if (subgroupSize == 32)
+  if (subgroupSize == 32) {
     addTunedTrials(trials);
+    addChosenTrials(trials, /*interprets=*/true);
+  }
   addPassTrials(trials, subgroupSize);
   addRoundTrips(trials, vulkan);
   if (vulkan)

@@ -53,12 +53,15 @@ static cl::opt<bool> isCredulous(
 static cl::list<Language> languages(
     "language", cl::CommaSeparated,
     cl::desc("What the kernels are written in; several take turns by seed"),
-    cl::values(clEnumValN(Language::Clsl, "clsl",
-                          "hazards, idioms and arithmetic; the default"),
-               clEnumValN(Language::Miri, "miri",
-                          "arithmetic, control flow and launches"),
-               clEnumValN(Language::IR, "mlir",
-                          "loops and arithmetic that no front end emits")),
+    cl::values(
+        clEnumValN(Language::Clsl, "clsl",
+                   "hazards, idioms and arithmetic; the default"),
+        clEnumValN(Language::Miri, "miri",
+                   "arithmetic, control flow and launches"),
+        clEnumValN(Language::IR, "mlir",
+                   "loops and arithmetic that no front end emits"),
+        clEnumValN(Language::Textbook, "textbook",
+                   "whole algorithms in clsl, for the passes that reshape")),
     cl::cat(category));
 
 constexpr int wrongUsage = 2;
@@ -66,9 +69,10 @@ constexpr int wrongUsage = 2;
 static Sample generate(uint64_t seed) {
   Language language =
       languages.empty() ? Language::Clsl : languages[seed % languages.size()];
-  return language == Language::Miri ? generateMiri(seed)
-         : language == Language::IR ? generateIR(seed)
-                                    : generateClsl(seed);
+  return language == Language::Miri       ? generateMiri(seed)
+         : language == Language::IR       ? generateIR(seed)
+         : language == Language::Textbook ? generateTextbook(seed)
+                                          : generateClsl(seed);
 }
 
 static mlir::LogicalResult addTrials(Judge &judge) {
