@@ -4,15 +4,14 @@
 !tile = !kernel.ref<array<64 x i32>, shared>
 !buffer = !kernel.ref<array<? x i32>, storage>
 
-// Both drop the spare barrier. Only tuning knows the subgroup's size, and so
-// that a neighbour's value can come by a shuffle.
+// Both drop the spare barrier. Tuning makes the two neighbours one
+// invocation, which needs no shared memory.
 // CHECK-LABEL: @neighbour(
 // PORTABLE-NOT:  kernel.subgroup_size
 // PORTABLE:      kernel.shared "tile" uninitialized
 // PORTABLE:      kernel.barrier workgroup <shared>
-// TUNED-SAME:    kernel.subgroup_size = 32
+// TUNED-SAME:    workgroup_size [32, 1, 1]
 // TUNED-NOT:     kernel.shared
-// TUNED:         kernel.shuffle
 kernel.func @neighbour(%out: !buffer) workgroup_size [64, 1, 1] {
   %tile = kernel.shared "tile" : !tile
   %c1 = arith.constant 1 : i32
@@ -28,9 +27,13 @@ kernel.func @neighbour(%out: !buffer) workgroup_size [64, 1, 1] {
   kernel.return
 }
 
-// This partner is in another subgroup.
+// This partner is in another subgroup, until tuning makes one of the two. Only
+// it knows their size, and so that the value can come by a shuffle.
+// RUN: kernelc run %s --kernel far_partner --target nvidia --choose coarsen=2 --interpret --groups 1 --arg out=iota:64 --print out | grep 'out: 32 33 34 .* 63 0 1 2 '
 // CHECK-LABEL: @far_partner(
-// CHECK:         kernel.barrier workgroup <shared>
+// PORTABLE:      kernel.barrier workgroup <shared>
+// TUNED-SAME:    kernel.subgroup_size = 32
+// TUNED:         kernel.shuffle
 kernel.func @far_partner(%out: !buffer) workgroup_size [64, 1, 1] {
   %tile = kernel.shared "tile" : !tile
   %c32 = arith.constant 32 : i32
