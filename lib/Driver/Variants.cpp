@@ -70,8 +70,9 @@ static bool isOfKnownSize(LaunchAttr launch) {
 static std::optional<bool> satisfies(LaunchAttr launch, FuncOp variant,
                                      FuncOp source) {
   bool isKnown = true;
-  for (ClaimAttr test : llvm::drop_begin(getPreconditions(variant),
-                                         getPreconditions(source).size())) {
+  SmallVector<ClaimAttr> tests = getPreconditions(variant);
+  for (ClaimAttr test :
+       llvm::drop_begin(tests, getPreconditions(source).size())) {
     bool hasFacts = true;
     auto getLeaf = [&](ClaimAttr leaf) {
       std::optional<uint64_t> fact =
