@@ -122,7 +122,7 @@ static void describeDriver(Adapter &adapter) {
     properties.loopIterationLimit = 65535;
 }
 
-static Status findFeatures(Adapter &adapter) {
+static Status findFeatures(const Instance &instance, Adapter &adapter) {
   std::vector<VkExtensionProperties> extensions;
   KERNEL_TRY(enumerate("vkEnumerateDeviceExtensionProperties", extensions,
                        [&](uint32_t *count, VkExtensionProperties *items) {
@@ -134,7 +134,9 @@ static Status findFeatures(Adapter &adapter) {
       hasExtension(extensions, VK_EXT_SHADER_ATOMIC_FLOAT_EXTENSION_NAME);
   FeatureChain chain(
       hasExtension(extensions, VK_EXT_ROBUSTNESS_2_EXTENSION_NAME),
-      adapter.hasFloatAtomics, hasExtension(extensions, cooperativeMatrixName));
+      adapter.hasFloatAtomics,
+      hasExtension(extensions, cooperativeMatrixName) &&
+          !instance.hasLayersBefore(firstVersionWithMatrices));
   vkGetPhysicalDeviceFeatures2(adapter.handle, &chain.core);
   chain.forEachSwitch([&](KernelFeature feature, VkBool32 isOffered) {
     if (isOffered)
@@ -182,7 +184,7 @@ Status vulkan::listAdapters(Instance &instance,
       continue;
     describeDriver(adapter);
     chooseQueueFamily(adapter);
-    KERNEL_TRY(findFeatures(adapter));
+    KERNEL_TRY(findFeatures(instance, adapter));
     if (adapter.properties.features & KERNEL_FEATURE_COOPERATIVE_MATRIX)
       KERNEL_TRY(listMatrixProducts(instance, handle, adapter.matrixProducts));
   }

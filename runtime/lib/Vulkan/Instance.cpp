@@ -129,6 +129,13 @@ Status Instance::create() {
   if (!validates)
     return {};
 
+  std::vector<VkLayerProperties> layers;
+  KERNEL_TRY(enumerate("vkEnumerateInstanceLayerProperties", layers,
+                       vkEnumerateInstanceLayerProperties));
+  for (const VkLayerProperties &each : layers)
+    if (std::string_view(each.layerName) == layer)
+      layerVersion = each.specVersion;
+
   VkDebugUtilsMessengerCreateInfoEXT listener = {
       .sType = VK_STRUCTURE_TYPE_DEBUG_UTILS_MESSENGER_CREATE_INFO_EXT,
       .messageSeverity = VK_DEBUG_UTILS_MESSAGE_SEVERITY_WARNING_BIT_EXT |

@@ -6,6 +6,7 @@
 #include "kernel-runtime/Status.h"
 
 #include <mutex>
+#include <optional>
 #include <vector>
 #include <volk.h>
 
@@ -40,6 +41,12 @@ public:
 
   VkInstance get() const { return handle; }
 
+  /// Whether validation is on, by layers from before this version of Vulkan.
+  /// They refuse whatever they do not know.
+  bool hasLayersBefore(uint32_t version) const {
+    return layerVersion && *layerVersion < version;
+  }
+
   /// Fails if the validation layers have spoken since the last call.
   Status takeMessages();
 
@@ -52,6 +59,7 @@ private:
 
   VkInstance handle = VK_NULL_HANDLE;
   VkDebugUtilsMessengerEXT messenger = VK_NULL_HANDLE;
+  std::optional<uint32_t> layerVersion;
   std::mutex messageLock;
   std::string messages;
 };

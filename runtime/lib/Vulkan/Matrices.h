@@ -12,6 +12,7 @@
 namespace kernel::runtime::vulkan {
 
 constexpr const char *cooperativeMatrixName = "VK_KHR_cooperative_matrix";
+constexpr uint32_t firstVersionWithMatrices = VK_MAKE_API_VERSION(0, 1, 3, 255);
 
 /// The type of the extension's structure at `offset`.
 inline VkStructureType getMatrixStructureType(int32_t offset) {
