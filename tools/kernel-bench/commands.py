@@ -26,6 +26,10 @@ def read_median(printed: str) -> float:
     return float(re.findall(r"median ([\d.]+) ms", printed)[0])
 
 
+def read_first_launch(printed: str) -> float:
+    return float(re.findall(r"first launch took ([\d.]+) ms", printed)[0])
+
+
 def get_median_gap(moments: list[float]) -> float:
     """In milliseconds. What comes before the first moment is the warm-up."""
     return 1000 * statistics.median(end - start for start, end in pairwise(moments))

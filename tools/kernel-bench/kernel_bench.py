@@ -4,6 +4,7 @@ where they are present. Every result is checked against NumPy."""
 
 import argparse
 import json
+import os
 import re
 import shutil
 import sys
@@ -13,7 +14,7 @@ from pathlib import Path
 import numpy
 
 from answers import Array, is_right
-from commands import Failure, call, read_median, time_laps, time_process
+from commands import Failure, call, read_first_launch, read_median, time_laps, time_process
 from pytorch import find_torch, time_torch
 from report import Cost, Times, make_chart, make_cost_table, make_share_table, make_twin_table
 from workloads import Twin, Workload, make_workloads
@@ -104,6 +105,8 @@ class Bench:
             self.device_name = "".join(re.findall(r" on (.*)\)", printed)) or self.device_name
             kind = numpy.float32 if answer.dtype.kind == "f" else numpy.uint32
             record(contestant, read_median(printed), numpy.fromfile(self.scratch / "result", kind))
+            if contestant == "kernelc":
+                times["first launch"] = read_first_launch(printed)
         if self.torch and workload.in_torch:
             record("PyTorch", *time_torch(self.torch, workload.in_torch, inputs))
         if workload.is_bound_by_memory:
@@ -153,6 +156,8 @@ def main(prefix: Path, version: str) -> int:
     options = parse_arguments(version)
     workloads = [workload for workload in make_workloads(options.small)
                  if workload.name in options.names or not options.names]
+    # With its cache, a driver would compile nothing in the first launch.
+    os.environ.update(__GL_SHADER_DISK_CACHE="0", MESA_SHADER_CACHE_DISABLE="true")
     times: Times = {}
     try:
         with tempfile.TemporaryDirectory() as scratch:

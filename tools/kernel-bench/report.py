@@ -49,15 +49,17 @@ def show(row: dict[str, float], contestant: str | None) -> str:
 
 
 def make_share_table(times: Times) -> str:
-    lines = [["kernel", "portable, ms", "kernelc, ms", "best library", "its ms", "a copy, ms", "share"]]
+    lines = [["kernel", "portable, ms", "kernelc, ms", "best library", "its ms", "a copy, ms", "share",
+              "first launch, ms"]]
     shares = get_shares(times)
     for name, row in times.items():
         library = find_library(row)
         lines.append([name, show(row, "portable"), show(row, "kernelc"), library or "", show(row, library),
-                      show(row, "copy"), f"{shares[name]:.2f}" if name in shares else ""])
+                      show(row, "copy"), f"{shares[name]:.2f}" if name in shares else "",
+                      f"{row['first launch']:.0f}"])
     for label, by_copy in (("of the best library", False), ("of a copy", True)):
         if chosen := [share for name, share in shares.items() if ("copy" in times[name]) == by_copy]:
-            lines.append([f"geometric mean, {label}", *[""] * 5, f"{geometric_mean(chosen):.2f}"])
+            lines.append([f"geometric mean, {label}", *[""] * 5, f"{geometric_mean(chosen):.2f}", ""])
     return join_rows(lines)
 
 

@@ -167,8 +167,9 @@ TEST_F(LauncherTest, ABenchmarkPrintsTheResultOfOneLaunch) {
   ::testing::internal::CaptureStdout();
   int status = kernelLauncherMain({bundle.data(), bundle.size()},
                                   std::size(words), words);
-  EXPECT_HOLDS(::testing::internal::GetCapturedStdout(),
-               "data: 5 6 2\nadd: median ");
+  std::string printed = ::testing::internal::GetCapturedStdout();
+  EXPECT_HOLDS(printed, "data: 5 6 2\nadd: median ");
+  EXPECT_HOLDS(printed, "); the first launch took ");
   EXPECT_EQ(status, 0);
 }
 

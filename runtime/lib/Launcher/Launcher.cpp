@@ -13,6 +13,7 @@
 
 using namespace kernel;
 using namespace kernel::runtime;
+using Clock = std::chrono::steady_clock;
 
 /// Gives in `view` the parameter as it is seen under `name`.
 static Status findParameter(const KernelLayout &kernel, std::string_view name,
@@ -216,7 +217,6 @@ Status Launcher::time(double &milliseconds) {
 Status Launcher::measure(std::chrono::milliseconds warmUp,
                          std::vector<double> &times) {
   // An idle GPU takes a while to reach its full clock.
-  using Clock = std::chrono::steady_clock;
   bool isGpu = kernelDeviceGetProperties(device)->kind < KERNEL_DEVICE_CPU;
   for (auto warm = Clock::now() + warmUp; isGpu && Clock::now() < warm;)
     KERNEL_TRY(time(times.front()));
@@ -226,13 +226,15 @@ Status Launcher::measure(std::chrono::milliseconds warmUp,
   return {};
 }
 
-Status Launcher::benchmark() {
+Status Launcher::benchmark(double firstMilliseconds) {
   std::vector<double> times(options.benchmark);
   KERNEL_TRY(measure(std::chrono::milliseconds(500), times));
   double median = (times[(times.size() - 1) / 2] + times[times.size() / 2]) / 2;
-  std::printf("%s: median %.6f ms (least %.6f, most %.6f, of %zu on %s)\n",
+  std::printf("%s: median %.6f ms (least %.6f, most %.6f, of %zu on %s); "
+              "the first launch took %.1f ms\n",
               kernel.name.c_str(), median, times.front(), times.back(),
-              times.size(), kernelDeviceGetProperties(device)->name);
+              times.size(), kernelDeviceGetProperties(device)->name,
+              firstMilliseconds);
   return {};
 }
 
@@ -256,14 +258,18 @@ Status Launcher::load(std::string_view bundle) {
 
 Status Launcher::run(std::string_view bundle, KernelDevice givenDevice) {
   KERNEL_TRY(open(givenDevice));
+  // The uploads are no part of the first launch.
+  KERNEL_TRY(kernelDeviceWait(device));
+  Clock::time_point start = Clock::now();
   KERNEL_TRY(load(bundle));
   KERNEL_TRY(launch(options.showsOutput));
   KERNEL_TRY(
       Status(kernelDeviceWait(device)).within("running '", kernel.name, "'"));
+  std::chrono::duration<double, std::milli> first = Clock::now() - start;
   // What is printed and saved is the result of one launch, timed or not.
   KERNEL_TRY(report());
   if (options.benchmark)
-    KERNEL_TRY(benchmark());
+    KERNEL_TRY(benchmark(first.count()));
   if (std::fflush(stdout) != 0 || std::ferror(stdout))
     return runError("cannot write the output: ", std::strerror(errno));
   return {};

@@ -39,7 +39,7 @@ protected:
   /// Fills `times`, the least first.
   Status measure(std::chrono::milliseconds warmUp, std::vector<double> &times);
   Status report();
-  Status benchmark();
+  Status benchmark(double firstMilliseconds);
 
   const KernelLayout &kernel;
   const LaunchOptions &options;
