@@ -86,6 +86,26 @@ kernel.func @two_arms(%size: !uniform, %out: !buffer) workgroup_size [64, 1, 1] 
   kernel.return
 }
 
+// Both were, so the promise is kept.
+// CHECK-LABEL: @two_arms_in_range(
+// CHECK-NOT: scf.if
+// CHECK: kernel.store %{{[^ ]*}}, %out[%{{[^ ]*}}] in_bounds
+// CHECK-NOT: kernel.store
+kernel.func @two_arms_in_range(%size: !uniform, %out: !buffer) workgroup_size [64, 1, 1] {
+  %c0 = arith.constant 0 : i32
+  %c1 = arith.constant 1 : i32
+  %c2 = arith.constant 2 : i32
+  %gid = kernel.id global x
+  %n = kernel.load %size[] : !uniform
+  %some = arith.cmpi ne, %n, %c0 : i32
+  scf.if %some {
+    kernel.store %c1, %out[%gid] in_bounds : i32, !buffer
+  } else {
+    kernel.store %c2, %out[%gid] in_bounds : i32, !buffer
+  }
+  kernel.return
+}
+
 // The two stores have different indices.
 // CHECK-LABEL: @two_places(
 // CHECK: scf.if

@@ -139,6 +139,26 @@ kernel.func @both_arms(%size: !uniform, %out: !buffer, %more: !buffer) workgroup
   kernel.return
 }
 
+// Both were, so the promise is kept.
+// CHECK-LABEL: @both_arms_in_range(
+// CHECK: kernel.load %tile[%{{[^ ]*}}] in_bounds
+// CHECK-NEXT: scf.if
+kernel.func @both_arms_in_range(%size: !uniform, %out: !buffer, %more: !buffer) workgroup_size [64, 1, 1] {
+  %tile = kernel.shared "tile" : !tile
+  %c0 = arith.constant 0 : i32
+  %gid = kernel.id global x
+  %n = kernel.load %size[] : !uniform
+  %some = arith.cmpi ne, %n, %c0 : i32
+  scf.if %some {
+    %seen = kernel.load %tile[%n] in_bounds : !tile
+    kernel.store %seen, %out[%gid] : i32, !buffer
+  } else {
+    %seen = kernel.load %tile[%n] in_bounds : !tile
+    kernel.store %seen, %more[%gid] : i32, !buffer
+  }
+  kernel.return
+}
+
 // Hoisted, the load would also be made where the branch is not taken.
 // CHECK-LABEL: @one_arm(
 // CHECK: scf.if

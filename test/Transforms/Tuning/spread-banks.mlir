@@ -108,3 +108,27 @@ kernel.func @offset_wraps(%out: !buffer) workgroup_size [32, 1, 1] {
   kernel.store %seen, %out[%gid] : i32, !buffer
   kernel.return
 }
+
+// Each invocation stores a run of four words, which must stay whole to become
+// one store. So a row gains four words, where that of @column gains one.
+// CHECK-LABEL: @runs_stay_whole(
+// CHECK: kernel.shared "grid" : <array<1152 x i32>
+kernel.func @runs_stay_whole(%out: !buffer) workgroup_size [32, 1, 1] {
+  %grid = kernel.shared "grid" : !grid
+  %c1 = arith.constant 1 : i32
+  %c32 = arith.constant 32 : i32
+  %me = kernel.id local x
+  %gid = kernel.id global x
+  %first = arith.muli %me, %c32 : i32
+  %second = arith.addi %first, %c1 : i32
+  %third = arith.addi %second, %c1 : i32
+  %fourth = arith.addi %third, %c1 : i32
+  kernel.store %me, %grid[%first] in_bounds : i32, !grid
+  kernel.store %gid, %grid[%second] in_bounds : i32, !grid
+  kernel.store %me, %grid[%third] in_bounds : i32, !grid
+  kernel.store %gid, %grid[%fourth] in_bounds : i32, !grid
+  kernel.barrier workgroup <shared>
+  %seen = kernel.load %grid[%me] in_bounds : !grid
+  kernel.store %seen, %out[%gid] : i32, !buffer
+  kernel.return
+}
