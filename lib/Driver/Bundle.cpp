@@ -4,6 +4,7 @@
 #include "Variants.h"
 #include "kernel-runtime/Layout.h"
 #include "kernel/Dialect/Kernel/IR/DataLayout.h"
+#include "kernel/Dialect/Kernel/Utils/CodeSize.h"
 #include "kernel/Dialect/Kernel/Utils/FloatAtomics.h"
 #include "kernel/Driver/Pipelines.h"
 #include "kernel/Driver/Tunings.h"
@@ -350,9 +351,7 @@ LogicalResult BundleBuilder::addTunedVariants(FuncOp source) {
 
 /// Adds them only if the kernel's variables need it, and says whether they did.
 FailureOr<bool> BundleBuilder::addSpilledVariants(ModuleOp portable) {
-  if (options.interpret ||
-      !portable.walk([](VariableOp) { return WalkResult::interrupt(); })
-           .wasInterrupted())
+  if (options.interpret || !holdsOp<VariableOp>(portable))
     return false;
   OwningOpRef<ModuleOp> code = portable.clone();
   FuncOp kernel = getKernel(*code);

@@ -108,6 +108,7 @@ void kernel::buildTunePipeline(OpPassManager &module,
   addScalarPasses(kernel);
   kernel.addPass(createReuseLoadsPass());
   kernel.addPass(createFlattenBranchesPass());
+  kernel.addPass(createCompleteStoresPass());
   kernel.addPass(createReplaceTreesPass({subgroupSize, options.fastMath}));
   // A tree of several inputs an invocation has one, once its first levels are
   // in registers.

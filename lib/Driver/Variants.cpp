@@ -186,7 +186,8 @@ LogicalResult VariantPlanner::addMerged(ModuleOp tuned, TuneOptions tune) {
   }
 }
 
-/// Each gives an invocation a quarter as much work as the one before.
+/// Each gives an invocation a quarter as much work as the one before, except
+/// that one on matrices is followed by its twin in registers.
 LogicalResult VariantPlanner::addReshaped(bool assumesAlignment) {
   TuneOptions tune = options;
   tune.assumesAlignment = assumesAlignment;
@@ -211,21 +212,25 @@ LogicalResult VariantPlanner::addReshaped(bool assumesAlignment) {
       break;
     if (failed(addMerged(*code, tune)))
       return failure();
-    if (usesFragments(kernel)) {
-      tune.usesMatrices = false;
+    if (usesFragments(kernel) && std::exchange(tune.usesMatrices, false))
       continue;
-    }
     if (isForced)
       break;
     if (!assumesAlignment && llvm::is_contained(open, LaunchAttr()))
       largest = static_cast<double>(needed - 1);
     tune.mergeLimit =
-        needed / countBusyWorkgroups(source, *options.profile) / 4;
+        std::min<uint64_t>(tune.mergeLimit,
+                           needed /
+                               countBusyWorkgroups(source, *options.profile)) /
+        4;
   }
   return success();
 }
 
 LogicalResult VariantPlanner::plan() {
+  // IR that has been tuned already keeps its shape.
+  options.reshapes &=
+      isTunable(source) && !source.getMerge() && !source.getLeastWorkgroups();
   if (options.reshapes && (failed(addReshaped(/*assumesAlignment=*/true)) ||
                            failed(addReshaped(/*assumesAlignment=*/false))))
     return failure();

@@ -77,6 +77,8 @@ static void addPassTrials(std::vector<Trial> &trials, unsigned subgroupSize) {
         "read-ahead", "unstage"})
     add(std::string("kernel-") + pass);
   add("kernel-raise-loops,kernel-unroll-loops");
+  add("kernel-unroll-loops,kernel-use-ranges,kernel-simplify,kernel-complete-"
+      "stores");
   add("kernel-use-ranges,kernel-drop-zeroing,kernel-share-bytes");
   for (const char *pass :
        {"demote-barriers", "replace-trees", "forward-shared"})

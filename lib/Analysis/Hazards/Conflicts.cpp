@@ -13,8 +13,7 @@
 //  6. Two tickets are apart only if both come from one element, in range, that
 //     the two invocations share.
 //  7. Two subgroups have two ids, so they are apart if the ranges of an index
-//  are
-//     for each two.
+//     are for each two.
 //
 //===----------------------------------------------------------------------===//
 

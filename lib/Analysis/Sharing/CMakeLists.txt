@@ -1,6 +1,7 @@
 add_kernel_library(KernelSharing
   IndexRules.cpp
   IndexTerms.cpp
+  Matches.cpp
   SharedFlow.cpp
   TreeAnalysis.cpp
   WorkgroupDependence.cpp

@@ -4,15 +4,13 @@
 // split `A + a`, where A is a multiple of a unit and `a` is less than it:
 //
 //  1. If the unit is a power of two, wrapping keeps A a multiple, and adding
-//  `a`
-//     neither wraps nor changes the sign. Any other unit needs a sum that
+//     `a` neither wraps nor changes the sign. Any other unit needs a sum that
 //     cannot wrap.
 //  2. So `A + a` divided by the unit, or by a multiple of it, is A divided by
 //     that, and leaves `a` of the unit itself. A is divided part by part only
 //     if it cannot wrap.
 //  3. And `A + a` compares with `B + b` as A does with B, or if those tie, as
-//  `a`
-//     does with `b`.
+//     `a` does with `b`.
 //
 //===----------------------------------------------------------------------===//
 

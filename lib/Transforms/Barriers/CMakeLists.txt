@@ -5,6 +5,7 @@ add_kernel_library(KernelBarriers
   DropZeroing.cpp
   InsertBarriers.cpp
   MoveBarriers.cpp
+  Placement.cpp
   RemoveBarriers.cpp
   WeakenBarriers.cpp
   HEADERS Transforms/Passes.h

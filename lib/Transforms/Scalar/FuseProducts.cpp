@@ -16,6 +16,7 @@
 //
 //===----------------------------------------------------------------------===//
 
+#include "kernel/Dialect/Kernel/Utils/CodeSize.h"
 #include "kernel/Transforms/Passes.h"
 #include "mlir/Dialect/Math/IR/Math.h"
 
@@ -69,8 +70,7 @@ struct FuseProductsPass : kernel::impl::FuseProductsPassBase<FuseProductsPass> {
       if (isa<arith::AddFOp, arith::SubFOp>(op))
         fuse(op);
     });
-    if (kernel.walk([](arith::MulFOp) { return WalkResult::interrupt(); })
-            .wasInterrupted())
+    if (holdsOp<arith::MulFOp>(kernel))
       kernel->setAttr(fusedAttrName, UnitAttr::get(&getContext()));
   }
 };

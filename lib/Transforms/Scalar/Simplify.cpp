@@ -122,6 +122,46 @@ struct DropRepeatedChoice : OpRewritePattern<arith::SelectOp> {
   }
 };
 
+/// A sorting network chooses between two integers by `up ? a < b : a > b`. If
+/// they are equal the choice does not matter, so `up ^ (a > b)` serves as well.
+struct CompareOnce : OpRewritePattern<arith::SelectOp> {
+  using Base::Base;
+
+  /// Whether one is the other with its operands exchanged, and so holds of two
+  /// different integers just where the other fails.
+  static bool areOpposed(arith::CmpIOp one, arith::CmpIOp other) {
+    using enum arith::CmpIPredicate;
+    constexpr std::pair<arith::CmpIPredicate, arith::CmpIPredicate> mirrors[] =
+        {{slt, sgt}, {sle, sge}, {ult, ugt}, {ule, uge}};
+    arith::CmpIPredicate first = one.getPredicate(),
+                         second = other.getPredicate();
+    if (one.getLhs() == other.getRhs() && one.getRhs() == other.getLhs())
+      return first == second && first != eq && first != ne;
+    return llvm::equal(one.getOperands(), other.getOperands()) &&
+           llvm::is_contained(
+               mirrors, std::pair<arith::CmpIPredicate, arith::CmpIPredicate>(
+                            std::minmax(first, second)));
+  }
+
+  LogicalResult matchAndRewrite(arith::SelectOp test,
+                                PatternRewriter &rewriter) const override {
+    auto one = test.getTrueValue().getDefiningOp<arith::CmpIOp>();
+    auto other = test.getFalseValue().getDefiningOp<arith::CmpIOp>();
+    if (!one || !other || !areOpposed(one, other))
+      return failure();
+    if (!llvm::all_of(test->getUsers(), [&](Operation *user) {
+          return isa<arith::SelectOp>(user) && user->getOperand(0) == test &&
+                 std::ranges::is_permutation(
+                     llvm::to_vector(user->getOperands().drop_front()),
+                     std::array<Value, 2>{one.getLhs(), one.getRhs()});
+        }))
+      return failure();
+    rewriter.replaceOpWithNewOp<arith::XOrIOp>(test, test.getCondition(),
+                                               other);
+    return success();
+  }
+};
+
 struct ErasedOps : RewriterBase::Listener {
   void notifyOperationErased(Operation *op) override { ops.insert(op); }
 
@@ -141,7 +181,7 @@ struct SimplifyPass : kernel::impl::SimplifyPassBase<SimplifyPass> {
 
 FrozenRewritePatternSet kernel::getSimplifications(MLIRContext *context) {
   RewritePatternSet patterns(context);
-  patterns.add<FoldExactOps, DropRepeatedChoice>(context);
+  patterns.add<FoldExactOps, DropRepeatedChoice, CompareOnce>(context);
   // Not `getRegisteredOperationsByDialect`, which in MLIR 22 misses dialects.
   for (RegisteredOperationName op : context->getRegisteredOperations())
     if (isa<arith::ArithDialect>(op.getDialect()) &&

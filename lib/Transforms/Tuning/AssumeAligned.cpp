@@ -1,18 +1,20 @@
 //===- AssumeAligned.cpp - Assume that rows are whole runs ----------------===//
 //
 // A wide access needs an index that is a multiple of its length, which mostly
-// depends on uniforms. This pass only adds preconditions, and the runtime
-// checks those. So a wrong guess costs launches that the variant could have
-// served, and nothing here bears on correctness.
+// depends on uniforms. This pass only adds preconditions, on what the runtime
+// can read from a launch, and the runtime checks those. So a wrong guess costs
+// only launches that the variant could have served.
 //
 //===----------------------------------------------------------------------===//
 
-#include "InStep.h"
+#include "Reshaping.h"
+#include "kernel/Analysis/Sharing/IndexTerms.h"
 #include "kernel/Dialect/Kernel/IR/Foreign.h"
 #include "kernel/Dialect/Kernel/IR/Preconditions.h"
 #include "kernel/Dialect/Kernel/IR/WideOps.h"
 #include "kernel/Explain/Remarks.h"
 #include "kernel/Transforms/Passes.h"
+#include "llvm/ADT/MapVector.h"
 
 namespace mlir::kernel {
 #define GEN_PASS_DEF_ASSUMEALIGNEDPASS
@@ -65,8 +67,7 @@ bool StrideFinder::isOfLaunch(TermRef term) {
 }
 
 void StrideFinder::want(ClaimAttr leaf, unsigned unit) {
-  if (leaf.getKind() != ClaimKind::Constant)
-    units[leaf] = std::max(units[leaf], unit);
+  units[leaf] = std::max(units[leaf], unit);
 }
 
 /// Asks for what would make all but the constant of `term` a multiple of
@@ -137,7 +138,8 @@ struct AssumeAlignedPass
     OwningOpRef<FuncOp> source = createSource(kernel);
     ClaimBuilder claims(&getContext());
     for (auto [leaf, unit] : StrideFinder(*source).units) {
-      if (countLowZeros(kernel, leaf) >= llvm::Log2_32(unit))
+      if (!isGivenByLaunch(kernel, leaf) ||
+          countLowZeros(kernel, leaf) >= llvm::Log2_32(unit))
         continue;
       ClaimAttr rest =
           claims.get(ClaimKind::FloorMod, {leaf, claims.getConstant(unit)});

@@ -9,14 +9,15 @@
 //     filled like any other, with all reads checked. No step takes such a slot,
 //     and such a line has no epilogue.
 //  3. Neither a counter nor the number of rounds wraps.
-//  4. Each element of a tile has one writer, and a barrier stands between the
-//     fill and the reads on either side of it.
+//  4. The hazard analysis places the barriers that keep the fill and the reads
+//     in the order of the text.
 //
 //===----------------------------------------------------------------------===//
 
 #include "BlockEmitter.h"
 #include "Reshaping.h"
 #include "Speculation.h"
+#include "kernel/Transforms/Barriers/Placement.h"
 
 using namespace mlir;
 using namespace mlir::kernel;
@@ -24,8 +25,11 @@ using enum Operator;
 
 StringRef BlockEmitter::findObstacle(const Contraction &contraction,
                                      uint32_t depth) {
+  // Each trip has the rounds of the longest, however short it is.
+  constexpr uint64_t maxPiecesOfUnknown = 4;
   uint64_t pieces = llvm::divideCeil(contraction.innerTrips, depth);
   if (pieces == 0 || (pieces > 1 && !contraction.isPerfect) ||
+      (pieces > maxPiecesOfUnknown && !contraction.isInnerFixed) ||
       pieces * contraction.outerTrips > UINT32_MAX ||
       contraction.innerTrips > INT32_MAX)
     return "its inner loop is too long for a tile, or of no known length";
@@ -86,6 +90,8 @@ void BlockEmitter::enterStep(Invocation &invocation, TermRef round,
 }
 
 TermRef BlockEmitter::countRoundsLeft(TermRef stage) {
+  if (roundsInStage == 1)
+    return constant(1);
   return terms.apply(Sub, rounds, terms.apply(Mul, stage, roundsInStage));
 }
 
@@ -109,12 +115,28 @@ void BlockEmitter::emitEpilogue(Group group, ValueRange results) {
   inStep.emit(epilogue, group);
 }
 
+/// The computation's hundreds of reads would take long to analyse. So one op
+/// that reads all of every tile stands in for it.
+Operation *BlockEmitter::placeBarriers(ValueRange sums) {
+  auto standIn =
+      scf::IfOp::create(builder, builder.materialize(terms.getConstant(1, 1)));
+  OpBuilder inside = standIn.getThenBodyBuilder();
+  for (SharedOp tile : target->getOps<SharedOp>())
+    LoadOp::create(inside, builder.getLoc(), tile, ValueRange(),
+                   /*in_bounds=*/true, /*uniform=*/false);
+  auto end = scf::YieldOp::create(builder, sums);
+  LogicalResult placed =
+      placeSharedBarriers(end->getParentOfType<scf::ForOp>());
+  end.erase();
+  return succeeded(placed) ? standIn : nullptr;
+}
+
 OwningOpRef<FuncOp> BlockEmitter::run() {
   recheckLoads(source);
   epilogue = guardByPresence(source, contraction.outer->getNextNode(), merge);
   // A driver predicates a branch around one access, and takes any other.
   source.walk([](scf::IfOp branch) {
-    if (isEdgeTest(branch.getCondition()))
+    if (isFreeOfData(branch.getCondition()))
       speculate(branch, Speculated::Arithmetic);
   });
   FoldingBuilder::Scope scope(builder, &target->front().back());
@@ -128,17 +150,21 @@ OwningOpRef<FuncOp> BlockEmitter::run() {
   TermRef stages = terms.apply(
       Add, terms.apply(DivU, rounds, roundsInStage),
       terms.apply(MinU, terms.apply(RemU, rounds, roundsInStage), 1UL));
-  auto synchronize = [&] {
-    BarrierOp::create(builder, contraction.outer.getLoc());
-  };
+  bool isOrdered = false;
   scf::ForOp loop =
       builder.createLoop(stages, start(), [&](TermRef stage, ValueRange sums) {
         fill(stage);
-        synchronize();
+        Operation *place = placeBarriers(sums);
+        isOrdered = place != nullptr;
+        if (!place)
+          return SmallVector<Value>(sums);
+        FoldingBuilder::Scope inside(builder, place);
         SmallVector<Value> next = compute(stage, sums);
-        synchronize();
+        builder.discard(place);
         return next;
       });
+  if (!isOrdered)
+    return {};
   finish(loop.getResults());
   markMerged(*target, merge, /*leastWorkgroups=*/0);
   return std::move(target);

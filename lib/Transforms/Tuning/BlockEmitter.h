@@ -4,7 +4,7 @@
 // a tile with every operand's values for the block, and then computes from
 // those:
 //
-//   for stage { fill; barrier; compute; barrier }
+//   for stage { fill; compute }
 //
 // A stage has some *rounds*. A round is a trip of the outer loop, or a piece of
 // one if that is deeper than a stage. Its *steps* are the inner loop's trips,
@@ -39,7 +39,7 @@ public:
   BlockEmitter(FuncOp source, const Contraction &contraction, BlockShape shape,
                int32_t invocations);
   virtual ~BlockEmitter() = default;
-  /// Spoils the source.
+  /// Spoils the source. Null if no barriers are proven to order the tiles.
   OwningOpRef<FuncOp> run();
 
 protected:
@@ -60,7 +60,8 @@ protected:
   /// These give `invocation` the counters of a round, and of a step in it.
   void enterRound(Invocation &invocation, TermRef round);
   void enterStep(Invocation &invocation, TermRef round, TermRef step);
-  /// The rounds from the start of `stage` to the end of the loop.
+  /// The rounds from the start of `stage` to the end of the loop, or at least
+  /// all of its own.
   TermRef countRoundsLeft(TermRef stage);
   /// For an invocation that has entered `round`.
   TermRef countSteps(Invocation &invocation, TermRef round);
@@ -79,6 +80,10 @@ protected:
   TermRef localIndex = nullptr;
 
 private:
+  /// Ends a stage whose fill has been emitted. Gives an op that the computation
+  /// must replace; or null.
+  Operation *placeBarriers(ValueRange sums);
+
   std::array<int32_t, 3> merge;
   std::array<TermRef, 3> dispatched;
   TermRef rounds = nullptr;

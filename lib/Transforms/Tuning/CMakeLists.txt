@@ -19,6 +19,7 @@ add_kernel_library(KernelTuning
   MergeEmission.cpp
   MergePreparation.cpp
   MergeWorkgroups.cpp
+  Phases.cpp
   Profile.cpp
   ReadAhead.cpp
   RegisterBlocks.cpp
@@ -31,10 +32,11 @@ add_kernel_library(KernelTuning
   Speculation.cpp
   SpreadBanks.cpp
   StageTiles.cpp
+  TreeEmitter.cpp
   Unstage.cpp
   WidenLoads.cpp
   HEADERS Transforms/Passes.h
-  LINK KernelExplain KernelScalar KernelSharing)
+  LINK KernelBarriers KernelExplain KernelScalar KernelSharing)
 
 file(READ nvidia.mlir text)
 file(CONFIGURE OUTPUT nvidia.mlir.inc CONTENT "R\"mlir(@text@)mlir\"" @ONLY)

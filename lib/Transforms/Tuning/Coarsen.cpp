@@ -9,7 +9,6 @@
 //===----------------------------------------------------------------------===//
 
 #include "Coarsen.h"
-#include "InStep.h"
 #include "Reshaping.h"
 #include "kernel/Analysis/Sharing/WorkgroupDependence.h"
 #include "kernel/Analysis/Symbolic/Trace.h"
@@ -172,7 +171,6 @@ void CoarsenPass::runOnOperation() {
     return remarkMissed(kernel.getLoc(), passName,
                         "it has too much code as it is");
   OwningOpRef<FuncOp> source = createSource(kernel);
-  completeStores(*source);
   auto [grain, code, why] =
       forced.empty() ? search(*source) : takeForced(*source);
   if (!code)

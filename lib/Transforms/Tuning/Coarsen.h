@@ -14,14 +14,6 @@ using Grain = std::array<uint32_t, 3>;
 /// Whether the invocations of `kernel` have nothing to do with each other.
 bool isLoose(FuncOp kernel);
 
-/// The ops of the body of `kernel`, cut after each barrier that orders the
-/// whole workgroup's shared memory.
-SmallVector<SmallVector<Operation *, 0>> splitIntoPhases(FuncOp kernel);
-
-/// Makes unconditional the stores to shared memory that exchange or keep what
-/// their invocation has just read.
-void completeStores(FuncOp kernel);
-
 /// For each op in the body of `source`, the bits of the local x in which the
 /// invocations that run it as one differ. There are `count` of those.
 DenseMap<Operation *, uint32_t> chooseDealings(FuncOp source, uint32_t count,

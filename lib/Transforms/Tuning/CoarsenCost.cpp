@@ -7,6 +7,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "Coarsen.h"
+#include "Phases.h"
 #include "Runs.h"
 #include "kernel/Analysis/Sharing/WorkgroupDependence.h"
 #include "kernel/Analysis/Symbolic/LoopView.h"

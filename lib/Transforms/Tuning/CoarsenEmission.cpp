@@ -24,6 +24,7 @@
 #include "Speculation.h"
 #include "kernel/Analysis/Symbolic/Trace.h"
 #include "kernel/Dialect/Kernel/IR/Subgroups.h"
+#include "kernel/Dialect/Kernel/Utils/CodeSize.h"
 #include "kernel/Dialect/Kernel/Utils/Combiners.h"
 #include "kernel/Transforms/Scalar/Simplify.h"
 
@@ -34,10 +35,8 @@ using enum Operator;
 using Extents = std::array<int32_t, 3>;
 
 bool kernel::isLoose(FuncOp kernel) {
-  WalkResult result =
-      kernel.walk([](SyncOpInterface) { return WalkResult::interrupt(); });
-  return !result.wasInterrupted() && kernel.getOps<SharedOp>().empty() &&
-         !usesSubgroups(kernel);
+  return !holdsOp<SyncOpInterface>(kernel) &&
+         kernel.getOps<SharedOp>().empty() && !usesSubgroups(kernel);
 }
 
 namespace {
@@ -246,7 +245,7 @@ OwningOpRef<FuncOp> kernel::emitCoarsened(FuncOp source, Grain grain,
   if (merges) {
     guardByPresence(*prepared, &prepared->front().front(), merge);
     prepared->walk([](scf::IfOp branch) {
-      if (isEdgeTest(branch.getCondition()))
+      if (isFreeOfData(branch.getCondition()))
         speculate(branch, Speculated::Reads);
     });
     markMerged(*target, merge, /*leastWorkgroups=*/0);

@@ -5,10 +5,10 @@
 #include "kernel/Analysis/Sharing/IndexTerms.h"
 #include "kernel/Analysis/Symbolic/LoopView.h"
 #include "kernel/Dialect/Kernel/IR/WideOps.h"
+#include "kernel/Dialect/Kernel/Utils/Branches.h"
 #include "kernel/Dialect/Kernel/Utils/CodeSize.h"
 #include "mlir/Dialect/Math/IR/Math.h"
 #include "mlir/IR/Matchers.h"
-#include "mlir/Transforms/RegionUtils.h"
 
 using namespace mlir;
 using namespace mlir::kernel;
@@ -18,7 +18,14 @@ constexpr uint64_t maxEpilogueOps = 160;
 
 namespace {
 /// What a value may depend on.
-enum Input : unsigned { X = 1, Y = 2, Counter = 4, Carried = 8, Buffer = 16 };
+enum Input : unsigned {
+  X = 1,
+  Y = 2,
+  Z = 4,
+  Counter = 8,
+  Carried = 16,
+  Buffer = 32
+};
 
 class ContractionFinder {
 public:
@@ -32,6 +39,7 @@ private:
   unsigned getInputs(Operation *op);
   bool isMixed(unsigned all) { return all & Carried || (all & X && all & Y); }
 
+  bool asksOfLaunch(Value test);
   StringRef findLoops();
   StringRef findOperands();
   Contraction::Operand describe(Value value);
@@ -43,17 +51,6 @@ private:
   DenseMap<Operation *, unsigned> inputs;
 };
 } // namespace
-
-static SetVector<Value> getUsed(Operation *op) {
-  SetVector<Value> used(llvm::from_range, op->getOperands());
-  getUsedValuesDefinedAbove(op->getRegions(), used);
-  return used;
-}
-
-static bool holdsLoop(Operation *op) {
-  return op->walk([](LoopLikeOpInterface) { return WalkResult::interrupt(); })
-      .wasInterrupted();
-}
 
 unsigned ContractionFinder::getInputs(Value value) {
   if (auto reference = dyn_cast<RefType>(value.getType()))
@@ -71,18 +68,38 @@ unsigned ContractionFinder::getInputs(Operation *op) {
     if (id.getKind() == IdKind::LocalIndex)
       all |= X | Y;
     else if (id.getKind() == IdKind::Local || id.getKind() == IdKind::Workgroup)
-      all |= 1 << id.getDimension() & (X | Y);
+      all |= 1 << id.getDimension();
   });
   if (!isa<LengthOp>(op))
-    for (Value used : getUsed(op))
+    for (Value used : getUsedValues(op))
       all |= getInputs(used);
   return inputs[op] = all;
 }
 
+/// Whether some part of `test` is the same for the whole launch. A loop under
+/// it may be meant for no invocation at all, and have any length then.
+bool ContractionFinder::asksOfLaunch(Value test) {
+  SetVector<Value> parts;
+  parts.insert(test);
+  for (size_t next = 0; next < parts.size(); ++next) {
+    Operation *op = parts[next].getDefiningOp();
+    if (!op || !parts[next].getType().isInteger(1) ||
+        isa<arith::ConstantOp>(op))
+      continue;
+    if (!(getInputs(op) & (X | Y | Z | Counter | Carried)))
+      return true;
+    op->walk(
+        [&](Operation *inner) { parts.insert_range(inner->getOperands()); });
+  }
+  return false;
+}
+
 void ContractionFinder::speculateLoops() {
   source.walk([&](scf::IfOp branch) {
-    if (holdsLoop(branch) ||
-        (branch->getParentOfType<scf::ForOp>() && isMixed(getInputs(branch)))) {
+    if (holdsOp<LoopLikeOpInterface>(branch)
+            ? !asksOfLaunch(branch.getCondition())
+            : branch->getParentOfType<scf::ForOp>() &&
+                  isMixed(getInputs(branch))) {
       speculate(branch, Speculated::Loops);
       inputs.clear();
     }
@@ -91,7 +108,7 @@ void ContractionFinder::speculateLoops() {
 
 StringRef ContractionFinder::findLoops() {
   auto first = llvm::find_if(source.front(), [](Operation &op) {
-    return holdsLoop(&op) || !isMemoryEffectFree(&op);
+    return holdsOp<LoopLikeOpInterface>(&op) || !isMemoryEffectFree(&op);
   });
   found.outer =
       first == source.front().end() ? nullptr : dyn_cast<scf::ForOp>(*first);
@@ -112,6 +129,7 @@ StringRef ContractionFinder::findLoops() {
   found.outerTrips = terms.getTripCount(found.outer)->getMax();
   if (found.inner) {
     found.innerTrips = terms.getTripCount(found.inner)->getMax();
+    found.isInnerFixed = terms.getTripCount(found.inner)->isConstant();
     found.isPerfect =
         llvm::equal(found.outer.getRegionIterArgs(),
                     found.inner.getInitArgs()) &&
@@ -121,13 +139,14 @@ StringRef ContractionFinder::findLoops() {
   }
   uint64_t epilogueOps = 0;
   for (Operation *op = found.outer->getNextNode(); op; op = op->getNextNode())
-    epilogueOps += holdsLoop(op) ? UINT32_MAX : countOps(op);
+    epilogueOps += holdsOp<LoopLikeOpInterface>(op) ? UINT32_MAX : countOps(op);
   return epilogueOps > maxEpilogueOps * found.outer.getNumResults()
              ? "too much follows its loop"
              : "";
 }
 
-/// Looks at the last load that `value` is computed from.
+/// Guesses from the last load that `value` is computed from; only speed depends
+/// on it.
 Contraction::Operand ContractionFinder::describe(Value value) {
   Contraction::Operand operand{value, getInputs(value) & X ? 0U : 1U, false, 1};
   SetVector<Value> values;
@@ -141,7 +160,7 @@ Contraction::Operand ContractionFinder::describe(Value value) {
       load = WideLoadOp::canRead(each.getRoot().getType()) ? each : load;
     });
     if (!load) {
-      values.insert_range(getUsed(op));
+      values.insert_range(getUsedValues(op));
       continue;
     }
     TermRef index = terms.get(load.getIndices()[0]);
@@ -173,7 +192,7 @@ StringRef ContractionFinder::findOperands() {
     found.mixedOps += !isa<scf::ForOp, scf::YieldOp>(op);
     for (Value used : isa<scf::ForOp>(op) ? SetVector<Value>(llvm::from_range,
                                                              op->getOperands())
-                                          : getUsed(op)) {
+                                          : getUsedValues(op)) {
       unsigned all = getInputs(used);
       readsOwn |= isa<RefType>(used.getType()) && all & Buffer;
       if (!isMixed(all) && all & Buffer && all & Counter && all & (X | Y))

@@ -49,6 +49,8 @@ struct Contraction {
   scf::ForOp outer, inner;
   /// The most trips of each.
   uint64_t outerTrips, innerTrips = 1;
+  /// Whether `inner` always makes all of those.
+  bool isInnerFixed = true;
   /// Whether `outer` only hands its carried values to `inner` and back.
   bool isPerfect = true;
   SmallVector<Operand> operands;

@@ -14,6 +14,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "Coarsen.h"
+#include "Phases.h"
 #include "Speculation.h"
 #include "kernel/Analysis/Sharing/SharedFlow.h"
 #include "kernel/Dialect/Kernel/IR/Subgroups.h"
@@ -24,19 +25,6 @@ using namespace mlir;
 using namespace mlir::kernel;
 
 using Dealings = DenseMap<Operation *, uint32_t>;
-
-SmallVector<SmallVector<Operation *, 0>>
-kernel::splitIntoPhases(FuncOp kernel) {
-  SmallVector<SmallVector<Operation *, 0>> phases(1);
-  for (Operation &op : kernel.front().without_terminator()) {
-    phases.back().push_back(&op);
-    if (auto barrier = dyn_cast<BarrierOp>(op);
-        barrier && barrier.getScope() == Scope::Workgroup &&
-        bitEnumContainsAny(barrier.getSpaces(), Spaces::Shared))
-      phases.emplace_back();
-  }
-  return phases;
-}
 
 /// A run of neighbours, and then the highest bits, which leave the lanes of a
 /// subgroup side by side.
@@ -87,7 +75,7 @@ static bool losesValue(FuncOp source, const Dealings &dealings) {
       if (dealings.lookup(&op) !=
               dealings.lookup(
                   source.front().findAncestorOpInBlock(*use.getOwner())) &&
-          !isa<SharedOp>(op) && !isEdgeTest(use.get()))
+          !isa<SharedOp>(op) && !isFreeOfData(use.get()))
         return true;
   return false;
 }

@@ -4,11 +4,10 @@
 #include "Speculation.h"
 #include "kernel/Analysis/Symbolic/LoopView.h"
 #include "kernel/Dialect/Kernel/IR/WideOps.h"
-#include "kernel/Dialect/Kernel/Utils/Ids.h"
+#include "kernel/Dialect/Kernel/Utils/Branches.h"
 #include "kernel/Transforms/Scalar/Simplify.h"
 #include "mlir/Dialect/Math/IR/Math.h"
 #include "mlir/IR/IRMapping.h"
-#include "mlir/Transforms/RegionUtils.h"
 #include "llvm/ADT/ScopeExit.h"
 
 using namespace mlir;
@@ -45,8 +44,11 @@ void InStep::demand(Value value, Group group) {
   auto lacking = llvm::filter_to_vector(group, [&](Invocation *invocation) {
     return !invocation->values.contains(value);
   });
-  if (!lacking.empty() && !common.contains(value))
-    emit(value.getDefiningOp(), lacking);
+  if (lacking.empty() || common.contains(value))
+    return;
+  assert(isMemoryEffectFree(value.getDefiningOp()) &&
+         "an op with an effect must be emitted in its place");
+  emit(value.getDefiningOp(), lacking);
 }
 
 SmallVector<Value> InStep::gather(ValueRange values, Group group) {
@@ -236,7 +238,7 @@ void InStep::emitAlone(Operation *op, Invocation &invocation) {
 }
 
 static bool onlyStores(scf::IfOp branch) {
-  return !branch.elseBlock() && isEdgeTest(branch.getCondition()) &&
+  return !branch.elseBlock() && isFreeOfData(branch.getCondition()) &&
          llvm::all_of(
              branch.thenBlock()->without_terminator(), [](Operation &op) {
                return isa<StoreOp>(op) &&
@@ -247,9 +249,7 @@ static bool onlyStores(scf::IfOp branch) {
 
 void InStep::emit(Operation *op, Group group) {
   // What is emitted within a region is not visible after it.
-  SetVector<Value> inputs(llvm::from_range, op->getOperands());
-  getUsedValuesDefinedAbove(op->getRegions(), inputs);
-  for (Value input : inputs)
+  for (Value input : getUsedValues(op))
     demand(input, group);
   // What the caller emits next is not of this op's line.
   Location former = builder.getLoc();
@@ -276,30 +276,4 @@ void InStep::emit(Operation *op, Group group) {
     for (Invocation *invocation : group)
       emitAlone(op, *invocation);
   }
-}
-
-OwningOpRef<FuncOp> kernel::createSource(FuncOp kernel) {
-  OwningOpRef<FuncOp> source = kernel.clone();
-  expandGlobalIds(*source);
-  hoistIds(*source);
-  return source;
-}
-
-OwningOpRef<FuncOp> kernel::createTarget(FuncOp kernel, int32_t invocations) {
-  OwningOpRef<FuncOp> target = kernel.cloneWithoutRegions();
-  OpBuilder builder(kernel.getContext());
-  builder.createBlock(
-      &target->getBody(), {}, kernel.getArgumentTypes(),
-      llvm::map_to_vector(kernel.getArguments(),
-                          [](Value each) { return each.getLoc(); }));
-  builder.clone(kernel.front().back());
-  target->setWorkgroupSize({invocations, 1, 1});
-  target->removeLaunchesAttr();
-  return target;
-}
-
-void kernel::replaceKernel(FuncOp kernel, FuncOp target) {
-  kernel.getBody().takeBody(target.getBody());
-  kernel->copyProperties(target->getPropertiesStorage());
-  kernel->setDiscardableAttrs(target->getDiscardableAttrDictionary());
 }

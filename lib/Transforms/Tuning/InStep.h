@@ -71,15 +71,6 @@ private:
   DenseMap<Value, bool> ofConstants;
 };
 
-/// A copy of `kernel` for code to be emitted from. Its ids stand at its top,
-/// and none is global.
-OwningOpRef<FuncOp> createSource(FuncOp kernel);
-/// A copy of `kernel` with an empty body, and a workgroup of `invocations` in a
-/// row.
-OwningOpRef<FuncOp> createTarget(FuncOp kernel, int32_t invocations);
-/// Gives `kernel` the body and the attributes of `target`.
-void replaceKernel(FuncOp kernel, FuncOp target);
-
 } // namespace mlir::kernel
 
 #endif // KERNEL_LIB_TRANSFORMS_TUNING_INSTEP_H

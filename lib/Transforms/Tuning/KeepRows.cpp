@@ -187,8 +187,7 @@ struct KeepRowsPass : kernel::impl::KeepRowsPassBase<KeepRowsPass> {
         alike;
     for (scf::ForOp loop : kernel.getOps<scf::ForOp>())
       if (countsPlainly(loop) && countOps(loop) <= maxLoopOps &&
-          !loop.walk([](SyncOpInterface) { return WalkResult::interrupt(); })
-               .wasInterrupted())
+          !holdsOp<SyncOpInterface>(loop))
         alike[{loop.getLowerBound(), loop.getUpperBound(), loop.getStep(),
                loop.getUnsignedCmp()}]
             .push_back(loop);

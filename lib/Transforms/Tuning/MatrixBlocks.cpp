@@ -134,7 +134,7 @@ Value MatrixEmitter::narrow(Value value) {
 TermRef MatrixEmitter::hasStep(Invocation &reader, TermRef stage,
                                TermRef slot) {
   TermRef place = terms.apply(DivU, slot, slotsInRound);
-  TermRef left = roundsInStage == 1 ? constant(1) : countRoundsLeft(stage);
+  TermRef left = countRoundsLeft(stage);
   return terms.apply(
       And, terms.apply(LessU, place, left),
       terms.apply(LessU, terms.apply(RemU, slot, slotsInRound),
@@ -296,6 +296,12 @@ void MatrixEmitter::finishRow(uint32_t row, ValueRange sums) {
 }
 
 void MatrixEmitter::finish(ValueRange sums) {
+  // The sums take the tiles' place, and a loop of one stage ends with no
+  // barrier.
+  Operation *end =
+      sums[0].getDefiningOp<scf::ForOp>().getBody()->getTerminator();
+  if (!isa<BarrierOp>(end->getPrevNode()))
+    BarrierOp::create(builder);
   for (uint32_t row : llvm::seq(countFragments(1)))
     finishRow(row, sums.slice(row * countFragments(0), countFragments(0)));
 }

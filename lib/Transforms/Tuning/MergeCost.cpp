@@ -18,6 +18,8 @@ using namespace mlir::kernel;
 constexpr double leastSaving = 0.03, largeSaving = 0.12;
 /// A driver's time to compile grows faster than the code does.
 constexpr double maxOps = 6000;
+/// It grows fastest with the accesses to buffers, each of which is a branch.
+constexpr double maxBufferAccesses = 288;
 /// Registers for addresses and for values that live briefly.
 constexpr unsigned spareRegisters = 32;
 
@@ -55,7 +57,7 @@ private:
   double invocations, subgroups;
   /// Fewer of its invocations then keep a processor busy.
   bool isCoarse;
-  ByAxes computing, memory, contention, ops, sharedBytes;
+  ByAxes computing, memory, contention, ops, bufferAccesses, sharedBytes;
   /// The values of all copies that must be held at once, at each such place.
   SmallVector<ByAxes> liveValues;
 };
@@ -77,6 +79,7 @@ void CostModel::priceAccess(AccessOpInterface access, Axes axes,
     spread |= dependence.getAxes(index);
   // Otherwise a neighbouring workgroup has brought it into the cache.
   bool isOwn = spread == allAxes;
+  bufferAccesses[axes] += access.getSpace() == Space::Storage;
   if (access.getSpace() == Space::Private ||
       access.getSpace() == Space::Uniform)
     computing[axes] += passes * subgroups * profile.arithmetic;
@@ -188,7 +191,8 @@ StringRef CostModel::getObstacle(Factors factors, double saving) const {
         return live.total(factors) > room;
       }))
     return "more would take too many registers";
-  if (ops.total(factors) > maxOps)
+  if (ops.total(factors) > maxOps ||
+      bufferAccesses.total(factors) > maxBufferAccesses)
     return "more would make too much code";
   return "";
 }

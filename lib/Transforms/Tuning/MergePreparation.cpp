@@ -91,7 +91,7 @@ static void dropZeroTest(scf::IfOp branch) {
 static void hoistReads(scf::IfOp branch,
                        const WorkgroupDependence &dependence) {
   if (dependence.getAxes(branch.getCondition()) == 0 ||
-      !isEdgeTest(branch.getCondition()))
+      !isFreeOfData(branch.getCondition()))
     return;
   for (Operation &op :
        llvm::make_early_inc_range(branch.thenBlock()->without_terminator())) {

@@ -61,6 +61,7 @@ uint64_t Profile::getSharedRoom(uint64_t invocations) const {
 }
 
 uint64_t kernel::countBusyWorkgroups(FuncOp kernel, const Profile &profile) {
+  // A reshaped invocation has several reads under way, so half as many do.
   return llvm::divideCeil(profile.busyInvocations,
                           kernel.getInvocationCount() *
                               (kernel.getLeastWorkgroups() ? 2 : 1));

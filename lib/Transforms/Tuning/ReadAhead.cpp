@@ -11,10 +11,10 @@
 //===----------------------------------------------------------------------===//
 
 #include "kernel/Dialect/Kernel/IR/Foreign.h"
+#include "kernel/Dialect/Kernel/Utils/Branches.h"
 #include "kernel/Explain/Remarks.h"
 #include "kernel/Transforms/Passes.h"
 #include "mlir/IR/IRMapping.h"
-#include "mlir/Transforms/RegionUtils.h"
 
 namespace mlir::kernel {
 #define GEN_PASS_DEF_READAHEADPASS
@@ -41,8 +41,7 @@ static Prefix findPrefix(scf::ForOp loop, BarrierOp barrier) {
   DenseSet<Value> known = {loop.getInductionVar()};
   for (Operation &op :
        llvm::make_range(loop.getBody()->begin(), barrier->getIterator())) {
-    SetVector<Value> used(llvm::from_range, op.getOperands());
-    getUsedValuesDefinedAbove(op.getRegions(), used);
+    SetVector<Value> used = getUsedValues(&op);
     if (!isMemoryEffectFree(&op) || !llvm::all_of(used, [&](Value value) {
           return known.contains(value) || loop.isDefinedOutsideOfLoop(value);
         }))

@@ -190,7 +190,7 @@ SmallVector<Value> RegisterEmitter::emitRound(TermRef stage, TermRef place,
 
 /// A full stage is unrolled, and any other takes just the steps that it has.
 SmallVector<Value> RegisterEmitter::compute(TermRef stage, ValueRange sums) {
-  TermRef left = roundsInStage == 1 ? constant(1) : countRoundsLeft(stage);
+  TermRef left = countRoundsLeft(stage);
   TermRef isFull = terms.apply(AtMostU, constant(roundsInStage), left);
   for (uint32_t place : llvm::seq(roundsInStage)) {
     TermRef round = terms.join(stage, roundsInStage, constant(place));

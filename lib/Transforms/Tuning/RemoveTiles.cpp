@@ -17,15 +17,16 @@
 //
 //===----------------------------------------------------------------------===//
 
+#include "RemoveTiles.h"
 #include "InStep.h"
 #include "Speculation.h"
-#include "Unstage.h"
 #include "kernel/Analysis/Solver/Enumerator.h"
 #include "kernel/Analysis/Uniformity/Uniformity.h"
 #include "kernel/Dialect/Kernel/IR/Agreement.h"
 #include "kernel/Dialect/Kernel/IR/Touches.h"
+#include "kernel/Dialect/Kernel/Utils/Branches.h"
+#include "kernel/Dialect/Kernel/Utils/CodeSize.h"
 #include "kernel/Dialect/Kernel/Utils/Ids.h"
-#include "mlir/Transforms/RegionUtils.h"
 
 using namespace mlir;
 using namespace mlir::kernel;
@@ -243,12 +244,9 @@ bool TileRemover::findInputs(Fill &fill, Block *top) {
         return false;
       fill.uniforms.insert(value);
     } else {
-      if (!isMemoryEffectFree(op) || op->walk([](LoopLikeOpInterface) {
-                                         return WalkResult::interrupt();
-                                       }).wasInterrupted())
+      if (!isMemoryEffectFree(op) || holdsOp<LoopLikeOpInterface>(op))
         return false;
-      values.insert_range(op->getOperands());
-      getUsedValuesDefinedAbove(op->getRegions(), values);
+      values.insert_range(getUsedValues(op));
     }
   }
   return true;

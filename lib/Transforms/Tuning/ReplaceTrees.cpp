@@ -1,10 +1,9 @@
 //===- ReplaceTrees.cpp - Reduce and scan by subgroup ops -----------------===//
 //
-// Each subgroup combines its own inputs, and one barrier lets all see the
-// totals of the subgroups. `findTree` says what each value that leaves the
-// array is. The same comes of subgroup ops if:
+// `findTree` says what each value that leaves an array is. The same comes of
+// subgroup ops, as TreeEmitter.cpp uses them, if:
 //
-//  1. The order of combining cannot be seen: floats need `fast-math`.
+//  1. The order of combining cannot be seen, or `fast-math` allows another.
 //  2. Subgroups are full runs of local indices, and one can hold all the
 //     totals.
 //  3. The new barrier holds back no invocation that another waits for.
@@ -16,11 +15,10 @@
 //===----------------------------------------------------------------------===//
 
 #include "Runs.h"
+#include "TreeEmitter.h"
 #include "kernel/Analysis/Hazards/HandOvers.h"
-#include "kernel/Analysis/Sharing/TreeAnalysis.h"
 #include "kernel/Dialect/Kernel/IR/Subgroups.h"
 #include "kernel/Dialect/Kernel/Utils/Branches.h"
-#include "kernel/Dialect/Kernel/Utils/Combiners.h"
 #include "kernel/Explain/Remarks.h"
 #include "kernel/Transforms/Passes.h"
 #include "llvm/ADT/Statistic.h"
@@ -32,110 +30,19 @@ namespace mlir::kernel {
 
 using namespace mlir;
 using namespace mlir::kernel;
-using Meaning = Tree::Meaning;
 
 #define DEBUG_TYPE "kernel-replace-trees"
 ALWAYS_ENABLED_STATISTIC(replaced, "Arrays replaced");
 
-namespace {
-class TreeEmitter {
-public:
-  TreeEmitter(const Tree &tree, unsigned subgroupSize);
-  Value get(Meaning meaning);
-
-private:
-  Value constant(int64_t value) {
-    return createI32(builder, builder.getLoc(), value);
-  }
-  Value combineLanes(LaneRange range, Value value) {
-    return CombineOp::create(builder, range, *getSubgroupCombiner(kind), value);
-  }
-  Value getWithinSubgroup(LaneRange range);
-  void publishTotals(bool scans);
-  Value combineFirstTotals(Value count);
-
-  StoreOp start;
-  AtomicKind kind;
-  ImplicitLocOpBuilder builder;
-  unsigned subgroupSize, subgroupCount;
-  Value lane, subgroup;
-  /// In lane n, the total of subgroup n.
-  Value totals;
-  DenseMap<LaneRange, Value> withinSubgroup;
-  DenseMap<Meaning, Value> results;
-};
-} // namespace
-
-TreeEmitter::TreeEmitter(const Tree &tree, unsigned subgroupSize)
-    : start(tree.start), kind(tree.kind), builder(start.getLoc(), start),
-      subgroupSize(subgroupSize),
-      subgroupCount(start->getParentOfType<FuncOp>().getInvocationCount() /
-                    subgroupSize) {
-  Value index = IdOp::create(builder, IdKind::LocalIndex);
-  lane = RemUIOp::create(builder, index, constant(subgroupSize));
-  subgroup = DivUIOp::create(builder, index, constant(subgroupSize));
-  if (subgroupCount > 1)
-    publishTotals(llvm::is_contained(llvm::make_second_range(tree.exits),
-                                     Meaning::Inclusive));
-}
-
-Value TreeEmitter::getWithinSubgroup(LaneRange range) {
-  Value &value = withinSubgroup[range];
-  return value ? value : value = combineLanes(range, start.getValue());
-}
-
-/// The last lane has the total either way, and a scan may be needed anyhow.
-void TreeEmitter::publishTotals(bool scans) {
-  Value total =
-      getWithinSubgroup(scans ? LaneRange::Inclusive : LaneRange::All);
-  Value memory =
-      SharedOp::create(builder, getMemoryName(start.getRoot()),
-                       ArrayType::get(subgroupCount, total.getType()));
-  auto isLast = scf::IfOp::create(
-      builder, arith::CmpIOp::create(builder, arith::CmpIPredicate::eq, lane,
-                                     constant(subgroupSize - 1)));
-  OpBuilder inside = isLast.getThenBodyBuilder();
-  StoreOp::create(inside, builder.getLoc(), total, memory, subgroup,
-                  /*in_bounds=*/true,
-                  /*exclusive=*/false);
-  BarrierOp::create(builder);
-  totals = LoadOp::create(
-      builder, memory,
-      ValueRange(RemUIOp::create(builder, lane, constant(subgroupCount))),
-      /*in_bounds=*/true, /*uniform=*/false);
-}
-
-Value TreeEmitter::combineFirstTotals(Value count) {
-  Value isWanted =
-      arith::CmpIOp::create(builder, arith::CmpIPredicate::ult, lane, count);
-  return combineLanes(
-      LaneRange::All,
-      arith::SelectOp::create(builder, isWanted, totals,
-                              createIdentity(builder, kind, totals.getType())));
-}
-
-Value TreeEmitter::get(Meaning meaning) {
-  if (meaning == Meaning::Input)
-    return start.getValue();
-  Value &result = results[meaning];
-  if (result)
-    return result;
-  if (meaning == Meaning::Total)
-    return result = totals ? combineFirstTotals(constant(subgroupCount))
-                           : getWithinSubgroup(LaneRange::All);
-  result =
-      getWithinSubgroup(meaning == Meaning::Inclusive ? LaneRange::Inclusive
-                                                      : LaneRange::Exclusive);
-  if (totals)
-    result =
-        createCombination(builder, kind, result, combineFirstTotals(subgroup));
-  return result;
-}
-
 /// The op of the kernel's body before which the subgroup ops will stand.
 static Operation *getStart(const Tree &tree) {
-  Operation *parent = tree.start->getParentOp();
-  return isa<scf::IfOp>(parent) ? parent->getNextNode() : tree.start;
+  Operation *last =
+      *llvm::max_element(tree.starts, [](StoreOp one, StoreOp other) {
+        return one->isBeforeInBlock(other);
+      });
+  return isa<scf::IfOp>(last->getParentOp())
+             ? last->getParentOp()->getNextNode()
+             : last;
 }
 
 /// Puts the first store where every invocation has its input.
@@ -148,12 +55,8 @@ static void leaveBranch(StoreOp start) {
   start->moveAfter(start->getParentOp());
 }
 
-static void replace(const Tree &tree, SharedOp shared, unsigned subgroupSize) {
-  leaveBranch(tree.start);
-  TreeEmitter emitter(tree, subgroupSize);
-  for (auto [use, meaning] : tree.exits)
-    use->set(emitter.get(meaning));
-  // What is left of the tree feeds only its own stores.
+/// What is left of a tree feeds only its own stores.
+static void eraseWithAccesses(Operation *shared) {
   for (Operation *access : llvm::to_vector(shared->getUsers())) {
     OpBuilder builder(access);
     for (Value result : access->getResults())
@@ -161,7 +64,16 @@ static void replace(const Tree &tree, SharedOp shared, unsigned subgroupSize) {
           createZero(builder, access->getLoc(), result.getType()));
     access->erase();
   }
-  shared.erase();
+  shared->erase();
+}
+
+static void replace(const Tree &tree, unsigned subgroupSize) {
+  leaveBranch(tree.starts[0]);
+  TreeEmitter emitter(tree, getStart(tree), subgroupSize);
+  for (auto [use, meaning, column] : tree.exits)
+    use->set(emitter.get(meaning, column));
+  for (StoreOp start : tree.starts)
+    eraseWithAccesses(start.getRoot().getDefiningOp());
 }
 
 static bool coversAll(StoreOp store, IndexTerms &terms) {
@@ -177,7 +89,8 @@ static bool startsAfresh(StoreOp store) {
   Operation *last = store.getValue().getDefiningOp();
   return !last || llvm::none_of(last->getOperands(), [&](Value operand) {
     auto load = operand.getDefiningOp<LoadOp>();
-    return load && llvm::equal(load.getIndices(), store.getIndices());
+    return load && load.getRoot() == store.getRoot() &&
+           llvm::equal(load.getIndices(), store.getIndices());
   });
 }
 
@@ -213,14 +126,17 @@ struct ReplaceTreesPass : kernel::impl::ReplaceTreesPassBase<ReplaceTreesPass> {
 
 private:
   /// Gives why it does not, if so.
-  std::string tryToReplace(SharedOp shared, unsigned size);
+  StringRef tryToReplace(SharedOp shared, unsigned size);
+  void rejoin(ArrayRef<SharedOp> parts);
 
   /// Of the kernel as it is now, if it has been needed.
   std::shared_ptr<Trace> trace;
+  /// For each array that is left, why.
+  DenseMap<Operation *, StringRef> obstacles;
 };
 } // namespace
 
-std::string ReplaceTreesPass::tryToReplace(SharedOp shared, unsigned size) {
+StringRef ReplaceTreesPass::tryToReplace(SharedOp shared, unsigned size) {
   FuncOp kernel = getOperation();
   // One subgroup must be able to hold the totals of all.
   if (!canAssumeSubgroups(kernel, size) ||
@@ -234,43 +150,64 @@ std::string ReplaceTreesPass::tryToReplace(SharedOp shared, unsigned size) {
   std::optional<Tree> tree = findTree(shared, *trace, enumerator);
   if (!tree)
     return "what leaves it is no total or scan of 32-bit inputs, outside any "
-           "loop, by a sum or an integer's minimum, maximum or logic";
+           "loop, by a sum, a minimum, a maximum or logic, nor a winner's "
+           "index";
   if (Waits(kernel).mayBlock(getStart(*tree)))
     return "a new barrier might hold back an invocation that another waits for";
-  if (!fastMath && !tree->start.getValue().getType().isInteger())
-    return "subgroup operations would round the sum otherwise; --fast-math "
-           "allows it";
-  remarkApplied(shared.getLoc(), "replace-trees",
-                "subgroup operations compute what the tree in '" +
-                    shared.getName() + "' did");
+  if (tree->showsOrder && !fastMath)
+    return tree->kind == AtomicKind::Add
+               ? "subgroup operations would round the sum otherwise; "
+                 "--fast-math allows it"
+               : "subgroup operations would treat a NaN otherwise; --fast-math "
+                 "allows it";
+  for (StoreOp start : tree->starts) {
+    auto array = start.getRoot().getDefiningOp<SharedOp>();
+    remarkApplied(array.getLoc(), "replace-trees",
+                  "subgroup operations compute what the tree in '" +
+                      array.getName() + "' did");
+    obstacles.erase(array);
+    ++replaced;
+  }
   trace.reset();
-  replace(*tree, shared, size);
+  replace(*tree, size);
   assumeSubgroups(kernel, size);
-  ++replaced;
   return "";
+}
+
+/// Those that stay are one array again.
+void ReplaceTreesPass::rejoin(ArrayRef<SharedOp> parts) {
+  SharedOp whole;
+  for (SharedOp part : parts) {
+    if (!obstacles.contains(part))
+      continue;
+    if (looksLikeTree(part))
+      remarkMissed(part.getLoc(), "replace-trees",
+                   "'" + part.getName() + "' stays, as " + obstacles[part]);
+    if (!whole) {
+      whole = part;
+      continue;
+    }
+    part.replaceAllUsesWith(whole.getResult());
+    whole->moveBefore(&getOperation().front().front());
+    part.erase();
+  }
 }
 
 void ReplaceTreesPass::runOnOperation() {
   FuncOp kernel = getOperation();
   unsigned size = chooseSubgroupSize(kernel, subgroupSize);
-  for (SharedOp whole : llvm::to_vector(kernel.getOps<SharedOp>())) {
-    SmallVector<SharedOp> parts = splitUses(whole);
-    if (parts.size() > 1)
-      trace.reset();
-    llvm::erase_if(parts, [&](SharedOp shared) {
-      std::string obstacle = tryToReplace(shared, size);
-      if (!obstacle.empty() && looksLikeTree(shared))
-        remarkMissed(shared.getLoc(), "replace-trees",
-                     "'" + shared.getName() + "' stays, as " + obstacle);
-      return obstacle.empty();
-    });
-    // Those that stay are one array again.
-    for (; parts.size() > 1; parts.pop_back()) {
-      trace.reset();
-      parts.back().replaceAllUsesWith(parts.front().getResult());
-      parts.front()->moveBefore(&kernel.front().front());
-      parts.back().erase();
-    }
-  }
+  auto arrays = llvm::map_to_vector(llvm::to_vector(kernel.getOps<SharedOp>()),
+                                    splitUses);
+  auto parts = llvm::to_vector(kernel.getOps<SharedOp>());
+  for (SharedOp part : parts)
+    obstacles[part] = "";
+  // A companion goes with its tree, whichever is declared first.
+  for (SharedOp part : parts)
+    if (obstacles.contains(part))
+      if (StringRef obstacle = tryToReplace(part, size); !obstacle.empty())
+        obstacles[part] = obstacle;
+  for (ArrayRef<SharedOp> uses : arrays)
+    rejoin(uses);
   trace.reset();
+  obstacles.clear();
 }

@@ -4,6 +4,7 @@
 #include "kernel/Analysis/Hazards/HandOvers.h"
 #include "kernel/Dialect/Kernel/IR/Agreement.h"
 #include "kernel/Dialect/Kernel/IR/DataLayout.h"
+#include "kernel/Dialect/Kernel/Utils/Ids.h"
 #include "kernel/Explain/Remarks.h"
 
 using namespace mlir;
@@ -42,4 +43,30 @@ void kernel::markMerged(FuncOp kernel, ArrayRef<int32_t> merge,
 void kernel::remarkOnBarriers(FuncOp kernel, StringRef reason) {
   kernel.walk(
       [&](BarrierOp barrier) { remarkOnBarrier(barrier, "removed", reason); });
+}
+
+OwningOpRef<FuncOp> kernel::createSource(FuncOp kernel) {
+  OwningOpRef<FuncOp> source = kernel.clone();
+  expandGlobalIds(*source);
+  hoistIds(*source);
+  return source;
+}
+
+OwningOpRef<FuncOp> kernel::createTarget(FuncOp kernel, int32_t invocations) {
+  OwningOpRef<FuncOp> target = kernel.cloneWithoutRegions();
+  OpBuilder builder(kernel.getContext());
+  builder.createBlock(
+      &target->getBody(), {}, kernel.getArgumentTypes(),
+      llvm::map_to_vector(kernel.getArguments(),
+                          [](Value each) { return each.getLoc(); }));
+  builder.clone(kernel.front().back());
+  target->setWorkgroupSize({invocations, 1, 1});
+  target->removeLaunchesAttr();
+  return target;
+}
+
+void kernel::replaceKernel(FuncOp kernel, FuncOp target) {
+  kernel.getBody().takeBody(target.getBody());
+  kernel->copyProperties(target->getPropertiesStorage());
+  kernel->setDiscardableAttrs(target->getDiscardableAttrDictionary());
 }

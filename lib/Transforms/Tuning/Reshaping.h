@@ -11,6 +11,15 @@ namespace mlir::kernel {
 /// another; empty if it may.
 StringRef findObstacleToReshaping(FuncOp kernel);
 
+/// A copy of `kernel` for code to be emitted from. Its ids stand at its top,
+/// and none is global.
+OwningOpRef<FuncOp> createSource(FuncOp kernel);
+/// A copy of `kernel` with an empty body, and a workgroup of `invocations` in a
+/// row.
+OwningOpRef<FuncOp> createTarget(FuncOp kernel, int32_t invocations);
+/// Gives `kernel` the body and the attributes of `target`.
+void replaceKernel(FuncOp kernel, FuncOp target);
+
 /// Says that a workgroup of `kernel` does the work of `merge` of the source's,
 /// and pays from `leastWorkgroups` of those on.
 void markMerged(FuncOp kernel, ArrayRef<int32_t> merge,

@@ -3,16 +3,15 @@
 // An array may take the place of another if:
 //
 //  1. A barrier in the kernel's body, which orders the workgroup's shared
-//  memory,
-//     stands after every access to the first and before every access to the
-//     second. No hand-over can turn that order round.
+//     memory, stands after every access to the first and before every access to
+//     the second. No hand-over can turn that order round.
 //  2. The second never reads what it did not write, so it needs no zeros.
 //  3. Every access to either is in range, since each may now reach further.
 //
 //===----------------------------------------------------------------------===//
 
-#include "Coarsen.h"
 #include "FoldingBuilder.h"
+#include "Phases.h"
 #include "Runs.h"
 #include "kernel/Analysis/Hazards/HandOvers.h"
 #include "kernel/Analysis/Sharing/WorkgroupDependence.h"

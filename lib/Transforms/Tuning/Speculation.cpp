@@ -5,24 +5,26 @@
 //
 //  1. It has no effect, so it reads only memory that nothing writes.
 //  2. It is total, as arithmetic is here, and as a read is with its check.
-//  3. It ends, as a counted loop does.
+//  3. It ends, as a counted loop does. Its caller must know that the loop is
+//     no longer than those that others run.
 //
 //===----------------------------------------------------------------------===//
 
 #include "Speculation.h"
-#include "mlir/Transforms/RegionUtils.h"
+#include "kernel/Dialect/Kernel/Utils/Branches.h"
 
 using namespace mlir;
 using namespace mlir::kernel;
 
-bool kernel::isEdgeTest(Value test) {
+bool kernel::isFreeOfData(Value value) {
   SetVector<Value> values;
-  values.insert(test);
+  values.insert(value);
   for (size_t next = 0; next < values.size(); ++next) {
     Operation *op = values[next].getDefiningOp();
     if (auto load = dyn_cast_if_present<LoadOp>(op)) {
       if (load.getRoot().getType().getSpace() != Space::Uniform)
         return false;
+      values.insert_range(load.getIndices());
     } else if (op && !isa<LengthOp>(op)) {
       if (op->getNumRegions() != 0 || !isMemoryEffectFree(op))
         return false;
@@ -60,9 +62,7 @@ void kernel::speculate(scf::IfOp branch, Speculated what) {
     for (Operation &op : llvm::make_early_inc_range(arm.getOps())) {
       if (isa<scf::YieldOp>(op) || !maySpeculate(op, what))
         continue;
-      SetVector<Value> inputs(llvm::from_range, op.getOperands());
-      getUsedValuesDefinedAbove(op.getRegions(), inputs);
-      if (llvm::any_of(inputs, [&](Value input) {
+      if (llvm::any_of(getUsedValues(&op), [&](Value input) {
             return input.getParentRegion() == &arm;
           }))
         continue;

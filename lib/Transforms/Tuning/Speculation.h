@@ -7,9 +7,10 @@
 
 namespace mlir::kernel {
 
-/// Whether `test` asks only where the invocation is, as at the edge of the
-/// data.
-bool isEdgeTest(Value test);
+/// Whether `value` follows from ids, uniforms, lengths and what loops carry, as
+/// a test for the edge of the data does. It can then be worked out again at any
+/// time.
+bool isFreeOfData(Value value);
 
 /// Each takes in those before it.
 enum class Speculated : uint8_t { Arithmetic, Reads, Loops };

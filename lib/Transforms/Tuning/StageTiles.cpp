@@ -7,12 +7,13 @@
 //===----------------------------------------------------------------------===//
 
 #include "BlockEmitter.h"
+#include "RemoveTiles.h"
 #include "Reshaping.h"
 #include "Speculation.h"
-#include "Unstage.h"
 #include "kernel/Analysis/Symbolic/Trace.h"
 #include "kernel/Dialect/Kernel/IR/DataLayout.h"
 #include "kernel/Dialect/Kernel/IR/Subgroups.h"
+#include "kernel/Dialect/Kernel/Utils/CodeSize.h"
 #include "kernel/Explain/Remarks.h"
 #include "kernel/Transforms/Passes.h"
 #include "kernel/Transforms/Scalar/Simplify.h"
@@ -149,7 +150,8 @@ StringRef StageTilesPass::stage(FuncOp source) {
       (isOnMatrices ? emitOnMatrices : emitInRegisters)(source, contraction,
                                                         shape, profile);
   if (!target || getSharedBytes(*target) > profile.maxSharedBytes)
-    return "no block suits both the launch and the target's shared memory";
+    return "no block suits both the launch and the target's shared memory, "
+           "registers and matrices";
 
   FuncOp kernel = getOperation();
   remarkApplied(
@@ -174,8 +176,7 @@ void StageTilesPass::runOnOperation() {
   profile = *chosen;
   ArrayRef<int32_t> extents = kernel.getWorkgroupSize();
   if (kernel.getMerge() || getHighestAxis(kernel) == 0 ||
-      !kernel.walk([](scf::ForOp) { return WalkResult::interrupt(); })
-           .wasInterrupted())
+      !holdsOp<scf::ForOp>(kernel))
     return markAllAnalysesPreserved();
   StringRef obstacle = findObstacleToReshaping(kernel);
   if (obstacle.empty() && !forced.empty() && forced.size() != 3)

@@ -6,9 +6,9 @@
 //
 //===----------------------------------------------------------------------===//
 
-#include "Unstage.h"
-#include "InStep.h"
+#include "RemoveTiles.h"
 #include "Reshaping.h"
+#include "kernel/Analysis/Sharing/IndexTerms.h"
 #include "kernel/Analysis/Symbolic/LoopView.h"
 #include "kernel/Dialect/Kernel/Utils/CodeSize.h"
 #include "kernel/Explain/Remarks.h"

@@ -21,6 +21,53 @@ void Writer::addTree(const Text &array, const Text &value) {
               array, value, sample.getWidth() / 2)});
 }
 
+/// The best of few different values, so that there are ties, with its index.
+void Writer::writeTournament() {
+  uint32_t width = sample.workgroupSize[0] = pick({32U, 64U, 128U, 256U});
+  sample.groups[0] = 1 + below(3);
+  for (const char *name : {"places", "values", "extras"})
+    declare(name, phrase("(:array :uint {0})", width));
+  Text other = pickText({"(aref values j)", "(int (aref values j))"});
+  Text own = other[1] == 'a' ? "(aref values i)" : "(int (aref values i))";
+  auto compare = [&] { return pickText({"<", ">", "<=", ">="}); };
+  Text test = phrase("({0} {1} {2})", compare(), other, own);
+  if (chance(50))
+    test = phrase(
+        "(or {0} (and (= {1} {2}) ({3} (aref places j) (aref places i))))",
+        test, other, own, compare());
+  if (slips())
+    test = phrase("(if (= span 4) ({0} {1} {2}) {3})", compare(), other, own,
+                  test);
+  Text moves = phrase(
+      "(aref values i) (aref values j) (aref places i) (aref places {0}) {1}",
+      slips() ? "(logxor j span)" : "j",
+      chance(30) ? "(aref extras i) (aref extras j)" : "");
+  bool halves = chance(50);
+  Text guard = halves ? "(< me span)" : phrase("(< i {0})", width);
+  Text match = phrase(pickText({"(when {0} (when {1} (setf {2})))",
+                                "(when (and {0} {1}) (setf {2}))"}),
+                      guard, test, moves);
+  sample.body = {
+      {phrase(
+          "(setf v (logand (aref in col) {0}) (aref values me) v (aref places "
+          "me) {1} (aref extras me) (+ col 7))",
+          pickText({"1", "7", "#x80000003"}),
+          pickText({"me", "(aref in (+ col 1))", "(logand (aref in me) 3)"}))},
+      {"(barrier)"},
+      {phrase("(loop for span = {0} do (let* ((i {1}) (j (+ i span))) {2}) "
+              "(barrier))",
+              halves ? phrase("{0} then (ash span -1) while (plusp span)",
+                              width / 2)
+                     : phrase("1 then (* span 2) while (< span {0})", width),
+              halves ? "me" : "(* 2 span me)", match)},
+      {phrase(
+          "(setf (aref out col) {0})",
+          pickText({"(aref places 0)",
+                    "(+ (aref values 0) (* 8 (aref places 0)) (aref extras 0))",
+                    "(if (= v (aref values 0)) (aref places 0) 1)",
+                    "(aref places (logand me 1))"}))}};
+}
+
 void Writer::writeRows() {
   sample.workgroupSize[0] = pick({32U, 64U, 128U, 256U});
   sample.groups[0] = 1 + below(3);

@@ -46,6 +46,7 @@ private:
 
   // Exchanges.cpp
   void addTree(const Text &array, const Text &value);
+  void writeTournament();
   void writeRows();
   void writeNetwork();
   void writeCompaction();

@@ -31,6 +31,15 @@ def FlattenBranchesPass : KernelPass<"kernel-flatten-branches"> {
   }];
 }
 
+def CompleteStoresPass : KernelPass<"kernel-complete-stores"> {
+  let summary = "Store to shared memory whether or not the value changes";
+  let description = [{
+    Removes a branch on data that replaces a shared element which it has just
+    read, as in a sort or a search for a maximum. Its stores put back what was
+    there where the test fails, so later loads are known to see them.
+  }];
+}
+
 def ReuseLoadsPass : KernelPass<"kernel-reuse-loads"> {
   let summary = "Read a shared element once, across branches";
   let description = [{
@@ -145,8 +154,9 @@ def ReplaceTreesPass : KernelPass<"kernel-replace-trees"> {
   let summary = "Do a reduction or a scan in shared memory by subgroup ops";
   let description = [{
     Finds what a shared array computes, whatever its indices look like, by
-    following which invocations' inputs each element combines. Takes unrolled
-    code on integers; with `fast-math`, on floats too.
+    following which invocations' inputs each element combines. Other arrays may
+    hold what belongs to a minimum or a maximum, such as its index. Takes
+    unrolled code. Floats that are summed or compared need `fast-math`.
   }];
   let options = [
     SubgroupSizeOption,

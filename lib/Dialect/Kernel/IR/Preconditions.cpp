@@ -2,6 +2,7 @@
 
 #include "kernel/Dialect/Kernel/IR/Preconditions.h"
 
+#include "kernel/Dialect/Kernel/IR/Foreign.h"
 #include "llvm/ADT/SetVector.h"
 
 using namespace mlir;
@@ -92,6 +93,20 @@ static bool hasLeaf(RefType type, ClaimAttr leaf) {
          (array && array.hasRunTimeLength() && number == 0);
 }
 
+static bool givesLeaf(FunctionOpInterface kernel, unsigned parameter,
+                      ClaimAttr leaf) {
+  auto type = dyn_cast<RefType>(kernel.getArgumentTypes()[parameter]);
+  return type && hasLeaf(type, leaf) &&
+         !kernel.getArgAttr(parameter, scratchAttrName) &&
+         !kernel.getArgAttr(parameter, loopStatusAttrName);
+}
+
+bool kernel::isGivenByLaunch(FuncOp kernel, ClaimAttr leaf) {
+  BlockArgument parameter = getParameter(kernel, leaf);
+  return parameter && !isView(parameter) &&
+         givesLeaf(kernel, parameter.getArgNumber(), leaf);
+}
+
 static bool isComputeKernel(FunctionOpInterface kernel) {
   if (auto source = dyn_cast<FuncOp>(*kernel))
     return source.getStage() == Stage::Compute;
@@ -109,10 +124,7 @@ static LogicalResult verifyLeaf(FunctionOpInterface kernel, ClaimAttr leaf) {
   if (!index)
     return kernel.emitOpError("has no parameter ")
            << name << ", which a precondition names";
-  auto type = dyn_cast<RefType>(kernel.getArgumentTypes()[*index]);
-  if (type && hasLeaf(type, leaf) &&
-      !kernel.getArgAttr(*index, scratchAttrName) &&
-      !kernel.getArgAttr(*index, loopStatusAttrName))
+  if (givesLeaf(kernel, *index, leaf))
     return success();
   return kernel.emitOpError("has a precondition on ")
          << leaf << ", which is not "

@@ -1,9 +1,16 @@
 //===- Branches.cpp - Take values and ops out of branches -----------------===//
 
 #include "kernel/Dialect/Kernel/Utils/Branches.h"
+#include "mlir/Transforms/RegionUtils.h"
 
 using namespace mlir;
 using namespace mlir::kernel;
+
+SetVector<Value> kernel::getUsedValues(Operation *op) {
+  SetVector<Value> used(llvm::from_range, op->getOperands());
+  getUsedValuesDefinedAbove(op->getRegions(), used);
+  return used;
+}
 
 /// Replaces `branch` by one that also yields `values`, which one of its arms
 /// defines, and gives those results.

@@ -75,6 +75,10 @@ private:
 /// The parameter that a scalar or a length names; null for any other claim.
 BlockArgument getParameter(FuncOp kernel, ClaimAttr leaf);
 
+/// Whether `leaf` is a scalar or a length that the runtime can read from the
+/// arguments of a launch.
+bool isGivenByLaunch(FuncOp kernel, ClaimAttr leaf);
+
 /// The type of what a leaf reads: a scalar's own, and else ui32.
 IntegerType getLeafType(FuncOp kernel, ClaimAttr leaf);
 

@@ -7,6 +7,9 @@
 
 namespace mlir::kernel {
 
+/// The operands of `op`, and what its regions use from outside.
+SetVector<Value> getUsedValues(Operation *op);
+
 /// Makes `value`, which is defined under branches, usable in the block `outer`
 /// after them. It is zero for an invocation that did not compute it.
 Value exportFromBranches(Value value, Block *outer);

@@ -14,6 +14,13 @@ inline uint64_t countOps(Operation *op) {
   return count;
 }
 
+/// Whether `op` is an `OpType`, or has one within it.
+template <typename OpType>
+bool holdsOp(Operation *op) {
+  return op->walk([](OpType) { return WalkResult::interrupt(); })
+      .wasInterrupted();
+}
+
 } // namespace mlir::kernel
 
 #endif // KERNEL_DIALECT_KERNEL_UTILS_CODESIZE_H

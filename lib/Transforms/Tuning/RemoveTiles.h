@@ -1,7 +1,7 @@
-//===- Unstage.h - Read from the buffers what a tile only held --*- C++ -*-===//
+//===- RemoveTiles.h - Read what a tile held from buffers -------*- C++ -*-===//
 
-#ifndef KERNEL_LIB_TRANSFORMS_TUNING_UNSTAGE_H
-#define KERNEL_LIB_TRANSFORMS_TUNING_UNSTAGE_H
+#ifndef KERNEL_LIB_TRANSFORMS_TUNING_REMOVETILES_H
+#define KERNEL_LIB_TRANSFORMS_TUNING_REMOVETILES_H
 
 #include "kernel/Dialect/Kernel/IR/KernelOps.h"
 
@@ -13,4 +13,4 @@ StringRef removeTiles(FuncOp source);
 
 } // namespace mlir::kernel
 
-#endif // KERNEL_LIB_TRANSFORMS_TUNING_UNSTAGE_H
+#endif // KERNEL_LIB_TRANSFORMS_TUNING_REMOVETILES_H

@@ -1,21 +1,19 @@
-// Before it coarsens, the pass makes a store under a test unconditional, so that
-// later loads are known to see it.
-// RUN: kernel-opt %s --kernel-coarsen=factors=2 | FileCheck %s
+// RUN: kernel-opt %s --kernel-complete-stores | FileCheck %s
 
 // The interpreter would report a new race.
 // DEFINE: %{run} = kernelc run %s --interpret --groups 1 --arg out=5,1,2,9,7,3,0,4 --print out
 // RUN: for kernel in $(sed -n 's/^kernel.func @\([a-z_]*\).*/\1/p' %s); do \
 // RUN:   %{run} --kernel $kernel -O0 > %t && \
-// RUN:   %{run} --kernel $kernel --passes 'kernel-coarsen{factors=2}' | diff - %t || exit 1; \
+// RUN:   %{run} --kernel $kernel --passes kernel-complete-stores | diff - %t || exit 1; \
 // RUN: done
 
 !buffer = !kernel.ref<array<? x i32>, storage>
 !tile = !kernel.ref<array<8 x i32>, shared>
 !pairs = !kernel.ref<array<16 x i32>, shared>
 
+// EXAMPLE
 // Where the test fails, the store puts back what was there.
 // CHECK-LABEL: @keeps_least(
-// CHECK-SAME: workgroup_size [4, 1, 1]
 // CHECK: %[[MINE:.*]] = kernel.load %out
 // CHECK: %[[FORMER:.*]] = kernel.load %tile[%[[ME:.*]]]
 // CHECK: %[[LESS:.*]] = arith.cmpi ult, %[[MINE]], %[[FORMER]]
@@ -39,7 +37,6 @@ kernel.func @keeps_least(%out: !buffer) workgroup_size [8, 1, 1] {
 
 // Nothing says what the place held: the load is of another array.
 // CHECK-LABEL: @never_read(
-// CHECK-SAME: workgroup_size [4, 1, 1]
 // CHECK: scf.if
 // CHECK-NEXT: kernel.store %{{.*}}, %tile
 kernel.func @never_read(%out: !buffer) workgroup_size [8, 1, 1] {
@@ -60,7 +57,6 @@ kernel.func @never_read(%out: !buffer) workgroup_size [8, 1, 1] {
 
 // What was read is no longer there.
 // CHECK-LABEL: @written_since(
-// CHECK-SAME: workgroup_size [4, 1, 1]
 // CHECK: scf.if
 // CHECK-NEXT: kernel.store %{{.*}}, %tile
 kernel.func @written_since(%out: !buffer) workgroup_size [8, 1, 1] {
@@ -82,7 +78,6 @@ kernel.func @written_since(%out: !buffer) workgroup_size [8, 1, 1] {
 
 // Past a barrier, another invocation may have changed it.
 // CHECK-LABEL: @barrier_since(
-// CHECK-SAME: workgroup_size [4, 1, 1]
 // CHECK: scf.if
 // CHECK-NEXT: kernel.store %{{.*}}, %tile
 kernel.func @barrier_since(%out: !buffer) workgroup_size [8, 1, 1] {
@@ -103,7 +98,6 @@ kernel.func @barrier_since(%out: !buffer) workgroup_size [8, 1, 1] {
 
 // A barrier keeps the neighbour from the new write.
 // CHECK-LABEL: @neighbour_reads_later(
-// CHECK-SAME: workgroup_size [4, 1, 1]
 // CHECK-NOT: scf.if
 // CHECK: arith.select
 // CHECK-NOT: scf.if
@@ -128,7 +122,6 @@ kernel.func @neighbour_reads_later(%out: !buffer) workgroup_size [8, 1, 1] {
 // No input is above 9, so the source has no race. A store that always happened
 // would race with the neighbour's load.
 // CHECK-LABEL: @neighbour_reads(
-// CHECK-SAME: workgroup_size [4, 1, 1]
 // CHECK: scf.if
 // CHECK-NEXT: kernel.store %{{.*}}, %tile
 kernel.func @neighbour_reads(%out: !buffer) workgroup_size [8, 1, 1] {
@@ -152,7 +145,6 @@ kernel.func @neighbour_reads(%out: !buffer) workgroup_size [8, 1, 1] {
 
 // This barrier does not order shared memory.
 // CHECK-LABEL: @storage_barrier(
-// CHECK-SAME: workgroup_size [4, 1, 1]
 // CHECK: scf.if
 // CHECK-NEXT: kernel.store %{{.*}}, %tile
 kernel.func @storage_barrier(%out: !buffer) workgroup_size [8, 1, 1] {
@@ -177,7 +169,6 @@ kernel.func @storage_barrier(%out: !buffer) workgroup_size [8, 1, 1] {
 
 // The data decides whose element the last load reads.
 // CHECK-LABEL: @reads_by_data(
-// CHECK-SAME: workgroup_size [4, 1, 1]
 // CHECK: scf.if
 // CHECK-NEXT: kernel.store %{{.*}}, %tile
 kernel.func @reads_by_data(%out: !buffer) workgroup_size [8, 1, 1] {
@@ -201,7 +192,6 @@ kernel.func @reads_by_data(%out: !buffer) workgroup_size [8, 1, 1] {
 
 // One access to the array is not known to be in range.
 // CHECK-LABEL: @may_be_out_of_range(
-// CHECK-SAME: workgroup_size [4, 1, 1]
 // CHECK: scf.if
 // CHECK-NEXT: kernel.store %{{.*}}, %tile
 kernel.func @may_be_out_of_range(%out: !buffer) workgroup_size [8, 1, 1] {
@@ -221,7 +211,6 @@ kernel.func @may_be_out_of_range(%out: !buffer) workgroup_size [8, 1, 1] {
 
 // Another workgroup may touch an element of a buffer.
 // CHECK-LABEL: @in_a_buffer(
-// CHECK-SAME: workgroup_size [4, 1, 1]
 // CHECK: scf.if
 // CHECK-NEXT: kernel.store %{{.*}}, %out
 kernel.func @in_a_buffer(%out: !buffer) workgroup_size [8, 1, 1] {
@@ -237,7 +226,6 @@ kernel.func @in_a_buffer(%out: !buffer) workgroup_size [8, 1, 1] {
 
 // The other arm has an effect of its own.
 // CHECK-LABEL: @other_arm(
-// CHECK-SAME: workgroup_size [4, 1, 1]
 // CHECK: scf.if
 // CHECK-NEXT: kernel.store %{{.*}}, %tile
 kernel.func @other_arm(%out: !buffer) workgroup_size [8, 1, 1] {
@@ -259,7 +247,6 @@ kernel.func @other_arm(%out: !buffer) workgroup_size [8, 1, 1] {
 
 // So has this one, beside its store.
 // CHECK-LABEL: @other_effect(
-// CHECK-SAME: workgroup_size [4, 1, 1]
 // CHECK: scf.if
 // CHECK-NEXT: kernel.store %{{.*}}, %tile
 kernel.func @other_effect(%out: !buffer) workgroup_size [8, 1, 1] {
@@ -280,7 +267,6 @@ kernel.func @other_effect(%out: !buffer) workgroup_size [8, 1, 1] {
 
 // Where the id decides the test, it is known already who sees the store.
 // CHECK-LABEL: @test_of_the_id(
-// CHECK-SAME: workgroup_size [4, 1, 1]
 // CHECK: scf.if
 // CHECK-NEXT: kernel.store %{{.*}}, %tile
 kernel.func @test_of_the_id(%out: !buffer) workgroup_size [8, 1, 1] {
@@ -302,7 +288,6 @@ kernel.func @test_of_the_id(%out: !buffer) workgroup_size [8, 1, 1] {
 
 // Only a branch in the kernel's body is taken.
 // CHECK-LABEL: @in_a_loop(
-// CHECK-SAME: workgroup_size [4, 1, 1]
 // CHECK: scf.if
 // CHECK-NEXT: kernel.store %{{.*}}, %tile
 kernel.func @in_a_loop(%out: !buffer) workgroup_size [8, 1, 1] {
@@ -327,7 +312,6 @@ kernel.func @in_a_loop(%out: !buffer) workgroup_size [8, 1, 1] {
 
 // Each store of a swap keeps its own former value.
 // CHECK-LABEL: @swap(
-// CHECK-SAME: workgroup_size [4, 1, 1]
 // CHECK-NOT: scf.if
 // CHECK: arith.select
 // CHECK-NOT: scf.if
@@ -353,11 +337,10 @@ kernel.func @swap(%out: !buffer) workgroup_size [8, 1, 1] {
   kernel.return
 }
 
-// Only one of the two places was read.
+// Only one of the two places was read, so the other is read now.
 // CHECK-LABEL: @one_place_read(
-// CHECK-SAME: workgroup_size [4, 1, 1]
-// CHECK: scf.if
-// CHECK-NEXT: kernel.store %{{.*}}, %pairs
+// CHECK-NOT: scf.if
+// CHECK-COUNT-2: arith.select
 kernel.func @one_place_read(%out: !buffer) workgroup_size [8, 1, 1] {
   %pairs = kernel.shared "pairs" : !pairs
   %c1 = arith.constant 1 : i32
