@@ -11,6 +11,7 @@
 // RUN: %{leaves} --kernel-forward-shared && diff %t %t.after
 // RUN: %{leaves} --kernel-reuse-loads && diff %t %t.after
 // RUN: %{leaves} --kernel-flatten-branches && diff %t %t.after
+// RUN: %{leaves} --kernel-complete-stores && diff %t %t.after
 // RUN: %{leaves} --kernel-spread-banks && diff %t %t.after
 // RUN: %{leaves} --kernel-use-ranges && diff %t %t.after
 // RUN: %{leaves} --kernel-merge-workgroups=merge=2 && diff %t %t.after
@@ -27,6 +28,7 @@
 // RUN: %{changes} --kernel-forward-shared && not diff %t.plain %t.after
 // RUN: %{changes} --kernel-reuse-loads && not diff %t.plain %t.after
 // RUN: %{changes} --kernel-flatten-branches && not diff %t.plain %t.after
+// RUN: %{changes} --kernel-complete-stores && not diff %t.plain %t.after
 // RUN: %{changes} --kernel-spread-banks && not diff %t.plain %t.after
 // RUN: %{changes} --kernel-merge-workgroups=merge=2 && not diff %t.plain %t.after
 
@@ -63,6 +65,21 @@ kernel.func @sees_a_default(%out: !word) workgroup_size [1, 1, 1] {
   scf.if %test {
     "test.peek"() ({ %one = arith.constant 1 : i32 }) : () -> ()
     kernel.store %group, %out[] in_bounds : i32, !word
+  }
+  kernel.return
+}
+
+// The op may change the element between its load and the store that would put it
+// back.
+kernel.func @stirs_before_a_store(%out: !word) workgroup_size [64, 1, 1] {
+  %tile = kernel.shared "tile" : !tile
+  %me = kernel.id local x
+  %ticket = kernel.atomic add device %out[] (%me) in_bounds : !word
+  %former = kernel.load %tile[%me] in_bounds : !tile
+  "test.stir"(%tile) : (!tile) -> ()
+  %less = arith.cmpi ult, %former, %ticket : i32
+  scf.if %less {
+    kernel.store %ticket, %tile[%me] in_bounds : i32, !tile
   }
   kernel.return
 }
