@@ -3,7 +3,7 @@
 // RUN: kernel-opt %s --kernel-replace-trees='subgroup-size=2 fast-math' | FileCheck %s --check-prefix=FAST
 
 // DEFINE: %{run} = kernelc run %s --interpret --subgroup-size 2 --groups 1 --arg out=3,4 --print out
-// RUN: for kernel in adds_in_place adds_afresh eighth_part ninth_part; do \
+// RUN: for kernel in adds_in_place adds_afresh weighs_afresh eighth_part ninth_part; do \
 // RUN:   %{run} --kernel $kernel -O0 > %t && \
 // RUN:   %{run} --kernel $kernel --passes 'kernel-replace-trees{subgroup-size=2}' | diff - %t || exit 1; \
 // RUN: done
@@ -60,6 +60,39 @@ kernel.func @adds_afresh(%out: !buffer) workgroup_size [2, 1, 1] {
   %seen = kernel.load %tile[%other] in_bounds : !pair
   kernel.barrier workgroup <shared>
   %input = arith.muli %seen, %seen : i32
+  kernel.store %input, %tile[%me] in_bounds : i32, !pair
+  kernel.barrier workgroup <shared>
+  scf.if %leads {
+    %a = kernel.load %tile[%c0] in_bounds : !pair
+    %b = kernel.load %tile[%c1] in_bounds : !pair
+    %sum = arith.addi %a, %b : i32
+    kernel.store %sum, %tile[%c0] in_bounds : i32, !pair
+  }
+  kernel.barrier workgroup <shared>
+  %total = kernel.load %tile[%c0] in_bounds : !pair
+  kernel.store %total, %out[%me] : i32, !buffer
+  kernel.return
+}
+
+// So does this one: the factor that it reads at its own index is of another memory.
+// CHECK-LABEL: @weighs_afresh(
+// CHECK: kernel.load %tile
+// CHECK: kernel.combine all add
+// CHECK-NOT: %tile
+kernel.func @weighs_afresh(%out: !buffer) workgroup_size [2, 1, 1] {
+  // expected-remark @below {{subgroup operations compute what the tree in 'tile' did}}
+  %tile = kernel.shared "tile" : !pair
+  %c0 = arith.constant 0 : i32
+  %c1 = arith.constant 1 : i32
+  %me = kernel.id local x
+  %leads = arith.cmpi eq, %me, %c0 : i32
+  kernel.store %me, %tile[%me] in_bounds : i32, !pair
+  kernel.barrier workgroup <shared>
+  %other = arith.xori %me, %c1 : i32
+  %seen = kernel.load %tile[%other] in_bounds : !pair
+  kernel.barrier workgroup <shared>
+  %weight = kernel.load %out[%me] : !buffer
+  %input = arith.muli %seen, %weight : i32
   kernel.store %input, %tile[%me] in_bounds : i32, !pair
   kernel.barrier workgroup <shared>
   scf.if %leads {
