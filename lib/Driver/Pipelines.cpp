@@ -76,6 +76,7 @@ void kernel::buildTilePipeline(OpPassManager &module,
   addFloatPasses(module, options.fastMath);
   OpPassManager &kernel = module.nest<FuncOp>();
   const TuningChoices &choices = options.choices;
+  kernel.addPass(createSplitStructsPass());
   kernel.addPass(createSimplifyPass());
   kernel.addPass(createRaiseLoopsPass({/*assumesEnd=*/true}));
   kernel.addPass(createSimplifyPass());
@@ -105,11 +106,13 @@ void kernel::buildTunePipeline(OpPassManager &module,
   unsigned subgroupSize = options.profile->subgroupSize;
   const TuningChoices &choices = options.choices;
 
+  kernel.addPass(createSplitStructsPass());
   addScalarPasses(kernel);
   kernel.addPass(createReuseLoadsPass());
   kernel.addPass(createFlattenBranchesPass());
   kernel.addPass(createCompleteStoresPass());
-  kernel.addPass(createReplaceTreesPass({subgroupSize, options.fastMath}));
+  kernel.addPass(createReplaceTreesPass(
+      {subgroupSize, options.fastMath, /*explains=*/false}));
   // A tree of several inputs an invocation has one, once its first levels are
   // in registers.
   kernel.addPass(createForwardSharedPass({/*subgroupSize=*/0}));
@@ -140,6 +143,10 @@ void kernel::buildMergePipeline(OpPassManager &module,
   kernel.addPass(createSimplifyPass());
   if (!isOff(options.choices.keep))
     kernel.addPass(createHoistLoadsPass({options.profile->name.str()}));
+  if (!isOff(options.choices.ahead)) {
+    kernel.addPass(createGroupTripsPass());
+    kernel.addPass(createSimplifyPass());
+  }
   kernel.addPass(createWidenLoadsPass());
   kernel.addPass(createSimplifyPass());
   if (!isOff(options.choices.ahead)) {

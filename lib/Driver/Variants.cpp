@@ -11,6 +11,7 @@
 #include "kernel/Analysis/Races/Races.h"
 #include "kernel/Dialect/Kernel/IR/Foreign.h"
 #include "kernel/Dialect/Kernel/IR/Preconditions.h"
+#include "kernel/Dialect/Kernel/Utils/CodeSize.h"
 #include "kernel/Dialect/Kernel/Utils/FloatAtomics.h"
 
 using namespace mlir;
@@ -105,9 +106,11 @@ public:
 private:
   unsigned getLimit(FuncOp kernel) const;
   bool isSureToServe(FuncOp variant, LaunchAttr launch) const;
+  bool mayServeAligned(FuncOp variant) const;
   LogicalResult addVariant(ModuleOp code);
   LogicalResult addMerged(ModuleOp tuned, TuneOptions tune);
   LogicalResult addReshaped(bool assumesAlignment);
+  LogicalResult addAligned();
 
   FuncOp source;
   TuneOptions options;
@@ -152,6 +155,14 @@ bool VariantPlanner::isSureToServe(FuncOp variant, LaunchAttr launch) const {
               variant.getLeastWorkgroups().value_or(0) &&
           llvm::all_of_zip(launch.getGroups(), getLeastCounts(variant),
                            std::greater_equal()));
+}
+
+/// Whether `variant` assumes more than the source, and some launch may suit it.
+bool VariantPlanner::mayServeAligned(FuncOp variant) const {
+  return getPreconditions(variant).size() > getPreconditions(source).size() &&
+         llvm::any_of(open, [&](LaunchAttr launch) {
+           return satisfies(launch, variant, source) != false;
+         });
 }
 
 /// Uses `code` up.
@@ -199,11 +210,7 @@ LogicalResult VariantPlanner::addReshaped(bool assumesAlignment) {
     if (!code)
       return failure();
     FuncOp kernel = getKernel(*code);
-    if (assumesAlignment &&
-        (getPreconditions(kernel).size() == getPreconditions(source).size() ||
-         llvm::all_of(open, [&](LaunchAttr launch) {
-           return satisfies(launch, kernel, source) == false;
-         })))
+    if (assumesAlignment && !mayServeAligned(kernel))
       break;
     if (failed(tuneUnlessMerged(*code, tune)))
       return failure();
@@ -227,12 +234,36 @@ LogicalResult VariantPlanner::addReshaped(bool assumesAlignment) {
   return success();
 }
 
+/// Where no reshaping pays, wide accesses may still gain from aligned rows. A
+/// kernel with shared memory mostly has other limits, and is slow to compile.
+LogicalResult VariantPlanner::addAligned() {
+  if (open.empty() || isForced || holdsOp<SharedOp>(source))
+    return success();
+  TuneOptions tune = options;
+  tune.assumesAlignment = true;
+  tune.choices.block = {0};
+  tune.choices.coarsen = {1};
+  OwningOpRef<ModuleOp> code = createTiled(source, tune);
+  if (!code || failed(tuneUnlessMerged(*code, tune)))
+    return failure();
+  if (!mayServeAligned(getKernel(*code)))
+    return success();
+  OwningOpRef<ModuleOp> unmerged = code->clone();
+  tune.mergeLimit = 1;
+  if (failed(run(*unmerged, tune, buildMergePipeline)))
+    return failure();
+  return holdsOp<WideLoadOp>(*unmerged) || holdsOp<WideStoreOp>(*unmerged)
+             ? addMerged(*code, tune)
+             : success();
+}
+
 LogicalResult VariantPlanner::plan() {
   // IR that has been tuned already keeps its shape.
   options.reshapes &=
       isTunable(source) && !source.getMerge() && !source.getLeastWorkgroups();
-  if (options.reshapes && (failed(addReshaped(/*assumesAlignment=*/true)) ||
-                           failed(addReshaped(/*assumesAlignment=*/false))))
+  if (options.reshapes &&
+      (failed(addReshaped(/*assumesAlignment=*/true)) || failed(addAligned()) ||
+       failed(addReshaped(/*assumesAlignment=*/false))))
     return failure();
   if (open.empty())
     return success();

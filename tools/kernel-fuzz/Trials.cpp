@@ -70,11 +70,11 @@ static void addPassTrials(std::vector<Trial> &trials, unsigned subgroupSize) {
     trials.back().period = 9;
   };
   for (const char *pass :
-       {"simplify", "raise-loops", "use-ranges", "remove-barriers",
-        "weaken-barriers", "move-barriers", "double-buffer", "drop-zeroing",
-        "store-zeros", "expand-checks", "spread-banks", "reuse-loads",
-        "flatten-branches", "widen-loads", "keep-rows", "hoist-loads",
-        "read-ahead", "unstage"})
+       {"simplify",         "raise-loops",   "use-ranges",    "remove-barriers",
+        "weaken-barriers",  "move-barriers", "double-buffer", "drop-zeroing",
+        "store-zeros",      "expand-checks", "spread-banks",  "reuse-loads",
+        "flatten-branches", "widen-loads",   "keep-rows",     "hoist-loads",
+        "read-ahead",       "unstage",       "split-structs", "group-trips"})
     add(std::string("kernel-") + pass);
   add("kernel-raise-loops,kernel-unroll-loops");
   add("kernel-unroll-loops,kernel-use-ranges,kernel-simplify,kernel-complete-"

@@ -294,7 +294,7 @@ Value Globals::getAddress(ImplicitLocOpBuilder &builder, Value root,
 }
 
 Value Globals::getRunAddress(ImplicitLocOpBuilder &builder, Value root,
-                             VectorType run, Value index) {
+                             Type run, Value index) {
   auto type = cast<RefType>(root.getType());
   if (type.getSpace() == Space::Shared)
     return getAddress(builder, root, index);

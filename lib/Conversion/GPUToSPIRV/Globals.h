@@ -23,7 +23,7 @@ public:
   Value getAddress(ImplicitLocOpBuilder &builder, Value root, ValueRange path);
 
   /// A pointer into `root`, seen as an array of `run`.
-  Value getRunAddress(ImplicitLocOpBuilder &builder, Value root, VectorType run,
+  Value getRunAddress(ImplicitLocOpBuilder &builder, Value root, Type run,
                       Value index);
 
   Value loadBuiltIn(ImplicitLocOpBuilder &builder, spirv::BuiltIn builtIn,

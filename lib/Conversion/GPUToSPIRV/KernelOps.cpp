@@ -199,21 +199,25 @@ Value KernelOpLowering::getRunAddress(Wide access) {
   Value run = builder.createOrFold<arith::ShRUIOp>(
       access.getIndex(), constant(llvm::Log2_32(countRunElements(
                              access.getRoot().getType(), words.size()))));
-  return globals.getRunAddress(builder, access.getRoot(),
-                               VectorType::get(words.size(), words[0]), run);
+  return globals.getRunAddress(
+      builder, access.getRoot(),
+      words.size() == 1 ? words[0] : VectorType::get(words.size(), words[0]),
+      run);
 }
 
 Results KernelOpLowering::lower(WideLoadOp op) {
+  Value run = spirv::LoadOp::create(builder, getRunAddress(op));
+  if (op.getNumResults() == 1)
+    return {run};
   return extractAll(
-      bitcast(spirv::LoadOp::create(builder, getRunAddress(op)),
-              VectorType::get(op.getNumResults(), op.getType(0))));
+      bitcast(run, VectorType::get(op.getNumResults(), op.getType(0))));
 }
 
 Results KernelOpLowering::lower(WideStoreOp op) {
   Value address = getRunAddress(op);
-  spirv::StoreOp::create(
-      builder, address,
-      bitcast(construct(op.getElements()), getPointee(address)));
+  ValueRange words = op.getElements();
+  Value run = words.size() == 1 ? words[0] : construct(words);
+  spirv::StoreOp::create(builder, address, bitcast(run, getPointee(address)));
   return {};
 }
 

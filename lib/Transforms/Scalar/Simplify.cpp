@@ -147,7 +147,8 @@ struct CompareOnce : OpRewritePattern<arith::SelectOp> {
                                 PatternRewriter &rewriter) const override {
     auto one = test.getTrueValue().getDefiningOp<arith::CmpIOp>();
     auto other = test.getFalseValue().getDefiningOp<arith::CmpIOp>();
-    if (!one || !other || !areOpposed(one, other))
+    if (!one || !other || !test.getType().isInteger(1) ||
+        !areOpposed(one, other))
       return failure();
     if (!llvm::all_of(test->getUsers(), [&](Operation *user) {
           return isa<arith::SelectOp>(user) && user->getOperand(0) == test &&

@@ -10,6 +10,7 @@ add_kernel_library(KernelTuning
   FlattenBranches.cpp
   FoldingBuilder.cpp
   ForwardShared.cpp
+  GroupTrips.cpp
   HoistLoads.cpp
   InStep.cpp
   KeepRows.cpp
@@ -30,6 +31,7 @@ add_kernel_library(KernelTuning
   Runs.cpp
   ShareBytes.cpp
   Speculation.cpp
+  SplitStructs.cpp
   SpreadBanks.cpp
   StageTiles.cpp
   TreeEmitter.cpp

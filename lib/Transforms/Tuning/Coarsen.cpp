@@ -13,6 +13,7 @@
 #include "kernel/Analysis/Sharing/WorkgroupDependence.h"
 #include "kernel/Analysis/Symbolic/Trace.h"
 #include "kernel/Dialect/Kernel/IR/DataLayout.h"
+#include "kernel/Dialect/Kernel/IR/WideOps.h"
 #include "kernel/Dialect/Kernel/Utils/CodeSize.h"
 #include "kernel/Explain/Remarks.h"
 #include "kernel/Transforms/Passes.h"
@@ -116,7 +117,26 @@ static bool streamsCommonTiles(FuncOp source,
   });
 }
 
-/// Doubles the grain along the best axis, for as long as that saves enough.
+/// The grains to try after `from`: it doubled along each axis, and the least
+/// that makes wide accesses of narrow numbers.
+static SmallVector<Grain> getLargerGrains(FuncOp source, Grain from) {
+  unsigned axes = getHighestAxis(source) + 1;
+  for (unsigned axis : {1, 2})
+    axes =
+        source.getWorkgroupSize()[axis] > 1 ? std::max(axes, axis + 1) : axes;
+  SmallVector<Grain> grains(axes, from);
+  for (unsigned axis : llvm::seq(axes))
+    grains[axis][axis] *= 2;
+  unsigned run = 0;
+  for (Type type : source.getArgumentTypes())
+    if (auto buffer = cast<RefType>(type); WideLoadOp::canRead(buffer))
+      run = std::max(run, countRunElements(buffer, /*words=*/1));
+  if (run > 2 * from[0])
+    grains.push_back({run, from[1], from[2]});
+  return grains;
+}
+
+/// Takes the best larger grain, for as long as that saves enough.
 Candidate CoarsenPass::search(FuncOp source) {
   WorkgroupDependence dependence(source, 3);
   if (streamsCommonTiles(source, dependence))
@@ -126,18 +146,13 @@ Candidate CoarsenPass::search(FuncOp source) {
     return {.why = "merging workgroups pools its result, which saves more"};
   double memoryTime = estimateMemoryTime(source, profile);
   double time = estimateTime(source, memoryTime, profile).time;
-  unsigned axes = getHighestAxis(source) + 1;
-  for (unsigned axis : {1, 2})
-    axes =
-        source.getWorkgroupSize()[axis] > 1 ? std::max(axes, axis + 1) : axes;
   Candidate best;
   for (Grain from{}; from != best.grain;) {
     from = best.grain;
     best.why = "more would save too little";
     double needed = time * (1 - leastSaving);
-    for (unsigned axis : llvm::seq(axes)) {
-      Candidate next{from};
-      next.grain[axis] *= 2;
+    for (Grain grain : getLargerGrains(source, from)) {
+      Candidate next{grain};
       Estimate estimate{0, findObstacle(source, next.grain)};
       if (estimate.obstacle.empty()) {
         next.code = emitCoarsened(source, next.grain, profile);

@@ -23,7 +23,8 @@ constexpr double maxInstructions = 2800;
 /// For the address and the check of an access to a buffer.
 constexpr double instructionsOfAccess = 5;
 
-/// The second arm of a branch is mostly for the edge of the data.
+/// The second arm of a branch is mostly for the edge of the data, unless the
+/// first is empty, as after an early return.
 static double guessPasses(Operation *op) {
   constexpr double ofSecondArm = 0.1;
   double passes = 1;
@@ -34,7 +35,8 @@ static double guessPasses(Operation *op) {
       passes *= countTrips(loop).value_or(guessedTrips);
     else if (isa<scf::WhileOp>(owner))
       passes *= guessedTrips;
-    else if (region->getRegionNumber() == 1)
+    else if (region->getRegionNumber() == 1 &&
+             !llvm::hasSingleElement(owner->getRegion(0).front()))
       passes *= ofSecondArm;
   }
   return passes;
@@ -116,6 +118,11 @@ std::optional<int32_t> Estimator::guessLaneStride(TermRef index) {
              : terms.guessStride(index, 0, /*distance=*/2);
 }
 
+static double countNumbersInWord(AccessOpInterface access) {
+  RefType root = access.getRoot().getType();
+  return WideLoadOp::canRead(root) ? countRunNumbers(root, 1) : 1;
+}
+
 void Estimator::priceAccess(AccessOpInterface access, double passes) {
   double words = widths.lookup_or(access, 1);
   if (access.getSpace() == Space::Shared) {
@@ -130,8 +137,10 @@ void Estimator::priceAccess(AccessOpInterface access, double passes) {
         access.getIndices().empty()
             ? 0
             : guessLaneStride(terms.get(access.getIndices()[0]));
-    double lines = std::clamp<double>(
-        stride ? std::abs(double(*stride)) : maxLines, words, maxLines);
+    double lines = std::clamp<double>(stride ? std::abs(double(*stride)) /
+                                                   countNumbersInWord(access)
+                                             : maxLines,
+                                      words, maxLines);
     moving += passes * profile.cachedAccess * (1 + lines) * 2 / 3;
     issuing += passes * profile.arithmetic * instructionsOfAccess;
     instructions += instructionsOfAccess;

@@ -40,6 +40,7 @@ private:
   bool isMixed(unsigned all) { return all & Carried || (all & X && all & Y); }
 
   bool asksOfLaunch(Value test);
+  bool mayRunAway(scf::IfOp branch);
   StringRef findLoops();
   StringRef findOperands();
   Contraction::Operand describe(Value value);
@@ -94,10 +95,31 @@ bool ContractionFinder::asksOfLaunch(Value test) {
   return false;
 }
 
+/// Whether a loop in `branch` ends at a difference, such as `n - 1`, that may
+/// wrap where the branch is not taken.
+bool ContractionFinder::mayRunAway(scf::IfOp branch) {
+  bool subtracts = false;
+  branch.walk([&](scf::ForOp loop) {
+    if (!loop.getUnsignedCmp() || !countsPlainly(loop))
+      return;
+    TermRef limit = terms.get(loop.getUpperBound());
+    walk(limit, [&](TermRef part) {
+      Sum sum = terms.getSum(part);
+      subtracts |=
+          limit->getMax() > UINT16_MAX && part->getWidth() == 32 &&
+          !part->isConstant() &&
+          (sum.constant > INT32_MAX || llvm::any_of(sum.parts, [](auto each) {
+             return each.second > INT32_MAX;
+           }));
+    });
+  });
+  return subtracts;
+}
+
 void ContractionFinder::speculateLoops() {
   source.walk([&](scf::IfOp branch) {
     if (holdsOp<LoopLikeOpInterface>(branch)
-            ? !asksOfLaunch(branch.getCondition())
+            ? !asksOfLaunch(branch.getCondition()) && !mayRunAway(branch)
             : branch->getParentOfType<scf::ForOp>() &&
                   isMixed(getInputs(branch))) {
       speculate(branch, Speculated::Loops);

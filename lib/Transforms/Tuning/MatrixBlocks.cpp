@@ -178,10 +178,7 @@ SmallVector<Value> MatrixEmitter::pack(ArrayRef<Value> values) {
     return words;
   }
   SmallVector<Value> words = readWhole(values);
-  for (size_t each = inVector / maxRunWords; words.size() < maxRunWords;)
-    words.push_back(packWord(builder, builder.getLoc(),
-                             values.slice(words.size() * each, each)));
-  return words;
+  return words.empty() ? packWords(builder, builder.getLoc(), values) : words;
 }
 
 void MatrixEmitter::fill(TermRef stage) {

@@ -180,7 +180,7 @@ void ReplaceTreesPass::rejoin(ArrayRef<SharedOp> parts) {
   for (SharedOp part : parts) {
     if (!obstacles.contains(part))
       continue;
-    if (looksLikeTree(part))
+    if (explains && looksLikeTree(part))
       remarkMissed(part.getLoc(), "replace-trees",
                    "'" + part.getName() + "' stays, as " + obstacles[part]);
     if (!whole) {

@@ -49,16 +49,17 @@ class RunFinder {
 public:
   RunFinder(TypedValue<RefType> root, unsigned words, IndexTerms &terms,
             const DenseSet<Operation *> &taken)
-      : root(root), words(words), terms(terms), taken(taken),
-        isFlat(root.getDefiningOp<SharedOp>() &&
-               holdsPlainWords(root.getDefiningOp<SharedOp>())) {}
+      : root(root), words(words),
+        numbers(countRunNumbers(root.getType(), words)), terms(terms),
+        taken(taken), isFlat(root.getDefiningOp<SharedOp>() &&
+                             holdsPlainWords(root.getDefiningOp<SharedOp>())) {}
 
   SmallVector<Run, 0> run();
 
 private:
   struct Place {
     TermRef start;
-    unsigned word;
+    unsigned number;
   };
   std::optional<Place> findPlace(AccessOpInterface access);
   void visit(Block &block);
@@ -67,7 +68,7 @@ private:
   void close(function_ref<bool(const Run &)> ends = nullptr);
 
   TypedValue<RefType> root;
-  unsigned words;
+  unsigned words, numbers;
   IndexTerms &terms;
   const DenseSet<Operation *> &taken;
   bool isFlat;
@@ -83,7 +84,7 @@ std::optional<RunFinder::Place> RunFinder::findPlace(AccessOpInterface access) {
   if (elements == 0 || path.empty() || taken.contains(access) ||
       (!isFlat && access.getSpace() == Space::Shared && elements != 1))
     return std::nullopt;
-  unsigned components = words / elements;
+  unsigned components = numbers / elements;
   std::optional<int64_t> component =
       components == 1 ? 0 : getConstantIntValue(path.back());
   std::optional<IndexTerms::Parts> parts = terms.split(
@@ -95,17 +96,17 @@ std::optional<RunFinder::Place> RunFinder::findPlace(AccessOpInterface access) {
                                 parts->low->value * components + *component)};
 }
 
-static unsigned getWordMask(const Run &run) {
+static unsigned getMask(const Run &run) {
   unsigned mask = 0;
-  for (unsigned word : llvm::make_second_range(run.members))
-    mask |= 1 << word;
+  for (unsigned number : llvm::make_second_range(run.members))
+    mask |= 1 << number;
   return mask;
 }
 
 /// Part of a run is worth reading whole if both of its halves are wanted.
 bool RunFinder::isWorthwhile(const Run &run) {
-  unsigned mask = getWordMask(run), half = words / 2;
-  return llvm::popcount(mask) == static_cast<int>(words) ||
+  unsigned mask = getMask(run), half = numbers / 2;
+  return llvm::popcount(mask) == static_cast<int>(numbers) ||
          (root.getType().getReadOnly() && mask >> half != 0 &&
           mask % (1 << half) != 0 &&
           holdsWholeRuns(root, countRunElements(root.getType(), words)));
@@ -132,13 +133,13 @@ void RunFinder::add(AccessOpInterface access) {
   // The earlier store would sink below this one.
   if (access.writes())
     close([&](const Run &run) {
-      return getWordMask(run) >> place->word & 1 &&
+      return getMask(run) >> place->number & 1 &&
              terms.mayBeEqual(run.start, place->start);
     });
-  Run &run =
-      open.try_emplace(place->start, Run{place->start, words}).first->second;
-  run.members.emplace_back(access, place->word);
-  if (access.writes() && run.members.size() == words)
+  Run &run = open.try_emplace(place->start, Run{place->start, words, numbers})
+                 .first->second;
+  run.members.emplace_back(access, place->number);
+  if (access.writes() && run.members.size() == numbers)
     close([&](const Run &each) { return each.start == place->start; });
 }
 
@@ -171,19 +172,25 @@ static size_t countSaved(ArrayRef<Run> runs) {
   return saved;
 }
 
+/// A buffer's longest runs come first, and shorter ones take what is left.
 static SmallVector<Run, 0> findRunsIn(TypedValue<RefType> root,
                                       IndexTerms &terms) {
   DenseSet<Operation *> taken;
-  SmallVector<Run, 0> runs = RunFinder(root, maxRunWords, terms, taken).run();
+  SmallVector<Run, 0> best;
   bool isBuffer = root.getType().getSpace() == Space::Storage;
-  if (isBuffer)
-    for (const Run &run : runs)
-      for (AccessOpInterface member : llvm::make_first_range(run.members))
-        taken.insert(member);
-  SmallVector<Run, 0> pairs = RunFinder(root, 2, terms, taken).run();
-  if (isBuffer)
-    runs.append(pairs);
-  return countSaved(runs) >= countSaved(pairs) ? runs : pairs;
+  for (unsigned words = maxRunWords; countRunNumbers(root.getType(), words) > 1;
+       words /= 2) {
+    SmallVector<Run, 0> runs = RunFinder(root, words, terms, taken).run();
+    if (isBuffer) {
+      for (const Run &run : runs)
+        for (AccessOpInterface member : llvm::make_first_range(run.members))
+          taken.insert(member);
+      best.append(runs);
+    } else if (countSaved(runs) > countSaved(best)) {
+      best = std::move(runs);
+    }
+  }
+  return best;
 }
 
 llvm::MapVector<Value, SmallVector<Run, 0>>
@@ -194,8 +201,7 @@ kernel::findRuns(FuncOp kernel, IndexTerms &terms) {
   for (Value root : roots) {
     auto type = cast<RefType>(root.getType());
     auto shared = root.getDefiningOp<SharedOp>();
-    if ((shared && holdsPlainWords(shared)) ||
-        (WideLoadOp::canRead(type) && getWordType(type.getElement())))
+    if ((shared && holdsPlainWords(shared)) || WideLoadOp::canRead(type))
       runs[root] = findRunsIn(cast<TypedValue<RefType>>(root), terms);
   }
   return runs;

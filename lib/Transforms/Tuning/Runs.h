@@ -13,8 +13,8 @@ namespace mlir::kernel {
 struct Run {
   /// An element of a buffer, or a scalar of shared memory.
   TermRef start;
-  unsigned words;
-  /// In the order of the text, each with its word of the run.
+  unsigned words, numbers;
+  /// In the order of the text, each with its number of the run.
   SmallVector<std::pair<AccessOpInterface, unsigned>, 4> members;
 };
 

@@ -9,6 +9,7 @@
 #include "FoldingBuilder.h"
 #include "Runs.h"
 #include "kernel/Dialect/Kernel/IR/Foreign.h"
+#include "kernel/Dialect/Kernel/IR/WideOps.h"
 #include "kernel/Dialect/Kernel/Utils/Ids.h"
 #include "kernel/Explain/Remarks.h"
 #include "kernel/Transforms/Passes.h"
@@ -67,20 +68,24 @@ static void widen(const Run &run, FoldingBuilder &builder) {
   Value root = anchor.getRoot(), index = anchor.getIndices()[0];
   OpBuilder at(anchor);
   if (writes) {
-    SmallVector<Value> words(run.words);
-    for (auto [store, word] : run.members)
-      words[word] = cast<StoreOp>(*store).getValue();
-    WideStoreOp::create(at, anchor.getLoc(), root, index, words, inBounds);
+    SmallVector<Value> numbers(run.numbers);
+    for (auto [store, position] : run.members)
+      numbers[position] = cast<StoreOp>(*store).getValue();
+    WideStoreOp::create(at, anchor.getLoc(), root, index,
+                        packWords(at, anchor.getLoc(), numbers), inBounds);
   } else {
+    Type type = anchor->getResult(0).getType();
     auto wide = WideLoadOp::create(
         at, anchor.getLoc(),
-        SmallVector<Type>(run.words, anchor->getResult(0).getType()), root,
-        index, inBounds);
-    for (auto [load, word] : run.members)
-      load->getResult(0).replaceAllUsesWith(wide.getResult(word));
+        SmallVector<Type>(run.words,
+                          run.words == run.numbers ? type : at.getI32Type()),
+        root, index, inBounds);
+    for (auto [load, position] : run.members)
+      load->getResult(0).replaceAllUsesWith(
+          unpackNumber(at, anchor.getLoc(), wide.getResults(), position, type));
   }
   remarkApplied(anchor.getLoc(), "widen-loads",
-                Twine(run.words) + " elements of '" + getMemoryName(root) +
+                Twine(run.numbers) + " elements of '" + getMemoryName(root) +
                     "' are " + (writes ? "written" : "read") + " at once");
   for (AccessOpInterface member : members)
     builder.discard(member);

@@ -84,17 +84,17 @@ kernel.func @uniform_private() workgroup_size [1, 1, 1] {
 kernel.func @wide_with_gaps(%a: !kernel.ref<array<? x vector<2xi32>>, storage>, %b: !kernel.ref<array<? x vector<3xi32>>, storage>) workgroup_size [1, 1, 1] {
   %me = kernel.id local x
   %pair:2 = kernel.wide_load %a[%me] : <array<? x vector<2xi32>>, storage> -> i32, i32
-  // expected-error @+1 {{needs an array of 32-bit numbers with no gaps}}
+  // expected-error @+1 {{needs an array of numbers of at most 32 bits, with no gaps}}
   %other:2 = kernel.wide_load %b[%me] : <array<? x vector<3xi32>>, storage> -> i32, i32
   kernel.return
 }
 
 // -----
-kernel.func @wide_halves_and_writable(%a: !kernel.ref<array<? x f16>, storage, read>, %b: !kernel.ref<array<? x f16>, storage>) workgroup_size [1, 1, 1] {
+kernel.func @wide_halves_and_doubles(%a: !kernel.ref<array<? x f16>, storage, read>, %b: !kernel.ref<array<? x f64>, storage>) workgroup_size [1, 1, 1] {
   %me = kernel.id local x
   %pair:2 = kernel.wide_load %a[%me] : <array<? x f16>, storage, read> -> i32, i32
-  // expected-error @+1 {{needs an array of 32-bit numbers with no gaps}}
-  %other:2 = kernel.wide_load %b[%me] : <array<? x f16>, storage> -> i32, i32
+  // expected-error @+1 {{needs an array of numbers of at most 32 bits, with no gaps}}
+  %other:2 = kernel.wide_load %b[%me] : <array<? x f64>, storage> -> i32, i32
   kernel.return
 }
 
@@ -104,7 +104,7 @@ kernel.func @wide_of_shared_scalars() workgroup_size [1, 1, 1] {
   %b = kernel.shared "b" : <array<8 x i32>, shared>
   %me = kernel.id local x
   %pair:2 = kernel.wide_load %a[%me] : <array<8 x vector<2xi32>>, shared> -> i32, i32
-  // expected-error @+1 {{needs an array of 32-bit numbers with no gaps}}
+  // expected-error @+1 {{needs an array of numbers of at most 32 bits, with no gaps}}
   %other:2 = kernel.wide_load %b[%me] : <array<8 x i32>, shared> -> i32, i32
   kernel.return
 }

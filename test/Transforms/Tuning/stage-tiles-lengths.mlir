@@ -23,6 +23,10 @@
 // A test for the end of a batch lets others in, who run the same loop.
 // REDEFINE: %{n} = 11
 // RUN: %{edit} 's/if %%sane/if %%in_batch/' %{gives} STAGED
+
+// But it may let nobody in, where one less than the size has wrapped.
+// REDEFINE: %{n} = 0
+// RUN: %{edit} 's/if %%sane/if %%in_batch/; s/for (.*) to %%n/for unsigned \1 to %%last/' %{gives} GUARDED
 kernel.func @guarded(%size: !uniform, %a: !input, %b: !input, %out: !buffer) workgroup_size [8, 8, 1] {
   %c0 = arith.constant 0 : i32
   %c1 = arith.constant 1 : i32
@@ -31,6 +35,7 @@ kernel.func @guarded(%size: !uniform, %a: !input, %b: !input, %out: !buffer) wor
   %y = kernel.id global y
   %z = kernel.id global z
   %n = kernel.load %size[] : !uniform
+  %last = arith.subi %n, %c1 : i32
   %batches = arith.andi %n, %c1 : i32
   %row = arith.muli %y, %c64 : i32
   %place = arith.addi %row, %x : i32

@@ -68,6 +68,24 @@ void Writer::writeTournament() {
                     "(aref places (logand me 1))"}))}};
 }
 
+/// Each invocation has a row of its own, or a column.
+void Writer::writeLines() {
+  sample.workgroupSize[0] = pick({32U, 64U, 48U});
+  sample.groups[0] = 1 + below(3);
+  Text length = makeSize();
+  Text place = phrase(pickText({"(+ (* col {0}) k)", "(+ (* k {0}) col)",
+                                "(+ (* col {0}) k 1)"}),
+                      length);
+  Text word =
+      phrase(pickText({"(aref in {0})", "(uint (aref bytes {0}))"}), place);
+  sample.body = {{phrase("(loop for k from (uint {0}) below {1} by {2} do "
+                         "(setf v (+ (* 3 v) (* {3} (aref in k)))) {4})",
+                         pickText({"0", "0", "4", "tx"}), length,
+                         pickText({"1", "1", "2", "3"}), word,
+                         slips() ? "(incf (aref out col) v)" : "")},
+                 {"(incf (aref out col) v)"}};
+}
+
 void Writer::writeRows() {
   sample.workgroupSize[0] = pick({32U, 64U, 128U, 256U});
   sample.groups[0] = 1 + below(3);

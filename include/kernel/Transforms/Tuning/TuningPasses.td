@@ -40,6 +40,22 @@ def CompleteStoresPass : KernelPass<"kernel-complete-stores"> {
   }];
 }
 
+def SplitStructsPass : KernelPass<"kernel-split-structs"> {
+  let summary = "Give each member of a shared array of structs its own array";
+  let description = [{
+    The other tuning passes follow only arrays of one kind of number.
+  }];
+}
+
+def GroupTripsPass : KernelPass<"kernel-group-trips"> {
+  let summary = "Make several trips of a small loop at once";
+  let description = [{
+    Takes a counted loop that reads a read-only buffer, whatever its length. The
+    reads of a group are then under way together, and neighbouring ones can
+    become wide. A second loop makes the trips that are left over.
+  }];
+}
+
 def ReuseLoadsPass : KernelPass<"kernel-reuse-loads"> {
   let summary = "Read a shared element once, across branches";
   let description = [{
@@ -160,7 +176,9 @@ def ReplaceTreesPass : KernelPass<"kernel-replace-trees"> {
   }];
   let options = [
     SubgroupSizeOption,
-    Option<"fastMath", "fast-math", "bool", "false", "Reassociate floats">
+    Option<"fastMath", "fast-math", "bool", "false", "Reassociate floats">,
+    Option<"explains", "explain", "bool", "true",
+           "Say why a tree stays; a later run may replace it">
   ];
 }
 

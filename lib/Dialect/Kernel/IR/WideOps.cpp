@@ -13,6 +13,13 @@ static Type getNumberType(RefType root) {
   return getValueType(getElementTypeOrSelf(getElement(root)));
 }
 
+unsigned kernel::countRunNumbers(RefType root, unsigned words) {
+  Type type = root.getElement();
+  while (isComposite(type))
+    type = getPartType(type);
+  return 32 * words / type.getIntOrFloatBitWidth();
+}
+
 unsigned kernel::countRunElements(RefType root, unsigned words) {
   return 4 * words / TypeLayout(getElement(root), root.getSpace()).size;
 }
@@ -27,8 +34,7 @@ bool kernel::holdsWholeRuns(TypedValue<RefType> root, unsigned elements) {
                        ClaimBuilder(root.getContext()).getLength(parameter));
 }
 
-Value kernel::packWord(OpBuilder &builder, Location location,
-                       ValueRange parts) {
+static Value packWord(OpBuilder &builder, Location location, ValueRange parts) {
   unsigned width = parts[0].getType().getIntOrFloatBitWidth();
   if (width == 32)
     return parts[0];
@@ -46,6 +52,28 @@ Value kernel::packWord(OpBuilder &builder, Location location,
   return word;
 }
 
+SmallVector<Value> kernel::packWords(OpBuilder &builder, Location location,
+                                     ValueRange numbers) {
+  size_t each = 32 / numbers[0].getType().getIntOrFloatBitWidth();
+  SmallVector<Value> words;
+  for (; !numbers.empty(); numbers = numbers.drop_front(each))
+    words.push_back(packWord(builder, location, numbers.take_front(each)));
+  return words;
+}
+
+Value kernel::unpackNumber(OpBuilder &builder, Location location,
+                           ValueRange words, unsigned position, Type type) {
+  unsigned width = type.getIntOrFloatBitWidth();
+  Value word = words[position * width / 32];
+  if (width == 32)
+    return word;
+  ImplicitLocOpBuilder at(location, builder);
+  word = at.createOrFold<arith::ShRUIOp>(
+      word, createI32(at, location, position * width % 32));
+  return at.createOrFold<arith::BitcastOp>(
+      type, at.createOrFold<arith::TruncIOp>(at.getIntegerType(width), word));
+}
+
 bool WideLoadOp::canRead(RefType root) {
   if (!llvm::is_contained({Space::Storage, Space::Shared}, root.getSpace()) ||
       !canHoldTiles(root.getElement(), root.getSpace()))
@@ -53,20 +81,23 @@ bool WideLoadOp::canRead(RefType root) {
   uint64_t scalars = getScalarCount(getElement(root));
   unsigned width = getNumberType(root).getIntOrFloatBitWidth();
   if (width < 32)
-    return root.getReadOnly() && scalars == 1;
+    return root.getSpace() == Space::Storage && scalars == 1;
   return width == 32 && (scalars == 2 || scalars == 4 ||
                          (scalars == 1 && root.getSpace() == Space::Storage));
 }
 
 static LogicalResult verifyRun(Operation *op, RefType root, TypeRange words) {
   if (!WideLoadOp::canRead(root))
-    return op->emitOpError("needs an array of 32-bit numbers with no gaps");
+    return op->emitOpError(
+        "needs an array of numbers of at most 32 bits, with no gaps");
   Type word = getNumberType(root);
-  if (word.getIntOrFloatBitWidth() < 32)
+  bool isPacked = word.getIntOrFloatBitWidth() < 32;
+  if (isPacked)
     word = IntegerType::get(op->getContext(), 32);
-  if ((words.size() != 2 && words.size() != 4) || words[0] != word ||
-      !llvm::all_equal(words))
-    return op->emitOpError("moves two or four of type ") << word;
+  if (!llvm::is_contained({isPacked ? 1UL : 2UL, 2UL, 4UL}, words.size()) ||
+      words[0] != word || !llvm::all_equal(words))
+    return op->emitOpError(isPacked ? "moves one, two" : "moves two")
+           << " or four of type " << word;
   unsigned elements = countRunElements(root, words.size());
   if (elements == 0 || (root.getSpace() == Space::Shared && elements != 1))
     return op->emitOpError("must move whole vectors, and one in shared memory");
@@ -111,11 +142,7 @@ SmallVector<Value> WideLoadOp::createNarrowLoads(OpBuilder &builder) {
                   scalars.push_back(LoadOp::create(builder, getLoc(), getRoot(),
                                                    path, getInBounds()));
                 });
-  size_t each = scalars.size() / getNumResults();
-  return llvm::map_to_vector(llvm::seq(getNumResults()), [&](unsigned word) {
-    return packWord(builder, getLoc(),
-                    ArrayRef(scalars).slice(word * each, each));
-  });
+  return packWords(builder, getLoc(), scalars);
 }
 
 LogicalResult WideStoreOp::verify() {
@@ -125,10 +152,13 @@ LogicalResult WideStoreOp::verify() {
 }
 
 void WideStoreOp::createNarrowStores(OpBuilder &builder) {
-  auto next = getElements().begin();
+  unsigned position = 0;
   forEachScalar(builder, getLoc(), getRoot().getType(), getIndex(),
                 getElements().size(), [&](ValueRange path) {
-                  StoreOp::create(builder, getLoc(), *next++, getRoot(), path,
+                  Value number =
+                      unpackNumber(builder, getLoc(), getElements(), position++,
+                                   getNumberType(getRoot().getType()));
+                  StoreOp::create(builder, getLoc(), number, getRoot(), path,
                                   getInBounds(), /*exclusive=*/false);
                 });
 }

@@ -144,8 +144,9 @@ def Kernel_WideLoadOp : Kernel_WideOp<"wide_load",
     `in_bounds` promises that none is.
 
     The root is an array with no gaps, of 32-bit numbers or of vectors of two or
-    four. In shared memory, a run is one such vector. A read-only buffer may
-    also hold narrower numbers, which come packed in `i32`s, lowest first.
+    four. In shared memory, a run is one such vector. A buffer may also hold
+    narrower numbers, which come packed in `i32`s, lowest first; one such
+    word is a run too.
 
     ```mlir
     %pair:2 = kernel.wide_load %data[%i] : <array<? x f32>, storage, read> -> f32, f32

@@ -13,12 +13,20 @@ constexpr unsigned maxRunWords = 4;
 /// How many elements of the array `root` a run of `words` holds.
 unsigned countRunElements(RefType root, unsigned words);
 
+/// How many numbers it holds.
+unsigned countRunNumbers(RefType root, unsigned words);
+
 /// Whether each aligned run of `elements` lies all in the array `root`, or all
 /// outside it, by its type or by its kernel's preconditions.
 bool holdsWholeRuns(TypedValue<RefType> root, unsigned elements);
 
-/// The `i32` that holds `parts`, numbers of one width, the first lowest.
-Value packWord(OpBuilder &builder, Location location, ValueRange parts);
+/// The words that hold `numbers`, which are of one type. Narrow ones are packed
+/// in `i32`s, the first lowest.
+SmallVector<Value> packWords(OpBuilder &builder, Location location,
+                             ValueRange numbers);
+/// The number of `type` at `position` among those that `words` hold.
+Value unpackNumber(OpBuilder &builder, Location location, ValueRange words,
+                   unsigned position, Type type);
 
 /// Replaces each wide access by plain ones, which analyses can follow.
 void narrowAccesses(FuncOp kernel);
