@@ -17,6 +17,8 @@ using Clock = std::chrono::steady_clock;
 
 /// A candidate must beat the best by more than a device's noise.
 constexpr double leastGain = 0.02;
+/// A driver may take minutes over a larger module, and cannot be stopped.
+constexpr size_t maxModuleBytes = size_t{256} << 10;
 
 /// The first shape of matrices that `device` multiplies with these `types`.
 static std::array<int32_t, 3> findMatrixShape(const runtime::Device &device,
@@ -95,6 +97,11 @@ private:
   /// is.
   std::optional<double> tryOut(const TuningChoices &choices);
   void search();
+  void passOver(StringRef name, StringRef reason) {
+    progress << llvm::formatv("{0,15}  {1}: {2}\n", "passed over", name,
+                              reason);
+  }
+  bool isTooLarge(StringRef bundle) const;
 
   FuncOp kernel;
   CompileOptions options;
@@ -132,6 +139,15 @@ Status Tuner::start(StringRef portable) {
   return {};
 }
 
+/// A kernel that is large as it was written may still double.
+bool Tuner::isTooLarge(StringRef bundle) const {
+  runtime::Bundle unpacked;
+  size_t limit = std::max(maxModuleBytes, 2 * layout.modules.front().size());
+  return runtime::unpackBundle(bundle, unpacked).failed() ||
+         llvm::any_of(unpacked.modules,
+                      [&](StringRef code) { return code.size() > limit; });
+}
+
 std::optional<double> Tuner::tryOut(const TuningChoices &choices) {
   std::string name = choices.print();
   if (!triedChoices.insert(name).second)
@@ -142,13 +158,15 @@ std::optional<double> Tuner::tryOut(const TuningChoices &choices) {
   if (failed(bundle) || !triedCode.insert(*bundle).second)
     return std::nullopt;
   name = name.empty() ? "as the cost models choose" : name;
+  if (isTooLarge(*bundle)) {
+    passOver(name, "it has too much code");
+    return std::nullopt;
+  }
   Rehearsal::Result result;
   bool hasRun = !rehearsal->run(*bundle, result).failed();
   if (!hasRun || !haveSameOutputs(kernel, options.fastMath, result.outputs,
                                   reference.outputs)) {
-    progress << llvm::formatv("{0,15}  {1}: {2}\n", "passed over", name,
-                              hasRun ? "its output differs"
-                                     : "the device cannot run it");
+    passOver(name, hasRun ? "its output differs" : "the device cannot run it");
     return std::nullopt;
   }
   bool isBest = result.milliseconds < found.milliseconds * (1 - leastGain);

@@ -189,6 +189,7 @@ static std::string getClslSource(const Sample &sample) {
 static std::string getTextbookSource(const Sample &sample) {
   std::string text = formatv(
       R"(;; {0}
+(define-shader-struct entry (value :uint) (place :uint))
 (define-shader sample (:compute :workgroup-size ({1} {2}))
     (&uniform (n :uint) (in (:array :uint) :storage :read) (bytes (:array :int8) :storage :read)
               (out (:array :uint) :storage :read-write) (sums (:array :uint {3}) :storage :read-write){4}{5})

@@ -47,6 +47,8 @@ static Status applyMLIRFlags(std::vector<const char *> flags) {
 
 static Status checkOutputs(const CommandLine &line) {
   std::vector<std::string> outputs = {line.output};
+  if (line.verb == "tune")
+    outputs.push_back(line.compile.tuningFile);
   for (const kernel::runtime::NamedText &save : line.launch.saves)
     outputs.push_back(save.text);
   for (const std::string &output : outputs)

@@ -4,5 +4,6 @@ add_kernel_library(KernelSharing
   Matches.cpp
   SharedFlow.cpp
   TreeAnalysis.cpp
+  TreeFinder.cpp
   WorkgroupDependence.cpp
   LINK KernelHazards KernelUtils)

@@ -4,9 +4,8 @@
 // by a tie-break. A match of the winners of two sets gives that of their union
 // if:
 //
-//  1. Between two values that differ, it takes the greater, or in every match
-//  the
-//     less, whatever the companions are.
+//  1. Between two values that differ it takes the greater, whatever the
+//     companions are; or every match takes the less.
 //  2. All comparisons of a column agree on whether it is signed.
 //  3. Between equal values it follows the tie-break. A match that always takes
 //     one side does so only if all of that side come first.

@@ -12,6 +12,7 @@
 
 using namespace mlir;
 using namespace mlir::kernel;
+using matchers::m_Val;
 
 /// What follows the loop is repeated for each output. This is for each sum.
 constexpr uint64_t maxEpilogueOps = 160;
@@ -253,6 +254,13 @@ static bool isExtended(Value value, Operation *&extension) {
   return op && getConstantBits(op) == 0;
 }
 
+template <typename AddOp, typename MulOp>
+static bool addsProduct(Value next, Value sum, Value lhs, Value rhs) {
+  auto product = m_Op<MulOp>(m_Val(lhs), m_Val(rhs));
+  return matchPattern(next, m_Op<AddOp>(m_Val(sum), product)) ||
+         matchPattern(next, m_Op<AddOp>(product, m_Val(sum)));
+}
+
 void ContractionFinder::findProduct() {
   scf::ForOp loop = found.inner ? found.inner : found.outer;
   if (!found.isPerfect || loop.getNumResults() != 1 ||
@@ -260,13 +268,11 @@ void ContractionFinder::findProduct() {
     return;
   Value lhs = found.operands[0].value, rhs = found.operands[1].value;
   Value sum = loop.getRegionIterArg(0), next = loop.getYieldedValues()[0];
-  using matchers::m_Val;
   auto matches = [&](Value one, Value other) {
-    auto product = m_Op<arith::MulIOp>(m_Val(one), m_Val(other));
     return matchPattern(
                next, m_Op<math::FmaOp>(m_Val(one), m_Val(other), m_Val(sum))) ||
-           matchPattern(next, m_Op<arith::AddIOp>(m_Val(sum), product)) ||
-           matchPattern(next, m_Op<arith::AddIOp>(product, m_Val(sum)));
+           addsProduct<arith::AddIOp, arith::MulIOp>(next, sum, one, other) ||
+           addsProduct<arith::AddFOp, arith::MulFOp>(next, sum, one, other);
   };
   Operation *extension = nullptr;
   if ((!matches(lhs, rhs) && !matches(rhs, lhs)) ||
@@ -276,13 +282,14 @@ void ContractionFinder::findProduct() {
   Type element = extension->getOperand(0).getType();
   if (!element.isF16() && !element.isInteger(8))
     return;
-  auto fused = next.getDefiningOp<math::FmaOp>();
+  auto ofFloats = next.getDefiningOp<arith::ArithFastMathInterface>();
   unsigned first = found.operands[0].axis;
   found.product = {{found.operands[first], found.operands[1 - first]},
                    element,
                    isa<arith::ExtSIOp>(extension),
-                   !fused || bitEnumContainsAll(fused.getFastmath(),
-                                                arith::FastMathFlags::reassoc)};
+                   !ofFloats || bitEnumContainsAll(
+                                    ofFloats.getFastMathFlagsAttr().getValue(),
+                                    arith::FastMathFlags::reassoc)};
 }
 
 StringRef ContractionFinder::run() {

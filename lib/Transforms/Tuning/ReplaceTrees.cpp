@@ -158,7 +158,8 @@ StringRef ReplaceTreesPass::tryToReplace(SharedOp shared, unsigned size) {
     return tree->kind == AtomicKind::Add
                ? "subgroup operations would round the sum otherwise; "
                  "--fast-math allows it"
-               : "subgroup operations would treat a NaN otherwise; --fast-math "
+               : "subgroup operations would treat a NaN or a zero otherwise; "
+                 "--fast-math "
                  "allows it";
   for (StoreOp start : tree->starts) {
     auto array = start.getRoot().getDefiningOp<SharedOp>();

@@ -82,7 +82,8 @@ void TreeEmitter::addCompanions(TieBreak tieBreak, Value index) {
   }
   if (!ordersFloats(tree))
     return;
-  // The two zeros tie, and then the winner's own is wanted.
+  // The two zeros tie, and then the winner's own is wanted, if there is one
+  // winner.
   Value exact = inputs[0];
   inputs[0] = arith::SelectOp::create(
       builder, arith::CmpIOp::create(builder, eq, exact, constant(-1)),

@@ -35,7 +35,7 @@
 // A comparison with a NaN fails, so the side that it is on decides.
 // DEFINE: %{compares} = 's/(%%[a-z]+) = arith.maxnumf (.*) :/\1_wins = arith.cmpf ogt, \2 : f32\n\1 = arith.select \1_wins, \2 :/'
 // RUN: %{edit} %{compares} %{stays} NAN
-// NAN: 'tile' stays, as subgroup operations would treat a NaN otherwise; --fast-math allows it
+// NAN: 'tile' stays, as subgroup operations would treat a NaN or a zero otherwise; --fast-math allows it
 // REDEFINE: %{flags} = fast-math
 // REDEFINE: %{inputs} = --groups 3 --print values --arg values=1,-2,3,-4,-3,-2,-1,-inf,inf,2,2,0
 // RUN: %{edit} %{compares} %{goes} FLOAT-MAX

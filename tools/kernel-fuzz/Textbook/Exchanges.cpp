@@ -68,6 +68,23 @@ void Writer::writeTournament() {
                     "(aref places (logand me 1))"}))}};
 }
 
+/// The same in one array of structs.
+void Writer::writeTournamentOfStructs() {
+  uint32_t width = sample.workgroupSize[0] = pick({32U, 64U, 128U});
+  sample.groups[0] = 1 + below(3);
+  declare("best", phrase("(:array entry {0})", width - (slips() ? 3 : 0)));
+  sample.body = {
+      {"(setf (aref best me) (make-entry :value (logand (aref in col) 7) "
+       ":place col))"},
+      {phrase("(loop for span = {0} then (ash span -1) while (plusp span) do "
+              "(barrier) (when (and (< me span) ({1} (entry-value (aref best "
+              "(+ me span))) (entry-value (aref best me)))) (setf (aref best "
+              "me) (aref best (+ me span)))))",
+              width / 2, pickText({"<", ">="}))},
+      {"(barrier)"},
+      {"(setf (aref out col) (entry-place (aref best 0)))"}};
+}
+
 /// Each invocation has a row of its own, or a column.
 void Writer::writeLines() {
   sample.workgroupSize[0] = pick({32U, 64U, 48U});

@@ -19,11 +19,12 @@ Sample Writer::write() {
     return llvm::alignTo(below(bound), unit);
   };
   sample.uniform = makeCount(45);
-  auto write = pick(
-      {&Writer::writeContraction, &Writer::writeContraction,
-       &Writer::writeContraction, &Writer::writeStencil, &Writer::writeStencil,
-       &Writer::writeRows, &Writer::writeNetwork, &Writer::writeCompaction,
-       &Writer::writeSweep, &Writer::writeTournament, &Writer::writeLines});
+  auto write = pick({&Writer::writeContraction, &Writer::writeContraction,
+                     &Writer::writeContraction, &Writer::writeStencil,
+                     &Writer::writeStencil, &Writer::writeRows,
+                     &Writer::writeNetwork, &Writer::writeCompaction,
+                     &Writer::writeSweep, &Writer::writeTournament,
+                     &Writer::writeTournamentOfStructs, &Writer::writeLines});
   (this->*write)();
   sample.isRead[1] = sample.workgroupSize[1] > 1;
   sample.bufferLength =

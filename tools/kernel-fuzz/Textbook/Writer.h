@@ -47,6 +47,7 @@ private:
   // Exchanges.cpp
   void addTree(const Text &array, const Text &value);
   void writeTournament();
+  void writeTournamentOfStructs();
   void writeLines();
   void writeRows();
   void writeNetwork();
