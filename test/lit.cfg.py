@@ -1,4 +1,5 @@
 import os
+import re
 import subprocess
 
 import lit.formats
@@ -39,8 +40,16 @@ if config.sanitize:
 
 # Tests that run kernels on Vulkan say `REQUIRES: device`.
 kernelc = os.path.join(tools, "kernelc")
-if subprocess.run([kernelc, "devices"], capture_output=True, check=False).returncode == 0:
+listed = subprocess.run([kernelc, "devices"], capture_output=True, text=True, check=False)
+if listed.returncode == 0:
     config.available_features.add("device")
+
+# Debian 12's lavapipe and validator predate cooperative matrices.
+if "llvmpipe" in listed.stdout.partition("\n")[0] and "cooperativeMatrix" in listed.stdout:
+    config.available_features.add("lavapipe-matrices")
+validator = subprocess.run(["spirv-val", "--version"], capture_output=True, text=True, check=False)
+if re.findall(r"20\d\d", validator.stdout)[:1] >= ["2024"]:
+    config.available_features.add("matrix-validator")
 
 # `%everywhere FILE FLAGS` runs a kernel on the interpreter and on the device,
 # at both levels, and prints its output if all agree.
