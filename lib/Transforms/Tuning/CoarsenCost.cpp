@@ -46,6 +46,11 @@ static double countSubgroups(FuncOp kernel, const Profile &profile) {
   return llvm::divideCeil(kernel.getInvocationCount(), profile.subgroupSize);
 }
 
+static double countNumbersInWord(AccessOpInterface access) {
+  RefType root = access.getRoot().getType();
+  return WideLoadOp::canRead(root) ? countRunNumbers(root, 1) : 1;
+}
+
 double kernel::estimateMemoryTime(FuncOp source, const Profile &profile) {
   WorkgroupDependence dependence(source, 3);
   DenseMap<Value, double> passes;
@@ -55,7 +60,8 @@ double kernel::estimateMemoryTime(FuncOp source, const Profile &profile) {
           return dependence.getAxes(index) != 0;
         }))
       passes[access.getRoot()] =
-          std::max(passes[access.getRoot()], guessPasses(access));
+          std::max(passes[access.getRoot()],
+                   guessPasses(access) / countNumbersInWord(access));
   });
   return llvm::sum_of(llvm::make_second_range(passes)) * profile.memoryAccess *
          countSubgroups(source, profile);
@@ -116,11 +122,6 @@ std::optional<int32_t> Estimator::guessLaneStride(TermRef index) {
   return next && std::abs(double(*next)) <= maxRunWords
              ? next
              : terms.guessStride(index, 0, /*distance=*/2);
-}
-
-static double countNumbersInWord(AccessOpInterface access) {
-  RefType root = access.getRoot().getType();
-  return WideLoadOp::canRead(root) ? countRunNumbers(root, 1) : 1;
 }
 
 void Estimator::priceAccess(AccessOpInterface access, double passes) {
@@ -186,10 +187,14 @@ Estimator::Estimator(FuncOp kernel, const Profile &profile)
 /// A processor overlaps the three, though not perfectly.
 Estimate Estimator::getEstimate(double memoryTime) {
   constexpr double exposed = 0.3;
-  double subgroups =
-      countSubgroups(kernel, profile) /
+  double merged =
       llvm::product_of(kernel.getMerge().value_or(ArrayRef<int32_t>()));
-  double parts[] = {issuing * subgroups, moving * subgroups, memoryTime};
+  double subgroups = countSubgroups(kernel, profile) / merged;
+  // Any other kernel's workgroups are merged later, as far as their start
+  // needs.
+  double starting = isLoose(kernel) ? profile.start / merged : 0;
+  double parts[] = {issuing * subgroups, moving * subgroups,
+                    std::max(memoryTime, starting)};
   double longest = *llvm::max_element(parts);
   // A driver lets a read wait in a register for only part of the kernel.
   bool fitsRegisters = wordsRead <= 1.6 * profile.maxLiveValues &&
