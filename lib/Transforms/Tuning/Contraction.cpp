@@ -42,6 +42,7 @@ private:
 
   bool asksOfLaunch(Value test);
   bool mayRunAway(scf::IfOp branch);
+  bool shouldSpeculate(scf::IfOp branch);
   StringRef findLoops();
   StringRef findOperands();
   Contraction::Operand describe(Value value);
@@ -96,33 +97,44 @@ bool ContractionFinder::asksOfLaunch(Value test) {
   return false;
 }
 
+static bool subtracts(IndexTerms &terms, TermRef term) {
+  bool found = false;
+  walk(term, [&](TermRef part) {
+    if (part->getWidth() != 32 || part->isConstant())
+      return;
+    Sum sum = terms.getSum(part);
+    found |= sum.constant > INT32_MAX;
+    for (auto [other, factor] : sum.parts)
+      found |= factor > INT32_MAX;
+  });
+  return found;
+}
+
 /// Whether a loop in `branch` ends at a difference, such as `n - 1`, that may
 /// wrap where the branch is not taken.
 bool ContractionFinder::mayRunAway(scf::IfOp branch) {
-  bool subtracts = false;
-  branch.walk([&](scf::ForOp loop) {
+  WalkResult result = branch.walk([&](scf::ForOp loop) {
     if (!loop.getUnsignedCmp() || !countsPlainly(loop))
-      return;
+      return WalkResult::advance();
     TermRef limit = terms.get(loop.getUpperBound());
-    walk(limit, [&](TermRef part) {
-      Sum sum = terms.getSum(part);
-      subtracts |=
-          limit->getMax() > UINT16_MAX && part->getWidth() == 32 &&
-          !part->isConstant() &&
-          (sum.constant > INT32_MAX || llvm::any_of(sum.parts, [](auto each) {
-             return each.second > INT32_MAX;
-           }));
-    });
+    return limit->getMax() > UINT16_MAX && subtracts(terms, limit)
+               ? WalkResult::interrupt()
+               : WalkResult::advance();
   });
-  return subtracts;
+  return result.wasInterrupted();
+}
+
+/// A branch around the loop must go, and so must one within it that mixes rows
+/// and columns.
+bool ContractionFinder::shouldSpeculate(scf::IfOp branch) {
+  if (holdsOp<LoopLikeOpInterface>(branch))
+    return !asksOfLaunch(branch.getCondition()) && !mayRunAway(branch);
+  return branch->getParentOfType<scf::ForOp>() && isMixed(getInputs(branch));
 }
 
 void ContractionFinder::speculateLoops() {
   source.walk([&](scf::IfOp branch) {
-    if (holdsOp<LoopLikeOpInterface>(branch)
-            ? !asksOfLaunch(branch.getCondition()) && !mayRunAway(branch)
-            : branch->getParentOfType<scf::ForOp>() &&
-                  isMixed(getInputs(branch))) {
+    if (shouldSpeculate(branch)) {
       speculate(branch, Speculated::Loops);
       inputs.clear();
     }

@@ -6,7 +6,7 @@
 // run, in the same order, if:
 //
 //  1. The counter does not wrap before the loop ends, so its trips can be
-//  counted.
+//     counted.
 //  2. The loop holds no barrier and no subgroup op. Invocations that differ in
 //     their counts would otherwise reach different copies of it.
 //
