@@ -88,8 +88,6 @@ static FailureOr<SmallVector<StringRef>> getOwnFeatures(FuncOp kernel) {
   return getFeatures(*alone->getOps<spirv::ModuleOp>().begin());
 }
 
-static void addChecks(FuncOp kernel) { kernel->removeAttr(uncheckedAttrName); }
-
 /// Before any pass could drop it for unused.
 static LogicalResult refuseUnmodelled(ArrayRef<FuncOp> kernels) {
   auto refuse = [](UnmodelledOp op) -> WalkResult {
@@ -247,7 +245,6 @@ static bool fitsEveryLavapipe(FuncOp kernel) {
 /// binding left for its loop status, a second follows that does without.
 LogicalResult BundleBuilder::addLavapipeTwin(ModuleOp original,
                                              bool probesLoops) {
-
   if (options.interpret || getKernel(original).getStage() != Stage::Compute)
     return success();
   OwningOpRef<ModuleOp> code = original.clone();

@@ -40,7 +40,7 @@ static OwningOpRef<ModuleOp> createTiled(FuncOp source,
   OwningOpRef<ModuleOp> code = isolate(source);
   assumeFloatAtomics(getKernel(*code));
   // Tuning reads ahead, and counts on the checks.
-  getKernel(*code)->removeAttr(uncheckedAttrName);
+  addChecks(getKernel(*code));
   if (options.reshapes && failed(run(*code, options, buildTilePipeline)))
     return {};
   return code;

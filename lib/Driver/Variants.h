@@ -13,6 +13,8 @@ inline FuncOp getKernel(ModuleOp module) {
   return *module.getOps<FuncOp>().begin();
 }
 
+inline void addChecks(FuncOp kernel) { kernel->removeAttr(uncheckedAttrName); }
+
 /// The form of `source` for a large launch. Null on failure.
 OwningOpRef<ModuleOp> createTuned(FuncOp source, const TuneOptions &options);
 

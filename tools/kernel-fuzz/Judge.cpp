@@ -53,7 +53,6 @@ static std::optional<Fault> checkTrials(Hearing &hearing, const Sample &sample,
                                         ArrayRef<Trial> trials) {
   uint64_t turn = ::kernel::runtime::getRandomBits(sample.seed, 0) >> 32;
   for (const Trial &trial : trials) {
-
     bool isDue =
         turn++ % trial.period == 0 ||
         (trial.reshapes && sample.language == kernelfuzz::Language::Textbook);

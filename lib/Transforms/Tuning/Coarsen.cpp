@@ -96,13 +96,9 @@ StringRef CoarsenPass::findObstacle(FuncOp source, Grain grain) {
 
 static bool poolsItsResult(FuncOp source,
                            const WorkgroupDependence &dependence) {
-  return source
-      .walk([&](AtomicOp atomic) {
-        return dependence.getPooling(atomic.getOperation())
-                   ? WalkResult::interrupt()
-                   : WalkResult::advance();
-      })
-      .wasInterrupted();
+  return holdsOp<AtomicOp>(source, [&](AtomicOp atomic) {
+    return dependence.getPooling(atomic.getOperation()).has_value();
+  });
 }
 
 /// Whether all workgroups pass the same tiles through shared memory, in a loop.

@@ -126,12 +126,9 @@ bool BranchFinder::mayRunAnyway(Operation *op) {
 }
 
 static bool onlyReads(Operation *op) {
-  WalkResult result = op->walk([](Operation *inner) {
-    return isa<LoadOp, scf::IfOp>(inner) || isMemoryEffectFree(inner)
-               ? WalkResult::advance()
-               : WalkResult::interrupt();
+  return !holdsOp<Operation *>(op, [](Operation *inner) {
+    return !isa<LoadOp, scf::IfOp>(inner) && !isMemoryEffectFree(inner);
   });
-  return !result.wasInterrupted();
 }
 
 /// The load of the place of `store` that `branch` follows with no effect
@@ -228,9 +225,9 @@ static void nest(scf::IfOp second) {
   second.getConditionMutable().assign(first.thenYield().getOperand(0));
 }
 
-static SmallVector<scf::IfOp> findBranches(FuncOp kernel) {
+static SmallVector<scf::IfOp> findBranches(FuncOp kernel,
+                                           const DenseSet<Value> &plain) {
   IndexTerms terms(kernel);
-  DenseSet<Value> plain = findPlainMemories(kernel);
   SmallVector<scf::IfOp> found;
   for (ArrayRef<Operation *> phase : splitIntoPhases(kernel)) {
     BranchFinder finder(phase, plain, terms);
@@ -250,11 +247,12 @@ struct CompleteStoresPass
 
   void runOnOperation() override {
     FuncOp kernel = getOperation();
-    if (!isTunable(kernel) || findPlainMemories(kernel).empty())
+    DenseSet<Value> plain = findPlainMemories(kernel);
+    if (plain.empty() || !isTunable(kernel))
       return markAllAnalysesPreserved();
     for (scf::IfOp branch : llvm::to_vector(kernel.getOps<scf::IfOp>()))
       nest(branch);
-    SmallVector<scf::IfOp> branches = findBranches(kernel);
+    SmallVector<scf::IfOp> branches = findBranches(kernel, plain);
     for (scf::IfOp outermost : branches)
       outermost->walk(complete);
     if (!branches.empty())

@@ -113,15 +113,12 @@ static bool subtracts(IndexTerms &terms, TermRef term) {
 /// Whether a loop in `branch` ends at a difference, such as `n - 1`, that may
 /// wrap where the branch is not taken.
 bool ContractionFinder::mayRunAway(scf::IfOp branch) {
-  WalkResult result = branch.walk([&](scf::ForOp loop) {
+  return holdsOp<scf::ForOp>(branch, [&](scf::ForOp loop) {
     if (!loop.getUnsignedCmp() || !countsPlainly(loop))
-      return WalkResult::advance();
+      return false;
     TermRef limit = terms.get(loop.getUpperBound());
-    return limit->getMax() > UINT16_MAX && subtracts(terms, limit)
-               ? WalkResult::interrupt()
-               : WalkResult::advance();
+    return limit->getMax() > UINT16_MAX && subtracts(terms, limit);
   });
-  return result.wasInterrupted();
 }
 
 /// A branch around the loop must go, and so must one within it that mixes rows

@@ -20,6 +20,7 @@
 #include "kernel/Dialect/Kernel/IR/Subgroups.h"
 #include "kernel/Dialect/Kernel/IR/Touches.h"
 #include "kernel/Dialect/Kernel/IR/WideOps.h"
+#include "kernel/Dialect/Kernel/Utils/CodeSize.h"
 
 using namespace mlir;
 using namespace mlir::kernel;
@@ -60,11 +61,9 @@ static Dealings findExchanges(FuncOp source) {
 }
 
 static bool touchesBuffer(Operation *op) {
-  WalkResult result = op->walk([](AccessOpInterface access) {
-    return access.getSpace() == Space::Storage ? WalkResult::interrupt()
-                                               : WalkResult::advance();
+  return holdsOp<AccessOpInterface>(op, [](AccessOpInterface access) {
+    return access.getSpace() == Space::Storage;
   });
-  return result.wasInterrupted();
 }
 
 /// Only what follows from ids and uniforms can be worked out again by whoever

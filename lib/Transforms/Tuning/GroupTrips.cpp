@@ -36,13 +36,10 @@ constexpr uint64_t maxLoopOps = 48;
 constexpr uint32_t group = maxRunWords;
 
 static bool readsBuffer(scf::ForOp loop) {
-  WalkResult result = loop.walk([](LoadOp load) {
+  return holdsOp<LoadOp>(loop, [](LoadOp load) {
     RefType root = load.getRoot().getType();
-    return root.getSpace() == Space::Storage && root.getReadOnly()
-               ? WalkResult::interrupt()
-               : WalkResult::advance();
+    return root.getSpace() == Space::Storage && root.getReadOnly();
   });
-  return result.wasInterrupted();
 }
 
 static bool isSmallAndPlain(scf::ForOp loop) {

@@ -4,6 +4,7 @@
 #include "kernel/Analysis/Hazards/HandOvers.h"
 #include "kernel/Dialect/Kernel/IR/Agreement.h"
 #include "kernel/Dialect/Kernel/IR/DataLayout.h"
+#include "kernel/Dialect/Kernel/Utils/CodeSize.h"
 #include "kernel/Dialect/Kernel/Utils/Ids.h"
 #include "kernel/Explain/Remarks.h"
 
@@ -11,11 +12,10 @@ using namespace mlir;
 using namespace mlir::kernel;
 
 static bool mayWaitForOthers(FuncOp kernel) {
-  WalkResult result = kernel.walk([](AtomicOp atomic) {
-    bool spins = !atomic.use_empty() && atomic->getParentOfType<scf::WhileOp>();
-    return spins ? WalkResult::interrupt() : WalkResult::advance();
-  });
-  return result.wasInterrupted() || mayHandOver(kernel);
+  auto spins = [](AtomicOp atomic) {
+    return !atomic.use_empty() && atomic->getParentOfType<scf::WhileOp>();
+  };
+  return holdsOp<AtomicOp>(kernel, spins) || mayHandOver(kernel);
 }
 
 StringRef kernel::findObstacleToReshaping(FuncOp kernel) {

@@ -12,6 +12,7 @@
 
 #include "Speculation.h"
 #include "kernel/Dialect/Kernel/Utils/Branches.h"
+#include "kernel/Dialect/Kernel/Utils/CodeSize.h"
 
 using namespace mlir;
 using namespace mlir::kernel;
@@ -46,15 +47,14 @@ void kernel::recheckLoads(Operation *op) {
 }
 
 static bool maySpeculate(Operation &op, Speculated what) {
-  WalkResult result = op.walk([&](Operation *inner) {
+  auto stays = [&](Operation *inner) {
+    if (isa<LoopLikeOpInterface>(inner))
+      return what < Speculated::Loops || !isa<scf::ForOp>(inner);
     auto access = dyn_cast<AccessOpInterface>(inner);
-    bool stays = isa<LoopLikeOpInterface>(inner)
-                     ? what < Speculated::Loops || !isa<scf::ForOp>(inner)
-                     : what < Speculated::Reads && access &&
-                           access.getSpace() != Space::Uniform;
-    return stays ? WalkResult::interrupt() : WalkResult::advance();
-  });
-  return isMemoryEffectFree(&op) && !result.wasInterrupted();
+    return what < Speculated::Reads && access &&
+           access.getSpace() != Space::Uniform;
+  };
+  return isMemoryEffectFree(&op) && !holdsOp<Operation *>(&op, stays);
 }
 
 void kernel::speculate(scf::IfOp branch, Speculated what) {

@@ -258,8 +258,9 @@ Status Launcher::load(std::string_view bundle) {
 
 Status Launcher::run(std::string_view bundle, KernelDevice givenDevice) {
   KERNEL_TRY(open(givenDevice));
-  // The uploads are no part of the first launch.
-  KERNEL_TRY(kernelDeviceWait(device));
+  // The uploads are no part of the first launch's time.
+  if (options.benchmark)
+    KERNEL_TRY(kernelDeviceWait(device));
   Clock::time_point start = Clock::now();
   KERNEL_TRY(load(bundle));
   KERNEL_TRY(launch(options.showsOutput));

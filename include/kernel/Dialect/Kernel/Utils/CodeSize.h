@@ -14,11 +14,18 @@ inline uint64_t countOps(Operation *op) {
   return count;
 }
 
-/// Whether `op` is an `OpType`, or has one within it.
+/// Whether `op` is an `OpType` that passes `test`, or has one within it.
+template <typename OpType, typename Test>
+bool holdsOp(Operation *op, Test test) {
+  WalkResult result = op->walk([&](OpType each) {
+    return test(each) ? WalkResult::interrupt() : WalkResult::advance();
+  });
+  return result.wasInterrupted();
+}
+
 template <typename OpType>
 bool holdsOp(Operation *op) {
-  return op->walk([](OpType) { return WalkResult::interrupt(); })
-      .wasInterrupted();
+  return holdsOp<OpType>(op, [](OpType) { return true; });
 }
 
 } // namespace mlir::kernel
