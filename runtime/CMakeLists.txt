@@ -12,11 +12,13 @@ add_library(KernelRuntime STATIC
   host/Buffers.cpp
   host/Objects.cpp
   host/Session.cpp
+  lib/Core/Arguments.cpp
   lib/Core/Launch.cpp
   lib/Core/Output.cpp
   lib/Core/Profile.cpp
   lib/Core/Programs.cpp
   lib/Core/Resources.cpp
+  lib/Core/Variants.cpp
   lib/Launcher/Argument.cpp
   lib/Launcher/Containers.cpp
   lib/Launcher/Files.cpp

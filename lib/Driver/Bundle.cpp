@@ -136,6 +136,28 @@ mlir::kernel::compileToStage(ArrayRef<FuncOp> kernels, DeviceStage stage,
   return module;
 }
 
+OwningOpRef<ModuleOp> mlir::kernel::runPassesOnCopy(ArrayRef<FuncOp> kernels,
+                                                    StringRef pipeline) {
+  OwningOpRef<ModuleOp> module = isolate(kernels);
+  // As `--kernel-check` leaves them, and so as a pass expects them.
+  auto build = [&](OpPassManager &manager) {
+    manager.addNestedPass<FuncOp>(createAllowOverlapPass());
+    return addPassesFromText(pipeline, manager);
+  };
+  return succeeded(runPipeline(*module, build)) ? std::move(module) : nullptr;
+}
+
+std::string mlir::kernel::printIR(ModuleOp module,
+                                  const CompileOptions &options) {
+  std::string text;
+  llvm::raw_string_ostream stream(text);
+  OpPrintingFlags flags;
+  if (options.keepDebugInfo)
+    flags.enableDebugInfo();
+  module->print(stream, flags);
+  return text;
+}
+
 FailureOr<SPIRVModule>
 mlir::kernel::compileSPIRV(ArrayRef<FuncOp> kernels,
                            const CompileOptions &options) {
@@ -201,6 +223,14 @@ private:
 };
 } // namespace
 
+static void attachSource(ModuleOp code, const llvm::MemoryBuffer &source) {
+  Builder builder(code);
+  code->setLoc(builder.getFusedLoc(
+      {FileLineColLoc::get(builder.getStringAttr(source.getBufferIdentifier()),
+                           1, 1)},
+      builder.getStringAttr(source.getBuffer())));
+}
+
 /// Uses `code` up. Its attributes say what the variant assumes.
 LogicalResult BundleBuilder::addVariant(StringRef name, ModuleOp code) {
   if (failed(shapeWorkgroups(code, options.interpret)))
@@ -208,6 +238,8 @@ LogicalResult BundleBuilder::addVariant(StringRef name, ModuleOp code) {
   VariantLayout variant(name, getKernel(code));
   variant.module = modules.size();
   if (options.interpret) {
+    if (options.quotedSource)
+      attachSource(code, *options.quotedSource);
     llvm::raw_string_ostream text(modules.emplace_back());
     code.print(text, OpPrintingFlags().enableDebugInfo().assumeVerified());
   } else {

@@ -6,13 +6,16 @@ add_kernel_library(KernelDriver
   Diagnostics.cpp
   Explanation.cpp
   Files.cpp
+  Flags.cpp
   Host.cpp
+  Judge.cpp
   Languages.cpp
   Native.cpp
   Outputs.cpp
   Pipelines.cpp
   Recording.cpp
   Registration.cpp
+  Request.cpp
   Tuner.cpp
   Tunings.cpp
   Variants.cpp
@@ -20,4 +23,4 @@ add_kernel_library(KernelDriver
   KernelBarriers KernelChecks KernelLegalize KernelPrepare KernelTuning
   KernelClsl KernelMiri KernelSPIRVReader
   KernelFromGPU KernelGPUToSPIRV KernelHostToLLVM KernelTargetSPIRV KernelToGPU
-  KernelRuntime)
+  KernelInterpreter KernelRuntime)

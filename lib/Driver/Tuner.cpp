@@ -6,6 +6,7 @@
 #include "kernel/Analysis/Symbolic/Trace.h"
 #include "kernel/Driver/Bundle.h"
 #include "llvm/ADT/StringSet.h"
+#include "llvm/Support/FileSystem.h"
 #include "llvm/Support/FormatVariadic.h"
 
 using namespace mlir;
@@ -219,4 +220,15 @@ Status mlir::kernel::searchTunings(FuncOp kernel, const CompileOptions &options,
                                    raw_ostream &progress,
                                    std::optional<TunerResult> &result) {
   return Tuner(kernel, options, tuner, progress).run(result);
+}
+
+Status mlir::kernel::checkTuningFile(StringRef path) {
+  llvm::SmallString<128> probe;
+  if (std::error_code error =
+          llvm::sys::fs::createUniqueFile(path + ".%%%%%%", probe))
+    return runtime::usageError("cannot write '", path.str(),
+                               "': ", error.message(),
+                               "; name another file with --tuning");
+  llvm::sys::fs::remove(probe);
+  return {};
 }

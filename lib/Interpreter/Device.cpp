@@ -1,10 +1,10 @@
 //===- Device.cpp - The interpreter as a device of the runtime ------------===//
 
+#include "kernel/Interpreter/Device.h"
 #include "Launch.h"
 #include "kernel/Dialect/Kernel/IR/Foreign.h"
 #include "mlir/Parser/Parser.h"
 
-#include <chrono>
 #include <cstring>
 
 using namespace mlir;
@@ -25,105 +25,19 @@ struct LoadedKernel final : runtime::Pipeline {
   Reporter reporter;
 };
 
-/// Does all its work at once, so there is never anything to wait for.
-class Interpreter final : public runtime::Device {
-public:
-  Interpreter(MLIRContext *context, const InterpreterOptions &options,
-              InterpreterFindings &findings);
-
-  const KernelDeviceProperties &getProperties() const override {
-    return properties;
-  }
-
-  Status createBuffer(uint64_t size,
-                      std::unique_ptr<runtime::Buffer> &buffer) override {
-    auto created = std::make_unique<HostBuffer>();
-    KERNEL_TRY(allocate(size, created->bytes));
-    buffer = std::move(created);
-    return {};
-  }
-  Status zero(runtime::Buffer &buffer) override {
-    return allocate(buffer.size, static_cast<HostBuffer &>(buffer).bytes);
-  }
-  Status write(runtime::Buffer &buffer, uint64_t offset, uint64_t size,
-               const void *data) override {
-    std::memcpy(getBytes(buffer) + offset, data, size);
-    return {};
-  }
-  Status read(runtime::Buffer &buffer, uint64_t offset, uint64_t size,
-              void *data) override {
-    std::memcpy(data, getBytes(buffer) + offset, size);
-    return {};
-  }
-  Status copy(runtime::Buffer &source, uint64_t sourceOffset,
-              runtime::Buffer &target, uint64_t targetOffset,
-              uint64_t size) override {
-    return write(target, targetOffset, size, getBytes(source) + sourceOffset);
-  }
-
-  Status createImage(KernelImageFormat format, uint32_t width, uint32_t height,
-                     std::unique_ptr<runtime::Image> &image) override {
-    auto created = std::make_unique<HostImage>();
-    KERNEL_TRY(
-        allocate(uint64_t{width} * height * runtime::getInfo(format).texelBytes,
-                 created->texels));
-    image = std::move(created);
-    return {};
-  }
-  Status write(runtime::Image &image, const void *texels) override {
-    std::memcpy(static_cast<HostImage &>(image).texels.data(), texels,
-                image.getByteSize());
-    return {};
-  }
-  Status read(runtime::Image &image, void *texels) override {
-    std::memcpy(texels, static_cast<HostImage &>(image).texels.data(),
-                image.getByteSize());
-    return {};
-  }
-
-  Status createPipeline(const runtime::KernelLayout &layout,
-                        const runtime::Variant &variant,
-                        const std::string &code,
-                        std::unique_ptr<runtime::Pipeline> &pipeline) override;
-  Status dispatch(runtime::Pipeline &pipeline,
-                  const runtime::Dispatch &dispatch) override {
-    auto &loaded = static_cast<LoadedKernel &>(pipeline);
-    return Launch(loaded.program, options, loaded.reporter, findings)
-        .run(dispatch);
-  }
-
-  Status wait() override { return {}; }
-  Status startTimer() override {
-    timerStart = std::chrono::steady_clock::now();
-    return {};
-  }
-  Status stopTimer(double &milliseconds) override {
-    milliseconds = std::chrono::duration<double, std::milli>(
-                       std::chrono::steady_clock::now() - timerStart)
-                       .count();
-    return {};
-  }
-
-private:
-  static char *getBytes(runtime::Buffer &buffer) {
-    return static_cast<HostBuffer &>(buffer).bytes.data();
-  }
-  static Status allocate(uint64_t size, Pages<char> &pages) {
-    Pages<char> fresh(size);
-    if (!fresh)
-      return runtime::runError("the host has no room for ", size, " bytes");
-    pages = std::move(fresh);
-    return {};
-  }
-
-  MLIRContext *context;
-  InterpreterOptions options;
-  InterpreterFindings &findings;
-  KernelDeviceProperties properties = {};
-  std::chrono::steady_clock::time_point timerStart;
-};
-
 } // namespace
+
+static char *getBytes(runtime::Buffer &buffer) {
+  return static_cast<HostBuffer &>(buffer).bytes.data();
+}
+
+static Status allocate(uint64_t size, Pages<char> &pages) {
+  Pages<char> fresh(size);
+  if (!fresh)
+    return runtime::runError("the host has no room for ", size, " bytes");
+  pages = std::move(fresh);
+  return {};
+}
 
 Interpreter::Interpreter(MLIRContext *context,
                          const InterpreterOptions &options,
@@ -143,6 +57,58 @@ Interpreter::Interpreter(MLIRContext *context,
   properties.maxImageSide = 1 << 15;
   properties.maxBufferBytes = UINT32_MAX;
   properties.memoryBytes = uint64_t{1} << 36;
+}
+
+Status Interpreter::createBuffer(uint64_t size,
+                                 std::unique_ptr<Buffer> &buffer) {
+  auto created = std::make_unique<HostBuffer>();
+  KERNEL_TRY(allocate(size, created->bytes));
+  buffer = std::move(created);
+  return {};
+}
+
+Status Interpreter::zero(Buffer &buffer) {
+  return allocate(buffer.size, static_cast<HostBuffer &>(buffer).bytes);
+}
+
+Status Interpreter::write(Buffer &buffer, uint64_t offset, uint64_t size,
+                          const void *data) {
+  std::memcpy(getBytes(buffer) + offset, data, size);
+  return {};
+}
+
+Status Interpreter::read(Buffer &buffer, uint64_t offset, uint64_t size,
+                         void *data) {
+  std::memcpy(data, getBytes(buffer) + offset, size);
+  return {};
+}
+
+Status Interpreter::copy(Buffer &source, uint64_t sourceOffset, Buffer &target,
+                         uint64_t targetOffset, uint64_t size) {
+  return write(target, targetOffset, size, getBytes(source) + sourceOffset);
+}
+
+Status Interpreter::createImage(KernelImageFormat format, uint32_t width,
+                                uint32_t height,
+                                std::unique_ptr<Image> &image) {
+  auto created = std::make_unique<HostImage>();
+  KERNEL_TRY(
+      allocate(uint64_t{width} * height * runtime::getInfo(format).texelBytes,
+               created->texels));
+  image = std::move(created);
+  return {};
+}
+
+Status Interpreter::write(Image &image, const void *texels) {
+  std::memcpy(static_cast<HostImage &>(image).texels.data(), texels,
+              image.getByteSize());
+  return {};
+}
+
+Status Interpreter::read(Image &image, void *texels) {
+  std::memcpy(texels, static_cast<HostImage &>(image).texels.data(),
+              image.getByteSize());
+  return {};
 }
 
 Status Interpreter::createPipeline(
@@ -165,6 +131,29 @@ Status Interpreter::createPipeline(
       memory.startsUndefined = false;
   pipeline = std::make_unique<LoadedKernel>(std::move(module),
                                             std::move(*program), findings);
+  return {};
+}
+
+Status Interpreter::dispatch(runtime::Pipeline &pipeline,
+                             const runtime::Dispatch &dispatch) {
+  auto &loaded = static_cast<LoadedKernel &>(pipeline);
+  return Launch(loaded.program, options, loaded.reporter, findings)
+      .run(dispatch);
+}
+
+ModuleOp Interpreter::getModule(runtime::Pipeline &pipeline) {
+  return *static_cast<LoadedKernel &>(pipeline).module;
+}
+
+Status Interpreter::startTimer() {
+  timerStart = std::chrono::steady_clock::now();
+  return {};
+}
+
+Status Interpreter::stopTimer(double &milliseconds) {
+  milliseconds = std::chrono::duration<double, std::milli>(
+                     std::chrono::steady_clock::now() - timerStart)
+                     .count();
   return {};
 }
 

@@ -104,7 +104,13 @@ void Workgroup::touch(const Invocation &invocation, uint32_t access,
                       const char *address, bool changes) {
   const Access &site = program.accesses[access];
   const BoundMemory &binding = bindings[site.memory];
-  if (binding.shadow)
+  // Another parameter may see a scalar as several narrower ones.
+  if (LLVM_UNLIKELY(binding.firstCell))
+    for (unsigned byte = 0; byte < site.bytes; byte += 1U << binding.cellShift)
+      binding.shadow->touch((address + byte - binding.firstCell) >>
+                                binding.cellShift,
+                            access, changes, ordering, invocation.local);
+  else if (binding.shadow)
     binding.shadow->touch((address - binding.data) >>
                               program.memories[site.memory].scalarShift,
                           access, changes, ordering, invocation.local);

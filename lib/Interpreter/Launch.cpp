@@ -31,6 +31,61 @@ LogicalResult Launch::addShadow(const Memory &memory, uint64_t cellCount,
   return binding.shadow->allocate(cellCount);
 }
 
+static uint64_t countCells(const Memory &memory, const BoundMemory &binding) {
+  return memory.space == Space::Image
+             ? uint64_t{binding.lengths[0]} * binding.lengths[1]
+             : binding.size >> memory.scalarShift;
+}
+
+/// `overlapping` are parameters by rising address, which cover all up to `end`.
+LogicalResult Launch::addJointShadow(ArrayRef<uint32_t> overlapping,
+                                     const char *end) {
+  Memory joint = program.memories[overlapping.front()];
+  for (uint32_t index : overlapping) {
+    const Memory &memory = program.memories[index];
+    joint.scalarShift = std::min(joint.scalarShift, memory.scalarShift);
+    joint.hasNarrowAtomics |= memory.hasNarrowAtomics;
+    for (auto [isUsed, isUsedHere] :
+         llvm::zip_equal(joint.isUsed, memory.isUsed))
+      isUsed |= isUsedHere;
+  }
+  BoundMemory span = bindings[overlapping.front()];
+  span.size = end - span.data;
+  if (failed(addShadow(joint, countCells(joint, span), span)))
+    return failure();
+  for (uint32_t index : overlapping) {
+    BoundMemory &binding = bindings[index];
+    binding.shadow = span.shadow;
+    if (!span.shadow || overlapping.size() == 1)
+      continue;
+    binding.firstCell = span.data;
+    binding.cellShift = joint.scalarShift;
+    span.shadow->setStart(index, binding.data - span.data);
+  }
+  return success();
+}
+
+LogicalResult Launch::addShadowsOfParameters() {
+  auto order = llvm::filter_to_vector(
+      llvm::seq<uint32_t>(bindings.size()),
+      [&](uint32_t index) { return bindings[index].size != 0; });
+  llvm::sort(order, [&](uint32_t left, uint32_t right) {
+    return std::pair(bindings[left].data, left) <
+           std::pair(bindings[right].data, right);
+  });
+  for (ArrayRef<uint32_t> rest = order; !rest.empty();) {
+    const char *end = bindings[rest[0]].data + bindings[rest[0]].size;
+    size_t count = 1;
+    for (; count < rest.size() && bindings[rest[count]].data < end; ++count)
+      end = std::max<const char *>(end, bindings[rest[count]].data +
+                                            bindings[rest[count]].size);
+    if (failed(addJointShadow(rest.take_front(count), end)))
+      return failure();
+    rest = rest.drop_front(count);
+  }
+  return success();
+}
+
 Status Launch::bind(const runtime::Dispatch &dispatch) {
   if (auto *buffer = static_cast<HostBuffer *>(dispatch.output))
     output = {reinterpret_cast<uint32_t *>(buffer->bytes.data()),
@@ -42,7 +97,6 @@ Status Launch::bind(const runtime::Dispatch &dispatch) {
            .take_front(FuncOp(program.kernel).getNumArguments())) {
     const KernelArgument &argument = dispatch.arguments[memory.argument];
     BoundMemory &binding = bindings.emplace_back();
-    uint64_t cellCount = 0;
     if (memory.space == Space::Uniform) {
       // No instruction writes a uniform.
       binding.data =
@@ -51,11 +105,12 @@ Status Launch::bind(const runtime::Dispatch &dispatch) {
       auto &image = static_cast<HostImage &>(*argument.image);
       binding = {
           image.texels.data(), {image.width, image.height}, image.format};
-      cellCount = uint64_t{image.width} * image.height;
+      binding.size = image.getByteSize();
     } else {
-      auto &buffer = static_cast<HostBuffer &>(*argument.buffer);
-      binding.data = buffer.bytes.data();
-      cellCount = buffer.size >> memory.scalarShift;
+      runtime::Buffer &buffer = *argument.buffer;
+      binding.data = static_cast<HostBuffer &>(buffer.getWhole()).bytes.data() +
+                     buffer.start;
+      binding.size = buffer.size;
       if (getOpenArray(memory.getType()))
         binding.lengths[0] =
             OpenLayout(memory.getType()).getLength(buffer.size);
@@ -66,10 +121,8 @@ Status Launch::bind(const runtime::Dispatch &dispatch) {
         return runtime::usageError("the buffer is too short for its view '",
                                    getMemoryName(memory.root).str(), "'");
     }
-    if (failed(addShadow(memory, cellCount, binding)))
-      return outOfMemory();
   }
-  return {};
+  return failed(addShadowsOfParameters()) ? outOfMemory() : Status();
 }
 
 void Launch::shuffle(MutableArrayRef<uint32_t> order) {

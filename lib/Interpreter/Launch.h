@@ -29,6 +29,12 @@ struct BoundMemory {
   KernelImageFormat format = KERNEL_IMAGE_RGBA32F;
   /// Null if nothing can race on it.
   Shadow *shadow = nullptr;
+  /// Null unless the shadow serves other parameters too. Then it is where the
+  /// first cell lies, and a cell has two to the power of `cellShift` bytes.
+  const char *firstCell = nullptr;
+  unsigned cellShift = 0;
+  /// Of a buffer or an image.
+  uint64_t size = 0;
 };
 
 /// What the workgroups of a launch have in common.
@@ -62,6 +68,8 @@ public:
 
 private:
   Status bind(const ::kernel::runtime::Dispatch &dispatch);
+  LogicalResult addShadowsOfParameters();
+  LogicalResult addJointShadow(ArrayRef<uint32_t> overlapping, const char *end);
   uint32_t takeWorkgroup();
   Status schedule();
 

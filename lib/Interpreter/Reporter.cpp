@@ -11,21 +11,32 @@ using namespace mlir::kernel;
 using namespace mlir::kernel::interpreter;
 using llvm::formatv;
 
+std::vector<::kernel::runtime::Counter>
+InterpreterFindings::getCounters() const {
+  constexpr unsigned shared = llvm::to_underlying(Space::Shared),
+                     storage = llvm::to_underlying(Space::Storage),
+                     image = llvm::to_underlying(Space::Image);
+  return {{"workgroup-barriers", workgroupBarriers},
+          {"subgroup-barriers", subgroupBarriers},
+          {"fences", fences},
+          {"shared-loads", loads[shared]},
+          {"shared-stores", stores[shared]},
+          {"shared-atomics", atomics[shared]},
+          {"storage-loads", loads[storage]},
+          {"storage-stores", stores[storage]},
+          {"storage-atomics", atomics[storage]},
+          {"image-loads", loads[image]},
+          {"image-stores", stores[image]},
+          {"bank-conflicts", bankConflicts},
+          {"out-of-range", outOfRange},
+          {"launches", launches},
+          {"workgroups", workgroups},
+          {"operations", operations}};
+}
+
 void InterpreterFindings::printCounters(raw_ostream &stream) const {
-  stream << "workgroup-barriers: " << workgroupBarriers
-         << "\nsubgroup-barriers: " << subgroupBarriers
-         << "\nfences: " << fences << '\n';
-  for (Space space : {Space::Shared, Space::Storage, Space::Image}) {
-    unsigned index = llvm::to_underlying(space);
-    stream << formatv("{0}-loads: {1}\n{0}-stores: {2}\n",
-                      stringifySpace(space), loads[index], stores[index]);
-    if (space != Space::Image)
-      stream << stringifySpace(space) << "-atomics: " << atomics[index] << '\n';
-  }
-  stream << "bank-conflicts: " << bankConflicts
-         << "\nout-of-range: " << outOfRange << "\nlaunches: " << launches
-         << "\nworkgroups: " << workgroups << "\noperations: " << operations
-         << '\n';
+  for (auto [name, count] : getCounters())
+    stream << name << ": " << count << '\n';
 }
 
 void Reporter::beginLaunch(const Grid &launchGrid) {

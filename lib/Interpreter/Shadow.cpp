@@ -48,10 +48,11 @@ LogicalResult Shadow::allocate(uint64_t cellCount) {
 }
 
 void Shadow::report(Event first, Event second, uint64_t cell) {
+  uint64_t start = starts.lookup(program.accesses[first.access].memory);
   reporter.reportRace(
       first, second,
       width ? Element{cell % width, static_cast<uint32_t>(cell / width)}
-            : Element{cell << memory.scalarShift});
+            : Element{(cell << memory.scalarShift) - start});
 }
 
 void Shadow::conflict(const Event &earlier, const Current &current,

@@ -24,11 +24,15 @@ public:
   /// Whether two of the kernel's accesses to `memory` could conflict.
   static bool isNeeded(const Memory &memory);
 
-  /// `width` is that of an image.
+  /// `width` is that of an image. One shadow serves all the parameters that
+  /// overlap, and `memory` then sums up their accesses.
   Shadow(const Program &program, const Memory &memory, const Grid &grid,
          Reporter &reporter, uint32_t width = 0);
   /// Fails if the host has no room.
   LogicalResult allocate(uint64_t cellCount);
+  /// Says that the memory at `index` of the program starts `bytes` after the
+  /// first cell.
+  void setStart(uint32_t index, uint64_t bytes) { starts[index] = bytes; }
 
   /// Notes that `local` makes `access` to `cell`. For a store, `changes` tells
   /// whether the bits become different.
@@ -64,7 +68,8 @@ private:
   void report(Event first, Event second, uint64_t cell);
 
   const Program &program;
-  const Memory &memory;
+  Memory memory;
+  llvm::SmallDenseMap<uint32_t, uint64_t> starts;
   const Grid &grid;
   Reporter &reporter;
   uint32_t width;

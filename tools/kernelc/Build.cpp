@@ -23,13 +23,7 @@ static FailureOr<std::string> emitDeviceCode(const CommandLine &line,
   auto module = compileToStage(kernels, stage, line.compile);
   if (!module)
     return mlir::failure();
-  std::string text;
-  llvm::raw_string_ostream stream(text);
-  mlir::OpPrintingFlags flags;
-  if (line.compile.keepDebugInfo)
-    flags.enableDebugInfo();
-  module->print(stream, flags);
-  return text;
+  return printIR(*module, line.compile);
 }
 
 int kernelc::build(const CommandLine &line, Compilation &compilation) {

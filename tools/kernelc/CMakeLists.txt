@@ -12,5 +12,5 @@ add_kernel_tool(kernelc
   Survey.cpp
   Tune.cpp
   kernelc.cpp
-  LINK SPIRV-Tools-static KernelDriver KernelInterpreter)
+  LINK SPIRV-Tools-static KernelDriver)
 add_dependencies(kernelc KernelRecordLayer)

@@ -1,4 +1,4 @@
-//===- Files.cpp - Read the source and write results ----------------------===//
+//===- Files.cpp - Write results, and find our files ----------------------===//
 
 #include "kernel/Driver/Files.h"
 #include "Verbs.h"
@@ -9,26 +9,6 @@
 
 using namespace kernelc;
 using kernel::runtime::runError;
-
-constexpr uint64_t maxSourceBytes = 64 << 20;
-
-Status kernelc::readSource(StringRef path,
-                           std::unique_ptr<llvm::MemoryBuffer> &text) {
-  llvm::sys::fs::file_status status;
-  if (!llvm::sys::fs::status(path, status) &&
-      (status.getSize() > maxSourceBytes ||
-       status.type() == llvm::sys::fs::file_type::character_file))
-    return usageError("cannot read '", path.str(),
-                      "': a source is a file of "
-                      "at most ",
-                      maxSourceBytes >> 20, " MiB");
-  auto file = llvm::MemoryBuffer::getFile(path);
-  if (!file)
-    return usageError("cannot read '", path.str(),
-                      "': ", file.getError().message());
-  text = std::move(*file);
-  return {};
-}
 
 Status kernelc::writeOutput(StringRef path, StringRef bytes,
                             bool isExecutable) {

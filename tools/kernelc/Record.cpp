@@ -15,28 +15,6 @@ using namespace kernelc;
 using kernel::runtime::runError;
 namespace fs = llvm::sys::fs;
 
-Status kernelc::readRecording(CommandLine &line) {
-  llvm::SmallString<256> path(line.file);
-  llvm::sys::path::replace_extension(path, "pipeline.json");
-  if (!StringRef(line.file).ends_with_insensitive(".spv") || !fs::exists(path))
-    return {};
-  std::unique_ptr<llvm::MemoryBuffer> text;
-  KERNEL_TRY(readSource(path, text));
-  llvm::Expected<mlir::kernel::Recording> recording =
-      mlir::kernel::Recording::parse(text->getBuffer());
-  if (!recording)
-    return usageError("cannot read '", path.c_str(),
-                      "': ", llvm::toString(recording.takeError()));
-  line.compile.import.recordedSpecializations = recording->specializations;
-  if (line.launch.kernel.empty())
-    line.launch.kernel = recording->entryPoint;
-  if (!line.subgroupSize && recording->subgroupSize)
-    line.subgroupSize = line.interpreter.subgroupSize =
-        *recording->subgroupSize;
-  line.recording = std::move(*recording);
-  return {};
-}
-
 static void prependToList(const char *variable, StringRef item) {
   const char *others = std::getenv(variable);
   setenv(variable,

@@ -39,7 +39,7 @@ int kernelc::run(const CommandLine &line, Compilation &compilation) {
   int status = runOn(line, compilation, device);
   kernelProfilePrint(device);
   kernelDeviceDestroy(device);
-  if (line.stats)
+  if (line.showsCounters())
     findings.printCounters(llvm::errs());
   return status;
 }

@@ -2,7 +2,6 @@
 
 #include "Verbs.h"
 #include "kernel/Driver/Tuner.h"
-#include "llvm/Support/FileSystem.h"
 #include "llvm/Support/FormatVariadic.h"
 
 using namespace kernelc;
@@ -18,17 +17,6 @@ static Status selectKernel(const CommandLine &line, Compilation &compilation,
                           ? "no kernel to tune"
                           : "several kernels; name one with --kernel");
   kernel = kernels[0];
-  return {};
-}
-
-/// Before the search, so that its time is not lost.
-static Status checkWritable(StringRef path) {
-  llvm::SmallString<128> probe;
-  if (std::error_code error =
-          llvm::sys::fs::createUniqueFile(path + ".%%%%%%", probe))
-    return usageError("cannot write '", path.str(), "': ", error.message(),
-                      "; name another file with --tuning");
-  llvm::sys::fs::remove(probe);
   return {};
 }
 
@@ -50,7 +38,7 @@ int kernelc::tune(const CommandLine &line, Compilation &compilation) {
   std::optional<TunerResult> result;
   auto search = [&]() -> Status {
     KERNEL_TRY(selectKernel(line, compilation, kernel));
-    KERNEL_TRY(checkWritable(options.tuningFile));
+    KERNEL_TRY(checkTuningFile(options.tuningFile));
     hintAtLaunch(line, compilation);
     KERNEL_TRY(searchTunings(
         kernel, options, {line.launch, std::chrono::seconds(line.timeLimit)},

@@ -5,12 +5,13 @@
 
 #include "CommandLine.h"
 #include "kernel/Driver/Compilation.h"
-#include "kernel/Explain/Verdicts.h"
+#include "kernel/Driver/Judge.h"
 
 namespace kernelc {
 
 using mlir::kernel::Compilation;
 using mlir::kernel::FuncOp;
+using mlir::kernel::readSource;
 
 /// The exit status of a program that was refused.
 constexpr int refused = 1;
@@ -35,8 +36,6 @@ int survey(const CommandLine &line,
 int record(const CommandLine &line);
 /// A file that is installed with us, by its path below the prefix.
 Status findInstalled(StringRef relative, std::string &path);
-/// Takes in what lies beside a module, where no flag says otherwise.
-Status readRecording(CommandLine &line);
 
 /// Each takes an imported program, and gives the exit status.
 int check(const CommandLine &line, Compilation &compilation, Survey *survey);
@@ -80,11 +79,7 @@ Status applyLaunchFacts(const CommandLine &line, Compilation &compilation);
 /// The same for checked kernels, as far as it can be told without reading a
 /// file. That spares compiling variants for other launches.
 void hintAtLaunch(CommandLine line, Compilation &compilation);
-/// The verdict on a checked kernel, under the flags and the recording of
-/// `line`.
-mlir::kernel::VerdictStory judge(const CommandLine &line, FuncOp kernel);
 
-Status readSource(StringRef path, std::unique_ptr<llvm::MemoryBuffer> &text);
 /// Replaces the file `path` whole or not at all. `-` is stdout.
 Status writeOutput(StringRef path, StringRef bytes, bool isExecutable = false);
 /// Reports a failure to write stdout, as on a full disk or a closed pipe.

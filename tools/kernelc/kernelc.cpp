@@ -59,19 +59,6 @@ static Status checkOutputs(const CommandLine &line) {
   return {};
 }
 
-/// Only a preprocessor can define a name as nothing.
-static Status checkDefinitions(const CommandLine &line, StringRef language) {
-  if (llvm::is_contained({"spirv", "glsl", "hlsl"}, language))
-    return {};
-  for (const auto &[name, value] : line.compile.import.definitions)
-    if (value.empty())
-      return usageError("-D takes NAME=VALUE, not '", name, "'");
-  if (!line.compile.import.specializations.empty() && !isSurvey(line))
-    return usageError(
-        "--spec is for SPIR-V, GLSL and HLSL; -D overrides a constant");
-  return {};
-}
-
 static int compile(CommandLine line, Survey *survey) {
   const mlir::kernel::Language *language =
       mlir::kernel::findLanguage(line.file);
@@ -82,9 +69,10 @@ static int compile(CommandLine line, Survey *survey) {
     return report(usageError("the name '", line.file, "' must end in ",
                              mlir::kernel::listExtensions(),
                              ", to tell its language"));
-  if (Status status = readRecording(line); status.failed())
+  if (Status status = line.readRecording(); status.failed())
     return report(std::move(status));
-  if (Status status = checkDefinitions(line, language->name); status.failed())
+  if (Status status = line.checkDefinitions(language->name, isSurvey(line));
+      status.failed())
     return report(std::move(status));
   if (isLispProgram(line, language->name, text->getBuffer()))
     return runLisp(line);

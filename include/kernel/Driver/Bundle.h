@@ -20,6 +20,14 @@ OwningOpRef<ModuleOp> compileToStage(ArrayRef<FuncOp> kernels,
                                      DeviceStage stage,
                                      const CompileOptions &options);
 
+/// Copies `kernels` into a module of their own, and runs on it just the passes
+/// that `pipeline` names. Gives null on failure.
+OwningOpRef<ModuleOp> runPassesOnCopy(ArrayRef<FuncOp> kernels,
+                                      StringRef pipeline);
+
+/// With its locations, if `options` keep those.
+std::string printIR(ModuleOp module, const CompileOptions &options);
+
 struct SPIRVModule {
   std::string binary;
   std::string layout;

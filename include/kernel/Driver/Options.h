@@ -23,7 +23,7 @@ struct CompileOptions {
   std::string target;
   /// With no target, gives the vendors of the devices that may run the code;
   /// null if any may.
-  std::vector<uint32_t> (*findVendors)() = nullptr;
+  std::function<std::vector<uint32_t>()> findVendors = nullptr;
   /// How many workgroups to merge in x and y, whatever the cost model thinks.
   std::optional<std::array<int32_t, 2>> merge;
   /// Pipeline text that replaces the optimisations.
@@ -39,6 +39,9 @@ struct CompileOptions {
   /// What `kernelc tune` wrote, which a bundle takes in. If it is empty, a
   /// `Compilation` looks beside its source.
   std::string tuningFile = {};
+  /// If not null, each module of a bundle for the interpreter has this text as
+  /// the metadata of its location, so that messages can quote it.
+  const llvm::MemoryBuffer *quotedSource = nullptr;
 };
 
 inline bool namesTargetFile(StringRef target) {

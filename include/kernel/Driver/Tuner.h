@@ -22,6 +22,10 @@ struct TunerResult {
   double milliseconds = 0, formerMilliseconds = 0;
 };
 
+/// Fails if `path` cannot be written. Ask before a search, so that its time is
+/// not lost.
+::kernel::runtime::Status checkTuningFile(StringRef path);
+
 /// Times forms of the checked `kernel` on the launch's device, and gives the
 /// fastest whose output is the portable form's. Writes a line to `progress` for
 /// each. A failure of the compiler has been reported, and leaves `result`

@@ -9,7 +9,7 @@
 #ifndef KERNEL_INTERPRETER_INTERPRETER_H
 #define KERNEL_INTERPRETER_INTERPRETER_H
 
-#include "kernel-runtime/Runtime.h"
+#include "kernel-runtime/Device.h"
 #include "mlir/IR/Location.h"
 
 #include <array>
@@ -53,6 +53,7 @@ struct ObservedRace {
 
 /// What all the launches on one interpreter have shown.
 struct InterpreterFindings {
+  std::vector<::kernel::runtime::Counter> getCounters() const;
   /// Prints a line `NAME: N` for each counter.
   void printCounters(raw_ostream &stream) const;
 

@@ -11,6 +11,7 @@
 
 #include "kernel-runtime/Layout.h"
 
+#include <algorithm>
 #include <span>
 
 namespace kernel::runtime {
@@ -24,7 +25,18 @@ struct Object {
 } // namespace kernel::runtime
 
 struct KernelBufferImpl : kernel::runtime::Object {
+  /// The buffer that the device made, which holds the bytes from `start` on.
+  KernelBufferImpl &getWhole() { return whole ? *whole : *this; }
+  bool overlaps(KernelBufferImpl &other) {
+    return &getWhole() == &other.getWhole() &&
+           std::max(start, other.start) <
+               std::min(start + size, other.start + other.size);
+  }
+
   uint64_t size = 0;
+  /// Null and 0, unless this is a range of another.
+  std::shared_ptr<KernelBufferImpl> whole;
+  uint64_t start = 0;
 };
 
 struct KernelImageImpl : kernel::runtime::Object {
@@ -52,6 +64,8 @@ struct Pipeline {
 struct Dispatch {
   const KernelLayout &kernel;
   const Variant &variant;
+  /// Only here may a device meet a range, which starts at a multiple of its
+  /// `getBindingAlignment`.
   std::span<const KernelArgument> arguments;
   /// The first of this piece's workgroups, and how many there are, both after
   /// the variant's merging.
@@ -62,6 +76,13 @@ struct Dispatch {
   /// Each if the variant has one.
   Buffer *scratch = nullptr;
   Buffer *output = nullptr;
+  /// If not null, its first three words take the place of `count`.
+  Buffer *indirectCount = nullptr;
+};
+
+struct Counter {
+  const char *name;
+  uint64_t count;
 };
 
 class Device {
@@ -71,6 +92,9 @@ public:
   virtual const KernelDeviceProperties &getProperties() const = 0;
   /// How many descriptor sets one kernel may have.
   virtual uint32_t getMaxSets() const { return UINT32_MAX; }
+  /// Tuned code takes a buffer's start to suit its widest access.
+  virtual uint64_t getBindingAlignment() const { return 16; }
+  virtual bool dispatchesIndirectly() const { return false; }
 
   /// The contents start undefined. The caller fills in the base class.
   virtual Status createBuffer(uint64_t size,
@@ -99,6 +123,9 @@ public:
   virtual Status wait() = 0;
   virtual Status startTimer() = 0;
   virtual Status stopTimer(double &milliseconds) = 0;
+
+  virtual std::string takeWarnings() { return {}; }
+  virtual std::vector<Counter> getCounters() const { return {}; }
 
   /// Whether it multiplies such cooperative matrices; docs/layout.md has the
   /// form of `name`.

@@ -97,6 +97,8 @@ struct Parameter {
   /// The kernel declares it, and never touches it.
   bool isUnused = false;
   std::vector<Alias> aliases = {};
+  /// Parameters that have the same one may be the same memory.
+  std::optional<std::string> overlapGroup = {};
 };
 
 struct UniformBlock {
@@ -200,6 +202,8 @@ struct Variant {
   bool wantsFullSubgroups = false;
   bool wantsFloatControls = false;
   std::vector<Precondition> preconditions;
+  /// Nothing written may overlap another argument, even in its group.
+  bool needsDistinctBuffers = false;
 };
 
 struct KernelLayout {

@@ -152,6 +152,16 @@ void kernelDeviceKeepOutput(KernelDevice device);
 KernelStatus kernelDeviceTakeOutput(KernelDevice device, const char **out_text,
                                     size_t *out_size);
 
+/** The warnings since the last call, such as the interpreter's of an index out
+    of range. The text lives until the next call. */
+const char *kernelDeviceTakeWarnings(KernelDevice device);
+
+/** What the interpreter has counted, in all its launches, by the names of
+    `kernelc run --stats`. Gives false once `index` is past the last; a Vulkan
+    device has none. The name lives as long as the device. */
+bool kernelDeviceGetCounter(KernelDevice device, size_t index,
+                            const char **out_name, uint64_t *out_count);
+
 /** Measures, on the device's clock, the work queued between the two calls. */
 KernelStatus kernelTimerStart(KernelDevice device);
 KernelStatus kernelTimerStop(KernelDevice device, double *out_milliseconds);
@@ -167,6 +177,12 @@ void kernelProfilePrint(KernelDevice device);
 /** The buffer starts as a copy of `contents`, or as zeros if that is null. */
 KernelStatus kernelBufferCreate(KernelDevice device, uint64_t size,
                                 const void *contents, KernelBuffer *out_buffer);
+/** Gives a buffer whose bytes are `size` of those of `buffer`, from `offset`
+    on. It serves wherever a buffer does, and either may be destroyed first.
+    A launch binds it directly if it starts at a multiple of 256 bytes, or of 16
+    on many devices, and otherwise copies it there and back. */
+KernelStatus kernelBufferCreateRange(KernelBuffer buffer, uint64_t offset,
+                                     uint64_t size, KernelBuffer *out_range);
 void kernelBufferDestroy(KernelBuffer buffer);
 uint64_t kernelBufferGetSize(KernelBuffer buffer);
 KernelStatus kernelBufferZero(KernelBuffer buffer);
@@ -240,10 +256,23 @@ typedef struct KernelArgument {
 
 /** Queues `x` by `y` by `z` workgroups, any of which may be 0. `arguments` are
     in the order of the layout's parameters. The first variant that suits the
-    device and the launch runs, in several dispatches if one cannot hold it. */
+    device and the launch runs, in several dispatches if one cannot hold it.
+
+    What is written may overlap another argument only if the layout gives the
+    two parameters one `overlap_group`. */
 KernelStatus kernelLaunch(KernelFunction function, uint32_t x, uint32_t y,
                           uint32_t z, const KernelArgument *arguments,
                           size_t argumentCount);
+
+/** The same, with the counts that the three 32-bit words at `offset` of
+   `counts` hold when the launch's turn comes. `offset` is a multiple of 4, and
+   no count may pass the device's maxWorkgroupCount. Variants that are tuned for
+   some counts are passed over. If the kernel cannot run without the host
+   knowing them, as when a precondition names them, this waits to read them. */
+KernelStatus kernelLaunchIndirect(KernelFunction function, KernelBuffer counts,
+                                  uint64_t offset,
+                                  const KernelArgument *arguments,
+                                  size_t argumentCount);
 
 /** The whole of a program that runs one kernel of `bundle` as its command line
     says: `--kernel`, `--groups`, `--arg` and so on. Gives the exit status. */

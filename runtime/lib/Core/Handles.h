@@ -16,9 +16,12 @@ struct KernelDeviceImpl {
   /// That of the last launch that needed one.
   std::unique_ptr<kernel::runtime::Buffer> scratch = {};
   kernel::runtime::OutputChannel output = {};
-  /// Declared last, so that they die before the device does.
+  /// What kernelDeviceTakeWarnings last gave.
+  std::string warnings = {};
+  /// Declared last, so that they die before the device does. A buffer is shared
+  /// with its ranges.
   std::unordered_map<kernel::runtime::Object *,
-                     std::unique_ptr<kernel::runtime::Object>>
+                     std::shared_ptr<kernel::runtime::Object>>
       objects = {};
 
   template <typename T>
@@ -50,6 +53,9 @@ inline void destroy(Object *object) {
   if (object)
     object->owner->objects.erase(object);
 }
+
+/// Fails unless the `size` bytes from `offset` on lie within `buffer`.
+Status checkRange(const Buffer &buffer, uint64_t offset, uint64_t size);
 
 inline std::string_view asText(KernelBytes bytes) {
   return {static_cast<const char *>(bytes.data), bytes.data ? bytes.size : 0};

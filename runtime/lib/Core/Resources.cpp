@@ -25,6 +25,25 @@ KernelStatus kernelDeviceWait(KernelDevice device) {
   return device->device->wait().release();
 }
 
+const char *kernelDeviceTakeWarnings(KernelDevice device) {
+  if (!device)
+    return "";
+  device->warnings = device->device->takeWarnings();
+  return device->warnings.c_str();
+}
+
+bool kernelDeviceGetCounter(KernelDevice device, size_t index,
+                            const char **out_name, uint64_t *out_count) {
+  if (!device || !out_name || !out_count)
+    return false;
+  std::vector<Counter> counters = device->device->getCounters();
+  if (index >= counters.size())
+    return false;
+  *out_name = counters[index].name;
+  *out_count = counters[index].count;
+  return true;
+}
+
 KernelStatus kernelTimerStart(KernelDevice device) {
   KERNEL_REQUIRE(device);
   Status status = device->device->startTimer();
@@ -46,7 +65,8 @@ KernelStatus kernelTimerStop(KernelDevice device, double *out_milliseconds) {
 // Buffers
 //===----------------------------------------------------------------------===//
 
-static Status checkRange(const Buffer &buffer, uint64_t offset, uint64_t size) {
+Status kernel::runtime::checkRange(const Buffer &buffer, uint64_t offset,
+                                   uint64_t size) {
   if (offset <= buffer.size && size <= buffer.size - offset)
     return {};
   return usageError(size, " bytes at offset ", offset,
@@ -79,17 +99,47 @@ KernelStatus kernelBufferCreate(KernelDevice device, uint64_t size,
       .release();
 }
 
+KernelStatus kernelBufferCreateRange(KernelBuffer buffer, uint64_t offset,
+                                     uint64_t size, KernelBuffer *out_range) {
+  KERNEL_REQUIRE(buffer);
+  KERNEL_REQUIRE(out_range);
+  if (Status status = checkRange(*buffer, offset, size); status.failed())
+    return std::move(status).within("creating a range").release();
+  KernelDevice owner = buffer->owner;
+  auto range = std::make_unique<Buffer>();
+  range->size = size;
+  range->start = buffer->start + offset;
+  range->whole =
+      buffer->whole
+          ? buffer->whole
+          : std::static_pointer_cast<Buffer>(owner->objects.at(buffer));
+  *out_range = owner->adopt(std::move(range));
+  return nullptr;
+}
+
 void kernelBufferDestroy(KernelBuffer buffer) { destroy(buffer); }
 
 uint64_t kernelBufferGetSize(KernelBuffer buffer) {
   return buffer ? buffer->size : 0;
 }
 
+/// A device fills only whole words, and a range may start and end anywhere.
+static Status zeroRange(Buffer &range) {
+  KernelBuffer zeros = nullptr;
+  KERNEL_TRY(createBuffer(range.owner, range.size, nullptr, zeros));
+  Status status =
+      getDevice(range).copy(*zeros, 0, *range.whole, range.start, range.size);
+  destroy(zeros);
+  return status;
+}
+
 KernelStatus kernelBufferZero(KernelBuffer buffer) {
   KERNEL_REQUIRE(buffer);
   if (buffer->size == 0)
     return nullptr;
-  return getDevice(*buffer).zero(*buffer).within("clearing a buffer").release();
+  Status status =
+      buffer->whole ? zeroRange(*buffer) : getDevice(*buffer).zero(*buffer);
+  return std::move(status).within("clearing a buffer").release();
 }
 
 KernelStatus kernelBufferWrite(KernelBuffer buffer, uint64_t offset,
@@ -98,7 +148,8 @@ KernelStatus kernelBufferWrite(KernelBuffer buffer, uint64_t offset,
   Status status = checkRange(*buffer, offset, size);
   if (!status.failed() && size != 0) {
     KERNEL_REQUIRE(data);
-    status = getDevice(*buffer).write(*buffer, offset, size, data);
+    status = getDevice(*buffer).write(buffer->getWhole(),
+                                      buffer->start + offset, size, data);
   }
   return std::move(status).within("writing a buffer").release();
 }
@@ -109,7 +160,8 @@ KernelStatus kernelBufferRead(KernelBuffer buffer, uint64_t offset,
   Status status = checkRange(*buffer, offset, size);
   if (!status.failed() && size != 0) {
     KERNEL_REQUIRE(out_data);
-    status = getDevice(*buffer).read(*buffer, offset, size, out_data);
+    status = getDevice(*buffer).read(buffer->getWhole(), buffer->start + offset,
+                                     size, out_data);
   }
   return std::move(status).within("reading a buffer").release();
 }
@@ -122,10 +174,11 @@ static Status copyBuffer(Buffer &source, uint64_t sourceOffset, Buffer &target,
   KERNEL_TRY(checkRange(target, targetOffset, size));
   if (size == 0)
     return {};
-  if (&source == &target && sourceOffset < targetOffset + size &&
-      targetOffset < sourceOffset + size)
+  uint64_t from = source.start + sourceOffset, to = target.start + targetOffset;
+  if (&source.getWhole() == &target.getWhole() && from < to + size &&
+      to < from + size)
     return usageError("the two ranges overlap");
-  return getDevice(source).copy(source, sourceOffset, target, targetOffset,
+  return getDevice(source).copy(source.getWhole(), from, target.getWhole(), to,
                                 size);
 }
 

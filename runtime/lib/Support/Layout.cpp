@@ -290,6 +290,7 @@ static Status read(const Json &json, Parameter &parameter) {
   KERNEL_TRY(readKey(json, "name", parameter.name));
   KERNEL_TRY(readOptional(json, "aliases", parameter.aliases));
   KERNEL_TRY(readOptional(json, "unused", parameter.isUnused));
+  KERNEL_TRY(readOptional(json, "overlap_group", parameter.overlapGroup));
   std::string kind;
   KERNEL_TRY(readKey(json, "kind", kind));
   if (kind == "push_constant")
@@ -422,8 +423,9 @@ static Status readRequirements(const Json &json, Variant &variant) {
       KERNEL_TRY(read(assumption, variant.minWorkgroups));
     else if (key == "preconditions")
       KERNEL_TRY(readPreconditions(assumption, variant).within(key));
-    // Every launch is checked for distinct buffers.
-    else if (key != "distinct_buffers")
+    else if (key == "distinct_buffers")
+      KERNEL_TRY(read(assumption, variant.needsDistinctBuffers));
+    else
       variant.unknownRequirement = key;
   }
   return {};

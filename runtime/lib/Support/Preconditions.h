@@ -22,6 +22,8 @@ struct LaunchFacts {
   std::span<const KernelArgument> arguments;
   Extent count;
   uint32_t subgroupSize;
+  /// Whether something that is written has a second name.
+  bool isInPlace = false;
 };
 
 /// Fails, with the test and its values, unless all of them are known to hold.

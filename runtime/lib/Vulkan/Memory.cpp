@@ -93,7 +93,8 @@ Status Block::create(const Context &context, uint64_t bytes, MemoryUse use) {
                              .usage = VK_BUFFER_USAGE_TRANSFER_SRC_BIT |
                                       VK_BUFFER_USAGE_TRANSFER_DST_BIT};
   if (use == MemoryUse::Storage || use == MemoryUse::Status)
-    info.usage |= VK_BUFFER_USAGE_STORAGE_BUFFER_BIT;
+    info.usage |= VK_BUFFER_USAGE_STORAGE_BUFFER_BIT |
+                  VK_BUFFER_USAGE_INDIRECT_BUFFER_BIT;
   if (use == MemoryUse::Uniforms)
     info.usage = VK_BUFFER_USAGE_UNIFORM_BUFFER_BIT;
   KERNEL_TRY(KERNEL_VK_CREATE(context, Buffer, info, buffer));

@@ -16,6 +16,10 @@ static VkDescriptorType getDescriptorType(const Parameter &parameter) {
              : VK_DESCRIPTOR_TYPE_STORAGE_BUFFER;
 }
 
+static VulkanBuffer &getWhole(Buffer &buffer) {
+  return static_cast<VulkanBuffer &>(buffer.getWhole());
+}
+
 Status VulkanPipeline::createSetLayouts(const Variant &variant) {
   std::map<uint32_t, std::vector<VkDescriptorSetLayoutBinding>> sets;
   auto add = [&](uint32_t set, uint32_t binding, VkDescriptorType type) {
@@ -155,21 +159,24 @@ void VulkanPipeline::describeResources(const Dispatch &dispatch) {
   std::span<const KernelArgument> arguments = dispatch.arguments;
   key.clear();
   accesses.assign({{&usage, /*writes=*/loopStatusSet.has_value()}});
+  if (dispatch.indirectCount)
+    accesses.push_back(
+        {&getWhole(*dispatch.indirectCount).usage, /*writes=*/false});
   for (Buffer *hidden : {dispatch.scratch, dispatch.output})
     if (auto *buffer = static_cast<VulkanBuffer *>(hidden)) {
       accesses.push_back({&buffer->usage, /*writes=*/true});
-      key.push_back(buffer->range.get());
+      key.push_back({buffer->range.get()});
     }
   for (size_t index = 0; index < arguments.size(); ++index) {
     const Parameter &parameter = kernel.parameters[index];
     if (parameter.kind == Parameter::Kind::Buffer) {
-      auto &buffer = static_cast<VulkanBuffer &>(*arguments[index].buffer);
-      accesses.push_back({&buffer.usage, parameter.isWritable});
-      key.push_back(buffer.range.get());
+      Buffer &buffer = *arguments[index].buffer;
+      accesses.push_back({&getWhole(buffer).usage, parameter.isWritable});
+      key.push_back({getWhole(buffer).range.get(), buffer.start, buffer.size});
     } else if (parameter.kind == Parameter::Kind::Image) {
       auto &image = static_cast<VulkanImage &>(*arguments[index].image);
       accesses.push_back({&image.usage, parameter.isWritable});
-      key.push_back(image.handles.get());
+      key.push_back({image.handles.get()});
     }
   }
 }
@@ -206,13 +213,14 @@ void VulkanPipeline::pushConstants(Batch &batch, const Dispatch &dispatch) {
                              bytes.data());
 }
 
-static VkDescriptorBufferInfo describe(const Context &context,
-                                       const VulkanBuffer &buffer) {
+static VkDescriptorBufferInfo describe(const Context &context, Buffer &buffer) {
   if (buffer.size == 0 && context.adapter.hasNullDescriptor)
     return {VK_NULL_HANDLE, 0, VK_WHOLE_SIZE};
+  const VulkanBuffer &whole = getWhole(buffer);
   // A range may not be empty, but one byte holds no wider element either.
-  return {buffer.getHandle(), buffer.range->offset,
-          std::max<uint64_t>(buffer.size, 1)};
+  if (buffer.size == 0)
+    return {whole.getHandle(), whole.range->offset, 1};
+  return {whole.getHandle(), whole.range->offset + buffer.start, buffer.size};
 }
 
 Status VulkanPipeline::createSets(Batch &batch, const Dispatch &dispatch,
@@ -256,7 +264,7 @@ Status VulkanPipeline::createSets(Batch &batch, const Dispatch &dispatch,
   for (size_t index = 0; index < arguments.size(); ++index) {
     const Parameter &parameter = kernel.parameters[index];
     if (parameter.kind == Parameter::Kind::Buffer) {
-      auto &buffer = static_cast<VulkanBuffer &>(*arguments[index].buffer);
+      Buffer &buffer = *arguments[index].buffer;
       if (buffer.size == 0 && parameter.type.stride == 1 &&
           !context.adapter.hasNullDescriptor)
         return runError("'", parameter.name,
@@ -311,7 +319,12 @@ Status VulkanPipeline::dispatch(const Dispatch &dispatch) {
     KERNEL_TRY(bindSets(*batch, dispatch));
   if (pushedBytes != 0)
     pushConstants(*batch, dispatch);
-  context.vkCmdDispatch(batch->commands, dispatch.count[0], dispatch.count[1],
-                        dispatch.count[2]);
+  if (dispatch.indirectCount) {
+    VkDescriptorBufferInfo words = describe(context, *dispatch.indirectCount);
+    context.vkCmdDispatchIndirect(batch->commands, words.buffer, words.offset);
+  } else {
+    context.vkCmdDispatch(batch->commands, dispatch.count[0], dispatch.count[1],
+                          dispatch.count[2]);
+  }
   return {};
 }

@@ -26,9 +26,16 @@ private:
     Pace pace;
   };
 
-  /// Names the resources of a launch by the addresses of their handles, which
-  /// live as long as the batch and so cannot come to mean something else.
-  using BindingKey = std::vector<const void *>;
+  /// Names a resource of a launch by the address of its handle, which
+  /// lives as long as the batch and so cannot come to mean something else.
+  struct Bound {
+    auto operator<=>(const Bound &) const = default;
+
+    const void *handle;
+    /// Of a buffer, within the one that has the handle.
+    uint64_t start = 0, size = 0;
+  };
+  using BindingKey = std::vector<Bound>;
 
   Status createSetLayouts(const Variant &variant);
   Status createLoopStatus();

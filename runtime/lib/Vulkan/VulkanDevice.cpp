@@ -29,6 +29,11 @@ public:
   uint32_t getMaxSets() const override {
     return context.adapter.limits.maxBoundDescriptorSets;
   }
+  uint64_t getBindingAlignment() const override {
+    return std::max(Device::getBindingAlignment(),
+                    context.adapter.limits.minStorageBufferOffsetAlignment);
+  }
+  bool dispatchesIndirectly() const override { return true; }
 
   Status createBuffer(uint64_t size, std::unique_ptr<Buffer> &buffer) override;
   Status zero(Buffer &buffer) override;
