@@ -48,6 +48,7 @@ add_subdirectory(include/kernel)
 include(ReleasedHeaders)
 add_subdirectory(lib)
 add_subdirectory(tools)
+add_subdirectory(python)
 add_subdirectory(docs)
 include(Install)
 

@@ -4,6 +4,9 @@
 |* destroyed. Memory passed in is not used after the call returns. One thread *|
 |* at a time may use a compilation; separate ones are independent.            *|
 |*                                                                            *|
+|* A function that gives a KernelStatus has the compiler's errors in that,    *|
+|* and adds its warnings to the report.                                       *|
+|*                                                                            *|
 \*===----------------------------------------------------------------------===*/
 
 #ifndef KERNEL_C_COMPILER_H
@@ -46,6 +49,14 @@ void kernelCompileOptionsInitialize(KernelCompileOptions *out_options);
 KernelCompilation kernelCompilationCreate(const char *fileName,
                                           KernelBytes source,
                                           const KernelCompileOptions *options);
+/** The same, with any flags of kernelc that decide the code, such as `--spec`,
+    `--passes`, `-I` and `--threads`. `flags` are words, as a shell would give
+    them, and end with null. A recording beside a SPIR-V module counts. It fails
+    only for the flags, or for a recording that cannot be read. */
+KernelStatus
+kernelCompilationCreateWithFlags(const char *fileName, KernelBytes source,
+                                 const char *const *flags,
+                                 KernelCompilation *out_compilation);
 /** Accepts null. */
 void kernelCompilationDestroy(KernelCompilation compilation);
 /** Whether the source passed its checks. */
@@ -105,6 +116,12 @@ bool kernelCompilationGetParameter(KernelCompilation compilation,
                                    const char *kernel, size_t index,
                                    KernelParameter *out_parameter);
 
+/** The whole of what `kernel`, or each kernel if that is null, takes: the JSON
+   of a layout, for which no code is made. Its one variant lists no features. */
+KernelStatus kernelCompilationGetSignature(KernelCompilation compilation,
+                                           const char *kernel,
+                                           const char **out_json);
+
 typedef enum KernelOutput {
   /** One binary module, aligned for its words. */
   KERNEL_OUTPUT_SPIRV,
@@ -118,6 +135,13 @@ typedef enum KernelOutput {
     which the diagnostics explain. A zero byte follows `out_bytes`. */
 bool kernelCompilationEmit(KernelCompilation compilation, KernelOutput output,
                            const char *kernel, KernelBytes *out_bytes);
+
+/** A bundle for `device` alone, which is quicker to make than one for any. It
+   is the only kind that an interpreter runs. */
+KernelStatus kernelCompilationEmitForDevice(KernelCompilation compilation,
+                                            KernelDevice device,
+                                            const char *kernel,
+                                            KernelBytes *out_bundle);
 
 #ifdef __cplusplus
 }

@@ -1,11 +1,9 @@
-//===- Compiler.cpp - The compiler's C API --------------------------------===//
+//===- Compiler.cpp - The C API that compiles -----------------------------===//
 
-#include "kernel-c/Compiler.h"
+#include "Handle.h"
 #include "kernel/Dialect/Kernel/IR/DataLayout.h"
 #include "kernel/Driver/Bundle.h"
-#include "kernel/Driver/Compilation.h"
-#include "kernel/Driver/DiagnosticRecorder.h"
-#include "kernel/Transforms/Tuning/Profile.h"
+#include "kernel/Target/SPIRV/Layout.h"
 
 using namespace mlir;
 using namespace mlir::kernel;
@@ -30,59 +28,39 @@ static CompileOptions convert(const KernelCompileOptions &given) {
   return options;
 }
 
-struct KernelCompilationImpl {
-  KernelCompilationImpl(StringRef fileName, StringRef source,
-                        const KernelCompileOptions &options)
-      : compilation(llvm::MemoryBuffer::getMemBufferCopy(source, fileName),
-                    convert(options), stream),
-        recorder(compilation.getContext()) {}
-
-  InFlightDiagnostic refuse() {
-    return emitError(UnknownLoc::get(compilation.getContext()));
-  }
-  const std::string &keep(std::string text) {
-    return kept.emplace_back(std::move(text));
-  }
-  LogicalResult check(StringRef fileName);
-  FailureOr<std::string> emit(KernelOutput output, const char *name);
-
-  std::string report;
-  llvm::raw_string_ostream stream{report};
-  Compilation compilation;
-  DiagnosticRecorder recorder;
-  bool isAccepted = false;
-  std::deque<std::string> kept;
-};
-
-LogicalResult KernelCompilationImpl::check(StringRef fileName) {
-  const Language *language = findLanguage(fileName);
-  if (!language)
-    return refuse() << "the name '" << fileName << "' must end in "
-                    << listExtensions() << ", to tell its language";
-  StringRef target = compilation.getOptions().target;
-  if (!target.empty() && target != "portable" && !namesTargetFile(target) &&
-      !findProfile(target))
-    return refuse() << "there is no target '" << target << "'";
-  return success(succeeded(compilation.import(*language)) &&
-                 succeeded(compilation.check()));
-}
-
-FailureOr<std::string> KernelCompilationImpl::emit(KernelOutput output,
-                                                   const char *name) {
-  SmallVector<FuncOp> kernels = compilation.getKernels();
+static FailureOr<std::string> emit(KernelCompilationImpl &handle,
+                                   KernelOutput output, const char *name) {
+  SmallVector<FuncOp> kernels = handle.kernels;
   if (name)
-    kernels = {compilation.findKernel(name)};
+    kernels = {handle.compilation.findKernel(name)};
   if (kernels.empty())
-    return refuse() << "there is no kernel to emit";
+    return handle.refuse() << "there is no kernel to emit";
   if (!kernels.front())
-    return refuse() << "there is no kernel '" << StringRef(name) << "'";
+    return handle.refuse() << "there is no kernel '" << StringRef(name) << "'";
   if (output == KERNEL_OUTPUT_BUNDLE)
-    return compileBundle(kernels, compilation.getOptions());
-  FailureOr<SPIRVModule> module =
-      compileSPIRV(kernels, compilation.getOptions());
+    return compileBundle(kernels, handle.request.compile);
+  FailureOr<SPIRVModule> module = compileSPIRV(kernels, handle.request.compile);
   if (failed(module))
     return failure();
   return output == KERNEL_OUTPUT_SPIRV ? module->binary : module->layout;
+}
+
+static KernelCompilation create(const Request &request, KernelBytes source) {
+  StringRef text(static_cast<const char *>(source.data),
+                 source.data ? source.size : 0);
+  KernelCompilation created = nullptr;
+  runOnLargeStack([&] { created = new KernelCompilationImpl(request, text); });
+  return created;
+}
+
+static Status readRequest(Request &request, const char *const *words) {
+  std::vector<Flag> flags = request.getCompileFlags();
+  llvm::append_range(flags, selectFlags(request, {"--kernel", "--threads"}));
+  KERNEL_TRY(takeFlags(flags, words));
+  KERNEL_TRY(request.finish());
+  if (const Language *language = findLanguage(request.file))
+    KERNEL_TRY(request.checkDefinitions(language->name));
+  return request.readRecording();
 }
 
 const char *kernelCompilerGetVersion() { return KERNEL_VERSION; }
@@ -96,13 +74,22 @@ KernelCompilation kernelCompilationCreate(const char *fileName,
                                           const KernelCompileOptions *options) {
   KernelCompileOptions defaults;
   kernelCompileOptionsInitialize(&defaults);
-  StringRef name = fileName ? fileName : "";
-  StringRef text(static_cast<const char *>(source.data),
-                 source.data ? source.size : 0);
-  auto *result =
-      new KernelCompilationImpl(name, text, options ? *options : defaults);
-  runOnLargeStack([&] { result->isAccepted = succeeded(result->check(name)); });
-  return result;
+  return create({.file = fileName ? fileName : "",
+                 .compile = convert(options ? *options : defaults)},
+                source);
+}
+
+KernelStatus
+kernelCompilationCreateWithFlags(const char *fileName, KernelBytes source,
+                                 const char *const *flags,
+                                 KernelCompilation *out_compilation) {
+  KERNEL_REQUIRE(fileName);
+  KERNEL_REQUIRE(out_compilation);
+  Request request = {.file = fileName};
+  Status status = readRequest(request, flags);
+  if (!status.failed())
+    *out_compilation = create(request, source);
+  return status.release();
 }
 
 void kernelCompilationDestroy(KernelCompilation compilation) {
@@ -138,16 +125,13 @@ bool kernelCompilationGetDiagnostic(KernelCompilation compilation, size_t index,
 }
 
 const char *kernelCompilationGetReport(KernelCompilation compilation) {
-  return compilation->keep(compilation->report).c_str();
+  return compilation->keep(compilation->report);
 }
 
 const char *kernelCompilationGetKernelName(KernelCompilation compilation,
                                            size_t index) {
-  if (!compilation->isAccepted)
-    return nullptr;
-  SmallVector<FuncOp> kernels = compilation->compilation.getKernels();
-  return index < kernels.size()
-             ? compilation->keep(kernels[index].getName().str()).c_str()
+  return index < compilation->kernels.size()
+             ? compilation->keep(compilation->kernels[index].getName())
              : nullptr;
 }
 
@@ -164,7 +148,7 @@ bool kernelCompilationGetParameter(KernelCompilation compilation,
   Space space = type.getSpace();
   Binding binding = Bindings(kernel).parameters[index];
   *out_parameter = {
-      .name = compilation->keep(kernel.getParameterName(index).str()).c_str(),
+      .name = compilation->keep(kernel.getParameterName(index)),
       .kind = binding.isPushConstant    ? KERNEL_PARAMETER_PUSH_CONSTANT
               : space == Space::Uniform ? KERNEL_PARAMETER_UNIFORM
               : space == Space::Storage ? KERNEL_PARAMETER_BUFFER
@@ -184,14 +168,50 @@ bool kernelCompilationGetParameter(KernelCompilation compilation,
   return true;
 }
 
+KernelStatus kernelCompilationGetSignature(KernelCompilation compilation,
+                                           const char *kernel,
+                                           const char **out_json) {
+  KERNEL_REQUIRE(compilation);
+  KERNEL_REQUIRE(out_json);
+  return compilation->withKernels(kernel, [&](ArrayRef<FuncOp> kernels) {
+    std::vector<KernelLayout> layouts;
+    for (FuncOp each : kernels)
+      layouts.push_back({each, {VariantLayout("portable", each)}});
+    *out_json = compilation->keep(writeLayout(layouts));
+    return Status();
+  });
+}
+
 bool kernelCompilationEmit(KernelCompilation compilation, KernelOutput output,
                            const char *name, KernelBytes *out_bytes) {
   FailureOr<std::string> bytes;
   if (compilation->isAccepted)
-    runOnLargeStack([&] { bytes = compilation->emit(output, name); });
+    runOnLargeStack([&] { bytes = emit(*compilation, output, name); });
   if (failed(bytes))
     return false;
-  const std::string &kept = compilation->keep(std::move(*bytes));
-  *out_bytes = {kept.data(), kept.size()};
+  *out_bytes = {compilation->keep(*bytes), bytes->size()};
   return true;
+}
+
+KernelStatus kernelCompilationEmitForDevice(KernelCompilation compilation,
+                                            KernelDevice device,
+                                            const char *kernel,
+                                            KernelBytes *out_bundle) {
+  KERNEL_REQUIRE(compilation);
+  KERNEL_REQUIRE(device);
+  KERNEL_REQUIRE(out_bundle);
+  const KernelDeviceProperties &properties = *kernelDeviceGetProperties(device);
+  CompileOptions options = compilation->request.compile;
+  options.interpret = properties.kind == KERNEL_DEVICE_INTERPRETER;
+  options.findVendors = [&] { return std::vector{properties.vendorId}; };
+  return compilation->withKernels(kernel, [&](ArrayRef<FuncOp> kernels) {
+    if (!findLanguage(compilation->request.file)->isBinary)
+      options.quotedSource =
+          compilation->compilation.getSource().getMemoryBuffer(1);
+    FailureOr<std::string> bundle = compileBundle(kernels, options);
+    if (failed(bundle))
+      return refusal();
+    *out_bundle = {compilation->keep(*bundle), bundle->size()};
+    return Status();
+  });
 }

@@ -3,15 +3,10 @@
 #ifndef KERNEL_LIB_DRIVER_VARIANTS_H
 #define KERNEL_LIB_DRIVER_VARIANTS_H
 
+#include "kernel/Driver/Bundle.h"
 #include "kernel/Driver/Pipelines.h"
 
 namespace mlir::kernel {
-
-/// Copies `kernels` into a module of their own.
-OwningOpRef<ModuleOp> isolate(ArrayRef<FuncOp> kernels);
-inline FuncOp getKernel(ModuleOp module) {
-  return *module.getOps<FuncOp>().begin();
-}
 
 inline void addChecks(FuncOp kernel) { kernel->removeAttr(uncheckedAttrName); }
 

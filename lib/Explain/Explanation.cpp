@@ -12,6 +12,7 @@
 #include "kernel/Dialect/Kernel/IR/WideOps.h"
 #include "kernel/Explain/Remarks.h"
 #include "mlir/IR/Remarks.h"
+#include "llvm/Support/SaveAndRestore.h"
 
 using namespace mlir;
 using namespace mlir::kernel;
@@ -21,6 +22,8 @@ public:
   explicit Streamer(RemarkLog &log) : log(log) {}
 
   void streamOptimizationRemark(const remark::detail::Remark &remark) override {
+    if (!log.isGathering)
+      return;
     Reason reason{remark.getRemarkName().str()};
     for (const auto &argument : remark.getArgs()) {
       if (argument.key == "first" || argument.key == "second")
@@ -110,6 +113,7 @@ static void tidy(BarrierStory &story) {
 FailureOr<Explanation>
 RemarkLog::explain(FuncOp kernel, bool isOptimized,
                    function_ref<OwningOpRef<ModuleOp>()> compile) {
+  llvm::SaveAndRestore gathering(isGathering, true);
   tuning.clear();
   size_t earlierRemarks = barrierRemarks.size();
   OwningOpRef<ModuleOp> module = compile();

@@ -12,6 +12,12 @@
 
 namespace mlir::kernel {
 
+/// Copies `kernels` into a module of their own.
+OwningOpRef<ModuleOp> isolate(ArrayRef<FuncOp> kernels);
+inline FuncOp getKernel(ModuleOp module) {
+  return *module.getOps<FuncOp>().begin();
+}
+
 enum class DeviceStage { Kernel, GPU, SPIRV };
 
 /// Copies `kernels` into a module of their own, and takes that to `stage`.

@@ -13,6 +13,9 @@ class Explainer {
 public:
   explicit Explainer(MLIRContext *context) : remarks(context) {}
 
+  /// For one that lives on while the context compiles other things.
+  void finishChecks() { remarks.pause(); }
+
   /// Optimises a copy of `kernel`, which must be checked.
   FailureOr<Explanation> explain(FuncOp kernel, const CompileOptions &options);
 

@@ -48,6 +48,9 @@ public:
   explicit RemarkLog(MLIRContext *context);
   ~RemarkLog();
 
+  /// From now on, it gathers only while it explains.
+  void pause() { isGathering = false; }
+
   /// Tells what became of `kernel`, which must be checked, in the copy that
   /// `compile` makes of it. `isOptimized` says whether the user asked for that.
   FailureOr<Explanation> explain(FuncOp kernel, bool isOptimized,
@@ -57,6 +60,7 @@ private:
   class Streamer;
 
   MLIRContext *context;
+  bool isGathering = true;
   SmallVector<std::pair<Location, Reason>, 0> barrierRemarks;
   std::vector<TuningNote> tuning;
 };

@@ -40,6 +40,8 @@ typedef struct KernelFunctionImpl *KernelFunction;
 /** The values are the exit statuses of kernelc. */
 typedef enum KernelStatusCode {
   KERNEL_STATUS_OK = 0,
+  /** The compiler refused the program. */
+  KERNEL_STATUS_REFUSED = 1,
   /** The request is ill-formed, or a file cannot be read. */
   KERNEL_STATUS_USAGE = 2,
   /** The device is missing, failed, or cannot do what was asked. */

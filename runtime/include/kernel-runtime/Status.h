@@ -75,4 +75,13 @@ Status runError(const Parts &...parts) {
       return tried;                                                            \
   } while (false)
 
+/// Leaves a function of the C API if one of its pointers is null.
+#define KERNEL_REQUIRE(pointer)                                                \
+  do {                                                                         \
+    if (!(pointer))                                                            \
+      return ::kernel::runtime::usageError(__func__,                           \
+                                           ": '" #pointer "' is null")         \
+          .release();                                                          \
+  } while (false)
+
 #endif // KERNEL_RUNTIME_STATUS_H

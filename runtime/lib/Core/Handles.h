@@ -63,13 +63,4 @@ inline std::string_view asText(KernelBytes bytes) {
 
 } // namespace kernel::runtime
 
-/// Leaves a function of the C API if one of its pointers is null.
-#define KERNEL_REQUIRE(pointer)                                                \
-  do {                                                                         \
-    if (!(pointer))                                                            \
-      return ::kernel::runtime::usageError(__func__,                           \
-                                           ": '" #pointer "' is null")         \
-          .release();                                                          \
-  } while (false)
-
 #endif // KERNEL_RUNTIME_LIB_CORE_HANDLES_H

@@ -1,0 +1,129 @@
+"""Arrays that stay on a device."""
+
+import math
+import operator
+from collections.abc import Sequence
+from typing import Any, SupportsIndex
+
+import numpy as np
+from numpy.typing import ArrayLike, DTypeLike, NDArray
+
+from ._device import Device, default_device
+from ._errors import UsageError
+from ._library import check, create, runtime
+from ._ownership import Owned
+
+
+def _get_stored_type(dtype: np.dtype[Any]) -> np.dtype[Any]:
+    if dtype.hasobject or dtype.kind not in "biufV":
+        raise TypeError(f"a device cannot hold elements of {dtype}")
+    return np.dtype(np.uint32) if dtype == np.bool_ else dtype
+
+
+def to_stored(host: NDArray[Any]) -> NDArray[Any]:
+    """In C order and this machine's byte order, with a word for each bool. It is `host`, if that is so already."""
+    return np.asarray(host, _get_stored_type(host.dtype).newbyteorder("="), order="C")
+
+
+def _make_hollow(shape: int | Sequence[int], dtype: DTypeLike) -> NDArray[Any]:
+    """An array that takes no room, for NumPy to check and work out a shape."""
+    return np.broadcast_to(np.zeros((), dtype), shape)
+
+
+class Array:
+    """Elements in C order, on a device. `array` and `zeros` make one."""
+
+    __slots__ = ("device", "shape", "dtype", "_buffer", "_whole", "_start", "__weakref__")
+
+    def __init__(self, device: Device, shape: tuple[int, ...], dtype: np.dtype[Any], buffer: Owned) -> None:
+        self.device = device
+        self.shape = shape
+        self.dtype = dtype
+        self._buffer = buffer
+        # Of a part: the array that was made, and where in that it starts, in elements.
+        self._whole: Array | None = None
+        self._start = 0
+
+    def __repr__(self) -> str:
+        return f"<kernelc.Array of {self.shape} {self.dtype} on {self.device.name!r}>"
+
+    def __len__(self) -> int:
+        return len(_make_hollow(self.shape, bool))
+
+    @property
+    def size(self) -> int:
+        return math.prod(self.shape)
+
+    def numpy(self, out: NDArray[Any] | None = None) -> NDArray[Any]:
+        """Waits for the launches so far, and gives a copy on the host: `out`, if that is given."""
+        stored = _get_stored_type(self.dtype)
+        if out is not None:
+            self._check_like(out)
+        is_direct = out is not None and out.dtype == stored and out.flags.c_contiguous and out.flags.writeable
+        target = out if out is not None and is_direct else np.empty(self.shape, stored)
+        with self.device._guard:
+            check(runtime.kernelBufferRead(self._buffer.handle, 0, target.nbytes, target.ctypes.data))
+        if out is None:
+            return target.astype(self.dtype, copy=False)
+        if not is_direct:
+            out[...] = target
+        return out
+
+    def __array__(self, dtype: DTypeLike = None, copy: bool | None = None) -> NDArray[Any]:
+        if copy is False:
+            raise ValueError("an array on a device cannot be had without a copy")
+        return np.asarray(self.numpy(), dtype)
+
+    def write(self, values: ArrayLike) -> None:
+        """Replaces the elements by `values`, which have the same shape and element type."""
+        host = np.asarray(values)
+        self._check_like(host)
+        host = to_stored(host)
+        with self.device._guard:
+            check(runtime.kernelBufferWrite(self._buffer.handle, 0, host.nbytes, host.ctypes.data))
+
+    def __getitem__(self, index: SupportsIndex | slice) -> "Array":
+        """A row, or a run of rows, which shares this array's memory."""
+        row = math.prod(self.shape[1:])
+        if not isinstance(index, slice):
+            return self._get_part(range(len(self))[operator.index(index)] * row, self.shape[1:])
+        rows = range(len(self))[index]
+        if rows.step != 1:
+            raise UsageError("a part of an array on a device has no gaps, so its step is 1")
+        return self._get_part(rows.start * row, (len(rows), *self.shape[1:]))
+
+    def _get_part(self, start: int, shape: tuple[int, ...]) -> "Array":
+        each = _get_stored_type(self.dtype).itemsize
+        guard = self.device._guard
+        with guard:
+            handle = create(runtime.kernelBufferCreateRange, self._buffer.handle, start * each, math.prod(shape) * each)
+        part = Array(self.device, shape, self.dtype, Owned(guard, handle, runtime.kernelBufferDestroy))
+        part._whole, part._start = self._get_whole(), self._start + start
+        return part
+
+    def _get_whole(self) -> "Array":
+        return self if self._whole is None else self._whole
+
+    def _check_like(self, host: NDArray[Any]) -> None:
+        if host.dtype.newbyteorder("=") != self.dtype:
+            raise TypeError(f"the array on the device holds {self.dtype}, and this one {host.dtype}")
+        if host.shape != self.shape:
+            raise UsageError(f"the array on the device has the shape {self.shape}, and this one {host.shape}")
+
+
+def _create(device: Device | None, like: NDArray[Any], contents: int | None) -> Array:
+    device = device or default_device()
+    size = like.size * _get_stored_type(like.dtype).itemsize
+    buffer = device._create(runtime.kernelBufferCreate, runtime.kernelBufferDestroy, size, contents)
+    return Array(device, like.shape, like.dtype.newbyteorder("="), buffer)
+
+
+def array(values: ArrayLike, dtype: DTypeLike = None, *, device: Device | None = None) -> Array:
+    """Copies `values` to a device. They keep their element type, unless `dtype` is given."""
+    host = np.asarray(values, dtype)
+    stored = to_stored(host)
+    return _create(device, host, stored.ctypes.data)
+
+
+def zeros(shape: int | Sequence[int], dtype: DTypeLike = np.float32, *, device: Device | None = None) -> Array:
+    return _create(device, _make_hollow(shape, dtype), None)
