@@ -46,7 +46,7 @@ def make_element_dtype(sequence: Type, *, is_packed: bool) -> DType:
         element = np.dtype([("value", element)])
     if is_packed:
         return element
-    fields = dict(element.fields or ())
+    fields: dict[str, Any] = dict(element.fields or ())
     return np.dtype({"names": list(fields), "formats": [field[0] for field in fields.values()],
                      "offsets": [field[1] for field in fields.values()], "itemsize": sequence["stride"]})
 

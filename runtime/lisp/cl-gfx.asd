@@ -5,11 +5,12 @@
   :serial t
   :components ((:file "package")
                (:file "objects")
+               (:file "devices")
                (:file "halves")
                (:file "resources")
                (:file "pipelines")
                (:file "commands")))
 
 (defsystem "cl-gfx/vulkan"
-  :description "cl-gfx with its Vulkan back end, which is the only one."
+  :description "cl-gfx under the name of its Vulkan back end."
   :depends-on ("cl-gfx"))

@@ -8,6 +8,7 @@
                (:file "expand")
                (:file "definitions")
                (:file "program")
+               (:file "verdicts")
                (:file "splice")))
 
 (defsystem "clsl/vulkan"

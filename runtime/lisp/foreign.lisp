@@ -8,14 +8,19 @@
            #:parameter-set #:parameter-binding #:parameter-written-p
            #:parameter-offset #:parameter-size
            #:kernel #:make-kernel #:kernel-stage #:kernel-parameters
-           #:kernel-bundle #:find-kernel))
+           #:kernel-bundle #:kernel-emitter #:find-kernel #:take-status))
 (in-package #:kernelc)
 
+(defvar *libraries* '())
+
 (defun load-library (name)
-  "Load libNAME from the tree that holds these sources."
-  (load-shared-object
-   (uiop:subpathname (asdf:system-source-directory "kernelc")
-                     (format nil "../../../../lib/lib~a.so.0" name))))
+  "Load libNAME from the tree that holds these sources. A second load would
+unload it first, under the objects that it has made."
+  (unless (member name *libraries* :test #'string=)
+    (load-shared-object
+     (uiop:subpathname (asdf:system-source-directory "kernelc")
+                       (format nil "../../../../lib/lib~a.so.0" name)))
+    (push name *libraries*)))
 
 (define-alien-type pointer system-area-pointer)
 
@@ -40,6 +45,15 @@ starts inherit the setting. An interrupt waits, as it must not unwind C frames."
                        (function ,result ,@types))
             ,@(mapcar #'first bindings)))))))
 
+(defun take-status (status)
+  "The message and the code of the KernelStatus STATUS, which is destroyed; or NIL."
+  (unless (null-pointer-p status)
+    (multiple-value-prog1
+        (values (call "kernelStatusGetMessage" (c-string :external-format :utf-8)
+                      pointer status)
+                (call "kernelStatusGetCode" int pointer status))
+      (call "kernelStatusDestroy" void pointer status))))
+
 (deftype octets () '(simple-array (unsigned-byte 8) (*)))
 
 (defmacro with-octets ((pointer vector) &body body)
@@ -61,8 +75,9 @@ starts inherit the setting. An interrupt waits, as it must not unwind C frames."
   name kind set binding written-p offset size)
 
 (defstruct kernel
-  "What the runtime needs of a SPIR-V module, besides its words."
-  stage parameters bundle)
+  "What the runtime needs of a SPIR-V module, besides its words. EMITTER
+makes a bundle for the device whose handle it is given."
+  stage parameters bundle emitter)
 
 (defvar *kernels* (make-hash-table :test 'equalp :weakness :key :synchronized t))
 

@@ -1,6 +1,8 @@
 find_package(Threads REQUIRED)
-add_executable(kernel-compiler-tests compiler.c)
-target_link_libraries(kernel-compiler-tests
-  PRIVATE KernelCompilerShared KernelRuntimeShared Threads::Threads)
-add_test(NAME compiler COMMAND kernel-compiler-tests)
-set_tests_properties(compiler PROPERTIES ENVIRONMENT KERNEL_VALIDATE=1)
+foreach(name compiler launch study)
+  add_executable(kernel-${name}-tests ${name}.c)
+  target_link_libraries(kernel-${name}-tests
+    PRIVATE KernelCompilerShared KernelRuntimeShared Threads::Threads)
+  add_test(NAME ${name} COMMAND kernel-${name}-tests)
+  set_tests_properties(${name} PROPERTIES ENVIRONMENT KERNEL_VALIDATE=1)
+endforeach()

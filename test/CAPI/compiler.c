@@ -1,22 +1,8 @@
 /*===- compiler.c - Test the compiler's C API -----------------------------===*/
 
-#include "kernel-c/Compiler.h"
+#include "check.h"
 
 #include <pthread.h>
-#include <stdatomic.h>
-#include <stdio.h>
-#include <string.h>
-
-static atomic_int failures = 0;
-
-static bool check(bool holds, const char *text, int line) {
-  if (!holds) {
-    fprintf(stderr, "line %d: failed: %s\n", line, text);
-    ++failures;
-  }
-  return holds;
-}
-#define CHECK(condition) check(condition, #condition, __LINE__)
 
 static const char scale[] =
     "const N = 4\n"
@@ -29,8 +15,6 @@ static KernelCompilation compile(const char *name, const char *source,
   return kernelCompilationCreate(name, (KernelBytes){source, strlen(source)},
                                  options);
 }
-
-#define CHECK_OK(call) CHECK(kernelStatusReport(call) == 0)
 
 /* Each thread has a device of its own. */
 static void testRun(KernelBytes layout, KernelBytes spirv) {

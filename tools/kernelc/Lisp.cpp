@@ -31,6 +31,11 @@ static std::vector<std::string> getOptions(const CommandLine &line) {
   add("profile", options.target);
   if (!line.launch.device.empty())
     add("device", line.launch.device);
+  if (options.interpret)
+    add("interpreter",
+        llvm::formatv("(:subgroup-size {0} :order {1} :step-limit {2})",
+                      line.interpreter.subgroupSize, line.interpreter.seed,
+                      line.interpreter.stepLimit));
   for (const auto &[name, value] : options.import.definitions)
     add("constant", name + "=" + value);
   return words;
@@ -62,9 +67,9 @@ static int runScript(StringRef file, llvm::ArrayRef<std::string> options,
 }
 
 int kernelc::runLisp(const CommandLine &line) {
-  if (line.compile.interpret)
-    return report(usageError("Lisp host code runs its shaders on Vulkan; to "
-                             "interpret one, name it with --kernel"));
+  if (line.showsCounters() || line.interpreter.traced)
+    return report(usageError("--stats and --trace are for one shader; name it "
+                             "with --kernel, or call cl-gfx:device-counters"));
   return runScript(line.file, getOptions(line),
                    ", or run one shader with --kernel");
 }

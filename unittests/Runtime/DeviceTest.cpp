@@ -89,6 +89,29 @@ TEST_P(DeviceTest, WorkBehavesAsIfInOrder) {
   EXPECT_EQ(download(data), (Words{0, 0, 0}));
 }
 
+TEST_P(DeviceTest, OnlyAVariantThatNeedsItsCountsWaitsForThem) {
+  uint32_t amount = 1;
+  KernelBuffer data = upload({0, 0, 0}), counts = upload({1, 1, 1});
+  auto countSubmissions = [&](const std::string &variants) {
+    EXPECT_TRUE(succeeds(
+        load(device, makeBundle(variants, "", 1, /*takesGrid=*/false), add)));
+    EXPECT_TRUE(succeeds(kernelDeviceWait(device)));
+    driver.calls.clear();
+    KernelArgument arguments[] = {{.value = {&amount, sizeof(amount)}},
+                                  {.buffer = data}};
+    EXPECT_TRUE(succeeds(launch(add, counts, 1, 1)));
+    EXPECT_TRUE(succeeds(kernelLaunchIndirect(add, counts, 0, arguments, 2)));
+    return driver.calls["vkQueueSubmit"];
+  };
+  std::string plain = makeVariant(R"("dispatch": {},)");
+  std::string choosy =
+      makeVariant(R"("dispatch": {}, "assumes": {"min_workgroup_total": 9},)");
+  EXPECT_EQ(countSubmissions(choosy + "," + plain), 0U);
+  EXPECT_EQ(download(data), (Words{1, 1, 0}));
+  EXPECT_GT(countSubmissions(makeVariant()), 0U);
+  EXPECT_EQ(download(data), (Words{2, 2, 1}));
+}
+
 TEST_P(DeviceTest, OnlyDependentLaunchesGetABarrier) {
   KernelBuffer first = upload({0}), second = upload({0});
   ASSERT_OK(kernelDeviceWait(device));

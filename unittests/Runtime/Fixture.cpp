@@ -76,10 +76,15 @@ std::string test::makeVariant(std::string_view keys) {
 }
 
 std::string test::makeBundle(std::string_view variants, std::string_view extra,
-                             uint32_t invocations) {
+                             uint32_t invocations, bool takesGrid) {
   std::string text = addKernel;
   std::string_view size = "LocalSize 1";
   text.replace(text.find(size), size.size(), concat("LocalSize ", invocations));
+  if (!takesGrid) {
+    std::string_view load = "OpLoad %Word %grid";
+    text.replace(text.find(load), load.size(),
+                 "OpCompositeConstruct %Word %zero");
+  }
   std::vector<uint32_t> words;
   EXPECT_TRUE(spvtools::SpirvTools(SPV_ENV_VULKAN_1_1).Assemble(text, &words));
   std::string layout = concat(R"({"format": "kernelc-layout", "version": 1,

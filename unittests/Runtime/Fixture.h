@@ -15,7 +15,7 @@ namespace kernel::runtime::test {
 /// `variants` is the JSON of its variants; `extra` is that of more parameters,
 /// each after a comma.
 std::string makeBundle(std::string_view variants, std::string_view extra = "",
-                       uint32_t invocations = 1);
+                       uint32_t invocations = 1, bool takesGrid = true);
 
 /// The JSON of a variant that takes the grid. `keys`, each followed by a comma,
 /// add to its own or replace them.

@@ -296,6 +296,21 @@ Status VulkanPipeline::bindSets(Batch &batch, const Dispatch &dispatch) {
   return {};
 }
 
+/// The counts are read before the stages that the stream's barriers hold back,
+/// so they need one of their own.
+static void dispatchIndirectly(const Context &context, VkCommandBuffer commands,
+                               Buffer &counts) {
+  VkMemoryBarrier barrier = {.sType = VK_STRUCTURE_TYPE_MEMORY_BARRIER,
+                             .srcAccessMask = deviceWrites,
+                             .dstAccessMask =
+                                 VK_ACCESS_INDIRECT_COMMAND_READ_BIT};
+  context.vkCmdPipelineBarrier(commands, deviceStages,
+                               VK_PIPELINE_STAGE_DRAW_INDIRECT_BIT, 0, 1,
+                               &barrier, 0, nullptr, 0, nullptr);
+  VkDescriptorBufferInfo words = describe(context, counts);
+  context.vkCmdDispatchIndirect(commands, words.buffer, words.offset);
+}
+
 Status VulkanPipeline::dispatch(const Dispatch &dispatch) {
   describeResources(dispatch);
   uint64_t cachedBatch = usage.batch;
@@ -319,12 +334,10 @@ Status VulkanPipeline::dispatch(const Dispatch &dispatch) {
     KERNEL_TRY(bindSets(*batch, dispatch));
   if (pushedBytes != 0)
     pushConstants(*batch, dispatch);
-  if (dispatch.indirectCount) {
-    VkDescriptorBufferInfo words = describe(context, *dispatch.indirectCount);
-    context.vkCmdDispatchIndirect(batch->commands, words.buffer, words.offset);
-  } else {
+  if (dispatch.indirectCount)
+    dispatchIndirectly(context, batch->commands, *dispatch.indirectCount);
+  else
     context.vkCmdDispatch(batch->commands, dispatch.count[0], dispatch.count[1],
                           dispatch.count[2]);
-  }
   return {};
 }

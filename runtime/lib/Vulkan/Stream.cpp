@@ -135,9 +135,7 @@ static void recordBarrier(const Context &context, VkCommandBuffer commands,
                           bool includesHost) {
   VkMemoryBarrier barrier = {.sType = VK_STRUCTURE_TYPE_MEMORY_BARRIER,
                              .srcAccessMask = deviceWrites,
-                             .dstAccessMask =
-                                 deviceReads | deviceWrites |
-                                 VK_ACCESS_INDIRECT_COMMAND_READ_BIT};
+                             .dstAccessMask = deviceReads | deviceWrites};
   VkPipelineStageFlags later = deviceStages;
   if (includesHost) {
     later |= VK_PIPELINE_STAGE_HOST_BIT;

@@ -28,8 +28,7 @@ namespace kernel::runtime::vulkan {
 
 /// All that the stream's commands do.
 constexpr VkPipelineStageFlags deviceStages =
-    VK_PIPELINE_STAGE_DRAW_INDIRECT_BIT | VK_PIPELINE_STAGE_COMPUTE_SHADER_BIT |
-    VK_PIPELINE_STAGE_TRANSFER_BIT;
+    VK_PIPELINE_STAGE_COMPUTE_SHADER_BIT | VK_PIPELINE_STAGE_TRANSFER_BIT;
 constexpr VkAccessFlags deviceReads =
     VK_ACCESS_SHADER_READ_BIT | VK_ACCESS_TRANSFER_READ_BIT;
 constexpr VkAccessFlags deviceWrites =

@@ -119,6 +119,19 @@ an association list from the names of constants to text for their values; and
                    :offset (sb-alien:slot parameter 'offset)
                    :size (sb-alien:slot parameter 'size)))))
 
+(defun check-status (status)
+  (let ((message (kernelc:take-status status)))
+    (when message
+      (refuse "~a" message))))
+
+(defun copy-bytes (bytes bits)
+  "The KernelBytes BYTES, as a vector of words of BITS."
+  (declare (type (sb-alien:alien (sb-alien:struct c-bytes)) bytes))
+  (let ((size (sb-alien:slot bytes 'size)))
+    (kernelc:copy-foreign-bytes
+     (sb-alien:slot bytes 'data) size
+     (make-array (/ (* size 8) bits) :element-type `(unsigned-byte ,bits)))))
+
 (defun emit (compilation output &optional (bits 8))
   "OUTPUT, one of :SPIRV, :LAYOUT and :BUNDLE, as a vector of words of BITS."
   (sb-alien:with-alien ((bytes (sb-alien:struct c-bytes)))
@@ -127,7 +140,19 @@ an association list from the names of constants to text for their values; and
                   pointer (kernelc:null-pointer)
                   pointer (sb-alien:alien-sap bytes))
       (refuse-compilation compilation))
-    (let ((size (sb-alien:slot bytes 'size)))
-      (kernelc:copy-foreign-bytes
-       (sb-alien:slot bytes 'data) size
-       (make-array (/ (* size 8) bits) :element-type `(unsigned-byte ,bits))))))
+    (copy-bytes bytes bits)))
+
+(defun make-emitter (source)
+  "A function from a device's handle to a bundle of SOURCE, under today's options."
+  (let ((options (copy-list *compile-options*)))
+    (lambda (device)
+      (let ((*compile-options* options))
+        (call-with-compilation
+         source
+         (lambda (compilation)
+           (sb-alien:with-alien ((bytes (sb-alien:struct c-bytes)))
+             (check-status (call "kernelCompilationEmitForDevice" pointer
+                                 pointer compilation pointer device
+                                 pointer (kernelc:null-pointer)
+                                 pointer (sb-alien:alien-sap bytes)))
+             (copy-bytes bytes 8))))))))

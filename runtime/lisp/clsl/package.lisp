@@ -9,7 +9,7 @@
    #:define-shader-constant #:&uniform #:&shared
    #:compile-program #:program #:program-spirv #:program-layout
    #:program-layout-entries #:uniform-group-index #:uniform-offset
-   #:*compile-options* #:shader-error #:shader-warning
+   #:*compile-options* #:shader-error #:shader-warning #:shader-verdict
    ;; The operators of shader code that Common Lisp lacks. They go by name, so
    ;; those that other packages are apt to have, such as HALF, are left out.
    #:assume #:x #:y #:z #:w #:int #:uint #:fma #:clamp #:mix

@@ -62,20 +62,23 @@
        ,@(and shared (cons '&shared shared)))
       ,@(nthcdr 4 shader))))
 
+(defun find-definition (name)
+  (or (gethash name *shaders*)
+      (refuse "There is no shader ~s; define it with DEFINE-SHADER." name)))
+
 (defun find-shader (stage name)
-  (let ((shader (gethash name *shaders*)))
-    (cond ((not shader)
-           (refuse "There is no shader ~s; define it with DEFINE-SHADER." name))
-          ((not (eq stage (first (third shader))))
-           (refuse "~s is a ~s shader, and is given for the stage ~s."
-                   name (first (third shader)) stage))
-          (t shader))))
+  (let ((shader (find-definition name)))
+    (unless (eq stage (first (third shader)))
+      (refuse "~s is a ~s shader, and is given for the stage ~s."
+              name (first (third shader)) stage))
+    shader))
 
 (defun compile-stage (shader uniforms)
-  (call-with-compilation
-   (source-text (with-uniforms shader uniforms))
-   (lambda (compilation)
-     (let ((name (first (third shader))))
+  (let ((source (source-text (with-uniforms shader uniforms)))
+        (name (first (third shader))))
+    (call-with-compilation
+     source
+     (lambda (compilation)
        (make-stage
         :name name
         :shader shader
@@ -85,7 +88,8 @@
         :kernel (kernelc:make-kernel
                  :stage name
                  :parameters (kernel-parameters compilation)
-                 :bundle (and (eq name :compute) (emit compilation :bundle))))))))
+                 :bundle (and (eq name :compute) (emit compilation :bundle))
+                 :emitter (make-emitter source)))))))
 
 (defun compile-program (stages &key (target :vulkan))
   "Compile STAGES, a property list of stages and the names of their shaders."

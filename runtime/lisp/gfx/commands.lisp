@@ -116,5 +116,6 @@
                 (sb-alien:unsigned 32) x (sb-alien:unsigned 32) y
                 (sb-alien:unsigned 32) z
                 pointer arguments sb-alien:size-t (length parameters)))))
-      (format t "~@[~a~]" (take-output (object-device pass)))))
+      (format t "~@[~a~]" (take-output (object-device pass)))
+      (signal-warnings (object-device pass))))
   (values))

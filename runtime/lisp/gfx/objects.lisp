@@ -1,4 +1,4 @@
-;;;; Devices, and what all of their objects share. A handle reaches C only
+;;;; What devices and all of their objects share. A handle reaches C only
 ;;;; through LIVE, so a destroyed object signals and cannot crash the image.
 
 (in-package #:cl-gfx)
@@ -8,16 +8,38 @@
 (define-condition gfx-error (simple-error) ()
   (:documentation "A request was ill-formed, or the device failed."))
 
+(define-condition race-error (gfx-error) ()
+  (:documentation "The interpreter met a race or a divergent barrier."))
+
+(define-condition gfx-warning (simple-warning) ()
+  (:documentation "The interpreter met an index out of range, or the like."))
+
+(defconstant +race+ 4 "KERNEL_STATUS_RACE")
+
 (defun fail (control &rest arguments)
   (error 'gfx-error :format-control control :format-arguments arguments))
 
+(defun without-positions (report)
+  "The compiler read a shader as one line that CLSL wrote, which nobody has seen."
+  (flet ((excerpt-p (line)
+           (eql (position #\| line)
+                (position-if-not (lambda (char) (find char " 0123456789")) line)))
+         (message (line)
+           (let ((start (search ": " line)))
+             (or (loop for label in '(": error: " ": warning: " ": note: ")
+                       when (and start (eql start (search label line)))
+                         return (subseq line (+ start (length label))))
+                 line))))
+    (format nil "~{~a~^~%~}"
+            (mapcar #'message
+                    (remove-if #'excerpt-p
+                               (uiop:split-string report :separator '(#\Newline)))))))
+
 (defun check-status (status)
-  (unless (kernelc:null-pointer-p status)
-    (let ((message (call "kernelStatusGetMessage"
-                         (sb-alien:c-string :external-format :utf-8)
-                         pointer status)))
-      (call "kernelStatusDestroy" sb-alien:void pointer status)
-      (fail "~a" message))))
+  (multiple-value-bind (message code) (kernelc:take-status status)
+    (when message
+      (error (if (eql code +race+) 'race-error 'gfx-error)
+             :format-control "~a" :format-arguments (list (without-positions message))))))
 
 (defstruct (object (:constructor nil) (:copier nil))
   ;; NIL for a device itself.
@@ -27,6 +49,7 @@
 
 (defstruct (device (:include object) (:copier nil))
   name
+  interpreter-p
   ;; The runtime lets one thread at a time use a device.
   (lock (sb-thread:make-mutex)))
 
@@ -87,37 +110,3 @@
   (unless (and (integerp value) (<= 0 value limit))
     (fail "~a must be an integer from 0 to ~d, and is ~s." what limit value))
   value)
-
-(defun create-device (&key selector)
-  "Open the device that SELECTOR, its number or a part of its name, picks. By
-default it is that of KERNEL_DEVICE, or the best GPU, or the CPU driver."
-  (sb-alien:with-alien ((result pointer))
-    (check-status (call "kernelDeviceCreate" pointer
-                        sb-alien:c-string (format nil "~@[~a~]" selector)
-                        pointer (sb-alien:alien-sap (sb-alien:addr result))))
-    (call "kernelDeviceKeepOutput" sb-alien:void pointer result)
-    ;; The name is the first of the properties.
-    (make-device :handle result
-                 :name (call "kernelDeviceGetProperties"
-                             (sb-alien:c-string :external-format :utf-8)
-                             pointer result))))
-
-(define-destroyer destroy-device device "kernelDeviceDestroy")
-
-(defun wait-for-device (device)
-  "Finish all the work that is queued on DEVICE."
-  (live device 'device)
-  (try device "kernelDeviceWait")
-  (values))
-
-(defmacro with-device ((device &rest options) &body body)
-  "Run BODY with DEVICE open. On any exit destroy it, and all that was made on it."
-  (let ((opened (gensym "DEVICE")))
-    `(let ((,opened (create-device ,@options)))
-       (unwind-protect
-            (multiple-value-prog1 (let ((,device ,opened))
-                                    (declare (ignorable ,device))
-                                    ,@body)
-              (unless (gone-p ,opened)
-                (wait-for-device ,opened)))
-         (destroy-device ,opened)))))

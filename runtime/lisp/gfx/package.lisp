@@ -2,7 +2,7 @@
   (:use #:cl)
   (:import-from #:kernelc #:call #:pointer)
   (:export
-   #:gfx-error
+   #:gfx-error #:race-error #:gfx-warning #:*interpreter* #:device-counters
    #:with-device #:create-device #:destroy-device #:device-name #:wait-for-device
    #:create-buffer #:destroy-buffer #:buffer-size
    #:write-buffer #:read-buffer #:copy-buffer

@@ -59,13 +59,20 @@ suits DEVICE best."
              layouts have ~:[nothing~;~:*~s~]."
             (kernelc:parameter-name parameter) binding set (second entry)))))
 
+(defun bundle-for (kernel device)
+  (cond ((not (kernelc:kernel-bundle kernel))
+         (fail "A compute pipeline cannot run a ~s shader."
+               (kernelc:kernel-stage kernel)))
+        ((device-interpreter-p device)
+         (with-lock (device)
+           (funcall (kernelc:kernel-emitter kernel) (handle device))))
+        (t (kernelc:kernel-bundle kernel))))
+
 (defun create-compute-pipeline (device &key module bind-group-layouts)
   "BIND-GROUP-LAYOUTS has a layout for each group that MODULE uses, from 0 on."
   (live device 'device)
   (let* ((kernel (shader-module-kernel (live module 'shader-module device)))
-         (bundle (or (kernelc:kernel-bundle kernel)
-                     (fail "A compute pipeline cannot run a ~s shader."
-                           (kernelc:kernel-stage kernel)))))
+         (bundle (bundle-for kernel device)))
     (dolist (layout bind-group-layouts)
       (live layout 'bind-group-layout device))
     (dolist (parameter (kernelc:kernel-parameters kernel))
