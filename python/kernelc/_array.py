@@ -1,5 +1,6 @@
 """Arrays that stay on a device."""
 
+import functools
 import math
 import operator
 from collections.abc import Sequence
@@ -14,15 +15,17 @@ from ._library import check, create, runtime
 from ._ownership import Owned
 
 
+@functools.lru_cache
 def _get_stored_type(dtype: np.dtype[Any]) -> np.dtype[Any]:
+    """In this machine's byte order, with a word for a bool."""
     if dtype.hasobject or dtype.kind not in "biufV":
         raise TypeError(f"a device cannot hold elements of {dtype}")
-    return np.dtype(np.uint32) if dtype == np.bool_ else dtype
+    return np.dtype(np.uint32) if dtype.kind == "b" else dtype.newbyteorder("=")
 
 
 def to_stored(host: NDArray[Any]) -> NDArray[Any]:
-    """In C order and this machine's byte order, with a word for each bool. It is `host`, if that is so already."""
-    return np.asarray(host, _get_stored_type(host.dtype).newbyteorder("="), order="C")
+    """As a device holds it. That is `host` itself, if it is so already."""
+    return np.asarray(host, _get_stored_type(host.dtype), order="C")
 
 
 def _make_hollow(shape: int | Sequence[int], dtype: DTypeLike) -> NDArray[Any]:
@@ -105,7 +108,7 @@ class Array:
         return self if self._whole is None else self._whole
 
     def _check_like(self, host: NDArray[Any]) -> None:
-        if host.dtype.newbyteorder("=") != self.dtype:
+        if host.dtype != self.dtype and host.dtype.newbyteorder("=") != self.dtype:
             raise TypeError(f"the array on the device holds {self.dtype}, and this one {host.dtype}")
         if host.shape != self.shape:
             raise UsageError(f"the array on the device has the shape {self.shape}, and this one {host.shape}")
@@ -113,9 +116,9 @@ class Array:
 
 def _create(device: Device | None, like: NDArray[Any], contents: int | None) -> Array:
     device = device or default_device()
-    size = like.size * _get_stored_type(like.dtype).itemsize
-    buffer = device._create(runtime.kernelBufferCreate, runtime.kernelBufferDestroy, size, contents)
-    return Array(device, like.shape, like.dtype.newbyteorder("="), buffer)
+    stored = _get_stored_type(like.dtype)
+    buffer = device._create(runtime.kernelBufferCreate, runtime.kernelBufferDestroy, like.size * stored.itemsize, contents)
+    return Array(device, like.shape, like.dtype if like.dtype.kind == "b" else stored, buffer)
 
 
 def array(values: ArrayLike, dtype: DTypeLike = None, *, device: Device | None = None) -> Array:
