@@ -47,7 +47,6 @@ set(CPACK_DEBIAN_PACKAGE_GENERATE_SHLIBS ON)
 # Vulkan is loaded at run time, and a C++ compiler links executables.
 set(CPACK_DEBIAN_PACKAGE_DEPENDS
   "libvulkan1, mesa-vulkan-drivers | vulkan-icd, g++ | c++-compiler, sbcl, python3")
-set(CPACK_DEBIAN_PACKAGE_RECOMMENDS glslang-tools)
-set(CPACK_DEBIAN_PACKAGE_SUGGESTS 
-  "libmlir-22-dev, mlir-22-tools, llvm-22-dev, python3-numpy")
+set(CPACK_DEBIAN_PACKAGE_RECOMMENDS "glslang-tools, python3-numpy")
+set(CPACK_DEBIAN_PACKAGE_SUGGESTS "libmlir-22-dev, mlir-22-tools, llvm-22-dev")
 include(CPack)

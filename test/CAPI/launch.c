@@ -20,9 +20,18 @@ static const char add[] =
 static KernelDevice device;
 static uint32_t words[length];
 
-static KernelFunction load(const char *step, const char *promise) {
-  KernelCompilation compilation =
-      compileWithFlags("add.comp", add, FLAGS("-D", step, "-D", promise));
+/* The second word of one parameter is the upper half of the other's scalar. */
+static const char halves[] =
+    "#version 450\n"
+    "layout(local_size_x = 2) in;\n"
+    "layout(binding = 0) buffer From { float from[]; };\n"
+    "layout(binding = 1) buffer To { double to[]; };\n"
+    "void main() {\n"
+    "  if (gl_LocalInvocationID.x == 0) to[0] = 1; else to[1] = from[1];\n"
+    "}\n";
+
+/* Destroys `compilation`. */
+static KernelFunction loadFrom(KernelCompilation compilation) {
   KernelBytes bundle = {0};
   KernelProgram program = NULL;
   KernelFunction function = NULL;
@@ -31,6 +40,10 @@ static KernelFunction load(const char *step, const char *promise) {
   CHECK_OK(kernelProgramFind(program, NULL, &function));
   kernelCompilationDestroy(compilation);
   return function;
+}
+
+static KernelFunction load(const char *step, const char *promise) {
+  return loadFrom(compileWithFlags("add.comp", add, FLAGS("-D", step, "-D", promise)));
 }
 
 static KernelBuffer makeIota(void) {
@@ -143,6 +156,8 @@ static void testInterpreter(void) {
               KERNEL_STATUS_RACE, "    7 |   to[i] = from"));
   CHECK_OK(launch(function, 1, data, makeRange(data, 4, 4)));
   CHECK(*kernelDeviceTakeWarnings(device) == '\0');
+
+  CHECK(fails(launch(loadFrom(compileWithFlags("halves.comp", halves, NULL)), 1, data, data), KERNEL_STATUS_RACE, "race on to[0]"));
 
   uint64_t before = getCounter("storage-stores");
   CHECK_OK(launch(function, 2, makeIota(), makeRange(data, 0, 3)));

@@ -64,7 +64,7 @@ static void testBarriers(KernelCompilation compilation) {
   const char *text = "";
   /* What was said of other passes is no part of an explanation. */
   CHECK_OK(kernelCompilationRunPasses(
-      compilation, NULL, "kernel-simplify,kernel-demote-barriers", &text));
+      compilation, NULL, "kernel-demote-barriers{subgroup-size=32}", &text));
   CHECK_OK(
       kernelCompilationExplain(compilation, NULL, KERNEL_FORMAT_TEXT, &text));
   CHECK(strstr(text, "shift.comp:10: barrier kept") &&

@@ -84,13 +84,6 @@ def test_the_interpreter_sees_parts_of_a_resident_array_overlap(scale):
         scale.interpret(2, gain=2, source=data, target=data[4:12])
 
 
-def test_the_interpreter_sees_a_race_between_two_views(glsl):
-    kernel = glsl("layout(binding = 0) buffer W { double wide[]; }; layout(binding = 0) buffer N { float narrow[]; };",
-                  "if (i == 0) wide[0] = 1; if (i == 1) narrow[4] = narrow[HALF];", defines={"HALF": 1})
-    with pytest.raises(kernelc.RaceError):
-        kernel.interpret(1, narrow=np.zeros(8, np.float32))
-
-
 def test_the_interpreters_warnings_and_limit(swap, glsl):
     with pytest.warns(kernelc.KernelWarning, match="index 3 of data is out of range"):
         assert swap.interpret(1, width=0, data=iota(3))["out_of_range"] == 2
