@@ -62,14 +62,16 @@ static void testWitness(void) {
 
 static void testBarriers(KernelCompilation compilation) {
   const char *text = "";
-  /* What was said of other passes is no part of an explanation. */
-  CHECK_OK(kernelCompilationRunPasses(
-      compilation, NULL, "kernel-demote-barriers{subgroup-size=32}", &text));
+  const char *before = "";
+  CHECK_OK(kernelCompilationExplain(compilation, NULL, KERNEL_FORMAT_TEXT, &before));
+  /* What the passes say of a tuned variant is no part of an explanation. */
+  KernelBytes bundle;
+  CHECK(kernelCompilationEmit(compilation, KERNEL_OUTPUT_BUNDLE, NULL, &bundle));
   CHECK_OK(
       kernelCompilationExplain(compilation, NULL, KERNEL_FORMAT_TEXT, &text));
   CHECK(strstr(text, "shift.comp:10: barrier kept") &&
         strstr(text, "shift.comp:12: barrier removed"));
-  CHECK(!strstr(text, "weakened"));
+  CHECK(strcmp(text, before) == 0);
   CHECK_OK(
       kernelCompilationExplain(compilation, NULL, KERNEL_FORMAT_JSON, &text));
   CHECK(strstr(text, "\"verdict\": \"unknown\""));
@@ -136,8 +138,8 @@ static void testRefusals(void) {
 
 int main(void) {
   KernelCompilation compilation = compileWithFlags("shift.comp", shift, NULL);
-  testVerdicts(compilation);
   testBarriers(compilation);
+ testVerdicts(compilation);
   testIR(compilation);
   kernelCompilationDestroy(compilation);
   testWitness();
