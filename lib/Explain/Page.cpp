@@ -45,9 +45,55 @@ static std::string escape(StringRef text) {
 }
 
 /// A word in a coloured box. `title` shows when the pointer is over it.
-static std::string makeBadge(StringRef word, StringRef title = "") {
-  return llvm::formatv(R"(<span class="fate {0}" title="{1}">{0}</span>)", word,
-                       escape(title));
+static std::string makeBadge(StringRef word, StringRef title = "",
+                             StringRef suffix = "") {
+  return llvm::formatv(R"(<span class="fate {0}" title="{1}">{0}{2}</span>)",
+                       word, escape(title), escape(suffix));
+}
+
+namespace {
+/// The badges of one line, which several kernels may run, and one kernel
+/// several times. Each word has one badge.
+class LineBadges {
+public:
+  void add(StringRef word, StringRef kernel, const std::string &title) {
+    Badge &badge = badges[word];
+    badge.kernels.insert(kernel);
+    kernels.insert(kernel);
+    if (!llvm::is_contained(badge.titles, std::pair(kernel, title)))
+      badge.titles.emplace_back(kernel, title);
+  }
+  bool hasSeveralKernels() const { return kernels.size() > 1; }
+  void print(bool namesKernels, raw_ostream &out) const;
+
+private:
+  struct Badge {
+    llvm::SetVector<StringRef> kernels;
+    SmallVector<std::pair<StringRef, std::string>, 1> titles;
+  };
+  llvm::MapVector<StringRef, Badge> badges;
+  llvm::SetVector<StringRef> kernels;
+};
+
+struct Row {
+  LineBadges badges;
+  /// Whether a barrier stays here.
+  bool isWall = false;
+  /// Whether it is in a function, and so does not show whose it is.
+  bool isCalled = false;
+};
+} // namespace
+
+void LineBadges::print(bool namesKernels, raw_ostream &out) const {
+  for (const auto &[word, badge] : badges) {
+    auto titles = llvm::map_to_vector(badge.titles, [&](const auto &title) {
+      return (namesKernels ? "In " + title.first.str() + ", " : "") +
+             title.second;
+    });
+    out << makeBadge(word, llvm::join(titles, "\n"),
+                     namesKernels ? " in " + llvm::join(badge.kernels, ", ")
+                                  : "");
+  }
 }
 
 /// `rank` keeps arcs between the same lines apart.
@@ -86,45 +132,50 @@ static void printArcs(ArrayRef<const BarrierStory *> stories,
   out << "</svg>";
 }
 
-/// By line, for the accesses that race or are in doubt.
-static std::map<size_t, std::string>
-makeBadges(ArrayRef<const MemoryStory *> memories) {
-  std::map<size_t, std::string> badges;
-  for (const MemoryStory *memory : memories) {
-    std::map<size_t, StringRef> titles;
-    if (memory->race)
-      for (Location location : memory->race->locations)
-        titles.emplace(getLine(location), memory->race->text);
-    for (const VerdictNote &note : memory->notes)
-      titles.emplace(getLine(note.location), note.text);
-    for (auto [line, title] : titles)
-      badges[line] += makeBadge(getName(memory->kind), title);
-  }
-  return badges;
+static Row &addBadge(std::map<size_t, Row> &rows, Location location,
+                     StringRef word, StringRef kernel,
+                     const std::string &title) {
+  Row &row = rows[getLine(location)];
+  row.badges.add(word, kernel, title);
+  row.isCalled |= !getCallSites(location).empty();
+  return row;
 }
 
-static void printRows(ArrayRef<const BarrierStory *> stories,
-                      ArrayRef<const MemoryStory *> memories,
+/// By line, for the barriers, and for the accesses that race or are in doubt.
+static void addBadges(const Explanation &explanation,
+                      std::map<size_t, Row> &rows) {
+  StringRef kernel = explanation.kernel;
+  for (const BarrierStory &story : explanation.barriers)
+    addBadge(rows, story.location, story.fate, kernel, describe(story))
+        .isWall |=
+        !story.isFence && story.fate != "removed" && story.fate != "moved";
+  if (!explanation.verdict)
+    return;
+  for (const MemoryStory &memory : explanation.verdict->memories) {
+    if (memory.race)
+      for (Location location : memory.race->locations)
+        addBadge(rows, location, getName(memory.kind), kernel,
+                 memory.race->text);
+    for (const VerdictNote &note : memory.notes)
+      addBadge(rows, note.location, getName(memory.kind), kernel, note.text);
+  }
+}
+
+static void printRows(ArrayRef<Explanation> explanations,
                       ArrayRef<StringRef> lines, raw_ostream &out) {
-  std::map<size_t, std::string> badges = makeBadges(memories);
-  std::map<size_t, SmallVector<const BarrierStory *>> byLine;
-  for (const BarrierStory *story : stories)
-    byLine[getLine(story->location)].push_back(story);
+  std::map<size_t, Row> rows;
+  for (const Explanation &explanation : explanations)
+    addBadges(explanation, rows);
   out << R"(<div class="rows">)";
   bool isOdd = false;
   for (auto [index, line] : llvm::enumerate(lines)) {
-    ArrayRef<const BarrierStory *> here = byLine[index + 1];
-    bool isWall = llvm::any_of(here, [](const BarrierStory *story) {
-      return !story->isFence && story->fate != "removed" &&
-             story->fate != "moved";
-    });
+    const Row &row = rows[index + 1];
     out << llvm::formatv(R"(<div class="{0}{1}"><a id="L{2}">{2}</a>{3})",
-                         isOdd ? "odd" : "", isWall ? " wall" : "", index + 1,
-                         escape(line.rtrim()));
-    for (const BarrierStory *story : here)
-      out << makeBadge(story->fate, describe(*story));
-    out << badges[index + 1] << "</div>";
-    isOdd ^= isWall;
+                         isOdd ? "odd" : "", row.isWall ? " wall" : "",
+                         index + 1, escape(line.rtrim()));
+    row.badges.print(row.isCalled || row.badges.hasSeveralKernels(), out);
+    out << "</div>";
+    isOdd ^= row.isWall;
   }
   out << "</div>";
 }
@@ -193,7 +244,7 @@ void kernel::printHTML(ArrayRef<Explanation> explanations,
          "two that race.</p>\n"
       << R"(<div class="listing">)";
   printArcs(stories, memories, lines.size(), out);
-  printRows(stories, memories, lines, out);
+  printRows(explanations, lines, out);
   out << "</div>\n";
   for (const Explanation &explanation : explanations)
     printTable(explanation, out);
