@@ -34,6 +34,10 @@ struct ImportOptions {
   std::string entryPoint = {};
   std::vector<std::string> includeFolders = {};
   std::string glslang = "glslangValidator";
+
+  /// The definitions and specialisations serve many files, so one that names
+  /// nothing in this file is passed over.
+  bool skipsUnknownNames = false;
 };
 
 /// Gives null if the program is refused.

@@ -7,10 +7,15 @@
 
 namespace mlir::kernel {
 
+class SourceIndex;
+
 /// The `ImportFunction` for Miri. The module holds a `kernel.func` for each
 /// entry point, the functions that they call, and a `host.program`.
 OwningOpRef<ModuleOp> importMiri(llvm::SourceMgr &source, MLIRContext *context,
                                  const ImportOptions &options = {});
+
+/// Fills `index` from its text, whatever errors that has.
+void indexMiri(SourceIndex &index, const ImportOptions &options = {});
 
 } // namespace mlir::kernel
 

@@ -17,6 +17,8 @@ add_kernel_library(KernelClsl
   Definitions.cpp
   Emitter.cpp
   Form.cpp
+  Indexer.cpp
+  IndexerNames.cpp
   LoopActions.cpp
   LoopBuilder.cpp
   Preconditions.cpp

@@ -1,6 +1,7 @@
 //===- CheckControl.cpp - Bindings, branches and blocks -------------------===//
 
 #include "Checker.h"
+#include "Indexer.h"
 
 using namespace mlir;
 using namespace mlir::kernel;
@@ -25,6 +26,9 @@ Expr *Checker::makeSequence(const Form &form, ArrayRef<Expr *> steps) {
 }
 
 Expr *Checker::checkSequence(const Form &whole, ArrayRef<Form> forms, Use use) {
+  // The `else` of an IF is one form.
+  if (definitions.indexer && whole.getHead() != "IF")
+    definitions.indexer->indexStatements(forms);
   Exprs steps;
   for (const Form &form : forms)
     steps.push_back(check(form, &form == &forms.back() ? use : Use::Effect));
@@ -74,6 +78,8 @@ ArrayRef<Form> Checker::checkDeclarations(ArrayRef<Form> body) {
 Expr *Checker::declare(const Form &name, Expr *value, Variable *&variable) {
   variable = &definitions.arena.variables.emplace_back(
       Variable{.form = &name, .expansion = expansion});
+  if (definitions.indexer)
+    definitions.indexer->addVariable(*this, *variable);
   if (!value)
     return nullptr;
   bool isFlexible = value->type.getOpen() || value->isLiteral;

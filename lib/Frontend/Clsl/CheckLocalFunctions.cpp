@@ -8,6 +8,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "Checker.h"
+#include "Indexer.h"
 
 #include "llvm/Support/SaveAndRestore.h"
 
@@ -62,8 +63,12 @@ Expr *Checker::checkLocalFunctions(const Call &call) {
   }
   LexicalScope scope(*this);
   llvm::append_range(functions, llvm::make_pointer_range(defined));
-  return checkSequence(
+  Expr *body = checkSequence(
       call.form, checkDeclarations(call.arguments.drop_front()), call.use);
+  if (definitions.indexer)
+    for (LocalFunction &function : llvm::reverse(defined))
+      definitions.indexer->indexLocalFunction(*this, function);
+  return body;
 }
 
 Checker::LocalFunction *Checker::findFunction(StringRef name) {
@@ -76,14 +81,18 @@ Checker::LocalFunction *Checker::findFunction(StringRef name) {
 Variable *Checker::bindArgument(const Form &parameter, Expr *argument,
                                 Exprs &steps) {
   Variable *variable = nullptr;
-  if (argument && argument->getRoot() &&
-      isa_and_present<ArrayType, ImageType>(argument->type.get()))
-    return &definitions.arena.variables.emplace_back(
-        Variable{.kind = Variable::Kind::Reference,
-                 .form = &parameter,
-                 .type = argument->type,
-                 .alias = rememberPlace(argument, steps)});
-  steps.push_back(declare(parameter, requireValue(argument), variable));
+  if (!argument || !argument->getRoot() ||
+      !isa_and_present<ArrayType, ImageType>(argument->type.get())) {
+    steps.push_back(declare(parameter, requireValue(argument), variable));
+    return variable;
+  }
+  variable = &definitions.arena.variables.emplace_back(
+      Variable{.kind = Variable::Kind::Reference,
+               .form = &parameter,
+               .type = argument->type,
+               .alias = rememberPlace(argument, steps)});
+  if (definitions.indexer)
+    definitions.indexer->addVariable(*this, *variable);
   return variable;
 }
 

@@ -2,6 +2,7 @@
 
 #include "Checker.h"
 
+#include "Indexer.h"
 #include "Preconditions.h"
 #include "kernel/Frontend/Limits.h"
 #include "llvm/ADT/StringSwitch.h"
@@ -20,6 +21,8 @@ void clsl::checkRoutine(Definitions &definitions, Routine &routine) {
   for (unsigned round = 0; round < maxRounds; ++round) {
     Checker checker(definitions, routine, lessons);
     routine.body = checker.checkWhole();
+    if (definitions.indexer)
+      definitions.indexer->finish(checker);
     if (!std::exchange(lessons.areNew, false))
       return llvm::append_range(definitions.list, checker.list);
   }
@@ -45,6 +48,8 @@ ArrayRef<Form> Checker::checkPreamble(ArrayRef<Form> body) {
   while (routine.stage && !body.empty() &&
          statesPreconditions(definitions, body.front())) {
     checkPreconditions(definitions, routine, body.front(), *this);
+    if (definitions.indexer)
+      definitions.indexer->indexSkipped(*this, body.front());
     body = checkDeclarations(body.drop_front());
   }
   return body;
@@ -155,6 +160,15 @@ Expr *Checker::check(const Form &form, Use use) {
         form,
         "calls nest too deeply here. Define each function before its callers.");
   expandedForms += expansion != 0;
+  if (!definitions.indexer)
+    return checkByKind(form, use);
+  definitions.indexer->enter(*this, form);
+  Expr *expr = checkByKind(form, use);
+  definitions.indexer->leave(*this, form);
+  return expr;
+}
+
+Expr *Checker::checkByKind(const Form &form, Use use) {
   if (form.isNil() || form.isSymbol("T"))
     return makeBool(form, !form.isNil());
   switch (form.kind) {

@@ -137,6 +137,7 @@ public:
   Expr *refuseMisplaced(const Call &call);
 
 private:
+  friend class Indexer;
   friend class LoopBuilder;
   using Kind = Expr::Kind;
 
@@ -175,6 +176,7 @@ private:
 
   // Forms.
   Expr *check(const Form &form, Use use);
+  Expr *checkByKind(const Form &form, Use use);
   Expr *checkSymbol(const Form &form);
   Expr *checkCall(const Form &form, Use use);
   Expr *refuseUnknown(const Form &form);

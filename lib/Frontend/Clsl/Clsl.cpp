@@ -4,6 +4,7 @@
 
 #include "Definitions.h"
 #include "Emitter.h"
+#include "Indexer.h"
 #include "Reader.h"
 #include "kernel/Dialect/Kernel/IR/Origin.h"
 #include "mlir/Dialect/Func/IR/FuncOps.h"
@@ -57,6 +58,8 @@ OwningOpRef<ModuleOp> kernel::importClsl(llvm::SourceMgr &source,
   Definitions definitions(context);
   definitions.collect(forms);
   for (const auto &[name, value] : options.definitions) {
+    if (options.skipsUnknownNames && !definitions.findOverridden(name))
+      continue;
     if (std::optional<std::string> error = definitions.override(name, value)) {
       emitError(locate(source, context, text.take_front(0))) << *error;
       return {};
@@ -66,6 +69,17 @@ OwningOpRef<ModuleOp> kernel::importClsl(llvm::SourceMgr &source,
   if (failed(report(definitions.list, source, context)))
     return {};
   return emitShaders(definitions.shaders, source, context);
+}
+
+void kernel::indexClsl(SourceIndex &index, const ImportOptions &options) {
+  MLIRContext context(MLIRContext::Threading::DISABLED);
+  context.loadDialect<KernelDialect>();
+  std::vector<Form> forms = readDraft(index.getText());
+  Definitions definitions(&context);
+  definitions.collect(forms);
+  for (const auto &[name, value] : options.definitions)
+    definitions.override(name, value);
+  Indexer(definitions, index).indexFile(forms);
 }
 
 bool kernel::hasClslHostForms(StringRef text) {

@@ -14,6 +14,8 @@ static constexpr StringRef definers[] = {
     "DEFINE-SHADER", "DEFINE-SHADER-FUNCTION", "DEFINE-SHADER-STRUCT",
     "DEFINE-SHADER-CONSTANT"};
 
+ArrayRef<StringRef> clsl::getDefiners() { return definers; }
+
 bool clsl::isHostForm(const Form &form) {
   static constexpr StringRef passedOver[] = {"DEFPACKAGE", "IN-PACKAGE",
                                              "LOAD-SYSTEM"};
@@ -177,12 +179,15 @@ static void relocate(Form &form, StringRef text) {
     relocate(item, text);
 }
 
+Constant *Definitions::findOverridden(StringRef name) const {
+  Constant *constant = constants.lookup(name.upper());
+  return constant ? constant : constants.lookup("+" + name.upper() + "+");
+}
+
 std::optional<std::string> Definitions::override(StringRef name,
                                                  StringRef text) {
   std::string wanted = name.upper();
-  Constant *constant = constants.lookup(wanted);
-  if (!constant)
-    constant = constants.lookup("+" + wanted + "+");
+  Constant *constant = findOverridden(name);
   if (!constant)
     return phrase(
         "-D names no constant of this file: ", wanted, ".",

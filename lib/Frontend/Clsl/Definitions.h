@@ -15,6 +15,8 @@
 
 namespace mlir::kernel::clsl {
 
+class Indexer;
+
 /// A scalar that is known while compiling.
 struct Folded {
   /// `Open` is an exact integer of no type, as a literal is.
@@ -50,6 +52,9 @@ struct Operator {
   std::optional<unsigned> slot;
 };
 
+/// The heads of the top-level forms that are ours.
+ArrayRef<StringRef> getDefiners();
+
 /// Whether a top-level form is for Common Lisp alone.
 bool isHostForm(const Form &form);
 
@@ -67,6 +72,8 @@ public:
   explicit Definitions(MLIRContext *context) : context(context) {}
 
   void collect(ArrayRef<Form> forms);
+  /// The constant that -D means by `name`; or null.
+  Constant *findOverridden(StringRef name) const;
   /// Gives a constant the value that `text` spells; or says why it cannot.
   std::optional<std::string> override(StringRef name, StringRef text);
   void checkAll();
@@ -98,8 +105,12 @@ public:
   /// How deep checking has recursed, across definitions.
   unsigned depth = 0;
   static constexpr unsigned maxDepth = 1000;
+  /// Null unless the file is checked for an editor.
+  Indexer *indexer = nullptr;
 
 private:
+  friend class Indexer;
+
   void collectHostForm(const Form &form);
   void collectShader(const Form &form);
   void collectFunction(const Form &form);

@@ -3,6 +3,7 @@
 #include "Form.h"
 
 #include "llvm/ADT/STLExtras.h"
+#include "llvm/ADT/SmallVectorExtras.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/raw_ostream.h"
 
@@ -37,6 +38,13 @@ StringRef Form::getHead() const {
 
 const Form &Form::unquote() const {
   return getHead() == "QUOTE" && items.size() == 2 ? items.back() : *this;
+}
+
+std::string clsl::getWholeText(const Form &form) {
+  if (!form.isList())
+    return form.text.str();
+  return "(" + llvm::join(llvm::map_to_vector(form.items, getWholeText), " ") +
+         ")";
 }
 
 /// How many items of `list` say what it is.

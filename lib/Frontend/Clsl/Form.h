@@ -74,6 +74,9 @@ struct Form {
   const Form &unquote() const;
 };
 
+/// All of `form` as it was written, on one line and without comments.
+std::string getWholeText(const Form &form);
+
 /// Prints as Common Lisp would, but briefly: of a branch or a loop only what
 /// decides it, and of a long form only the start.
 raw_ostream &operator<<(raw_ostream &stream, const Form &form);

@@ -2,6 +2,9 @@
 
 #include "LoopBuilder.h"
 
+#include "Indexer.h"
+#include "llvm/ADT/ScopeExit.h"
+
 using namespace mlir;
 using namespace mlir::kernel;
 using namespace mlir::kernel::clsl;
@@ -323,6 +326,11 @@ void LoopBuilder::addTrip(Label &end, Exprs &trip) {
 
 Expr *LoopBuilder::build() {
   Checker::LexicalScope scope(checker);
+  // An error may leave clauses unread, which see the loop's variables.
+  llvm::scope_exit indexClauses([&] {
+    if (Indexer *indexer = checker.definitions.indexer)
+      indexer->indexLoop(checker, form);
+  });
   while (!rest.empty())
     if (!parseClause())
       return nullptr;

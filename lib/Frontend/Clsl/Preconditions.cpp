@@ -332,14 +332,6 @@ ClaimAttr ClaimChecker::checkIf(const Form &form) {
 // ASSUME
 //===----------------------------------------------------------------------===//
 
-/// All of `form` as it was written, on one line and without comments.
-static std::string getWholeText(const Form &form) {
-  if (!form.isList())
-    return form.text.str();
-  return "(" + llvm::join(llvm::map_to_vector(form.items, getWholeText), " ") +
-         ")";
-}
-
 bool clsl::statesPreconditions(const Definitions &definitions,
                                const Form &form) {
   if (form.getHead() != "PROGN")

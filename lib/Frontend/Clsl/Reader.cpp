@@ -99,7 +99,9 @@ namespace {
 
 class Reader {
 public:
-  explicit Reader(StringRef text) : rest(text) { rest.consume_front("\uFEFF"); }
+  explicit Reader(StringRef text) : whole(text), rest(text) {
+    rest.consume_front("\uFEFF");
+  }
 
   std::optional<ReadError> readAll(std::vector<Form> &forms) {
     while (skipBlanks() && !rest.empty())
@@ -108,7 +110,15 @@ public:
     return error;
   }
 
+  std::vector<Form> readDraft();
+
 private:
+  size_t getColumn() const;
+  /// Gives false at the end of the text.
+  bool skipBlanksLeniently();
+  void readLeniently(std::vector<Form> &forms);
+  bool readListLeniently(Form &form);
+
   // Each of these gives false once there is an error.
   bool fail(StringRef place, const Twine &message) {
     error = {place, message.str()};
@@ -134,7 +144,8 @@ private:
 
   static constexpr unsigned maxDepth = 500;
   static constexpr unsigned maxForms = 2'000'000;
-  StringRef rest;
+  StringRef whole, rest;
+  bool isLenient = false;
   unsigned formCount = 0;
   unsigned depth = 0;
   std::optional<ReadError> error;
@@ -209,7 +220,7 @@ bool Reader::readAfter(StringRef prefix, Form &form) {
 bool Reader::readBare(Form &form) {
   switch (rest.front()) {
   case '(':
-    return readList(form);
+    return isLenient ? readListLeniently(form) : readList(form);
   case ')':
     return fail(
         take(1),
@@ -337,6 +348,66 @@ bool Reader::readToken(Form &form) {
   if (start.drop_back(rest.size()).find_first_of("|\\:") == StringRef::npos)
     parseNumber(form.name, form);
   return true;
+}
+
+//===----------------------------------------------------------------------===//
+// Drafts
+//===----------------------------------------------------------------------===//
+
+size_t Reader::getColumn() const {
+  StringRef before = whole.drop_back(rest.size());
+  return before.size() - (before.rfind('\n') + 1);
+}
+
+bool Reader::skipBlanksLeniently() {
+  if (!skipBlanks())
+    rest = rest.take_back(0);
+  error.reset();
+  return !rest.empty();
+}
+
+/// Appends a form, or else skips the rest of its line.
+void Reader::readLeniently(std::vector<Form> &forms) {
+  StringRef start = rest;
+  if (read(forms.emplace_back()))
+    return;
+  forms.pop_back();
+  error.reset();
+  rest = start.substr(start.find('\n'));
+}
+
+bool Reader::readListLeniently(Form &form) {
+  size_t column = getColumn();
+  take(1);
+  for (StringRef end = rest; skipBlanksLeniently(); end = rest) {
+    if (rest.consume_front(")"))
+      break;
+    if (end.drop_back(rest.size()).contains('\n') && getColumn() <= column) {
+      rest = end;
+      break;
+    }
+    readLeniently(form.items);
+  }
+  return true;
+}
+
+std::vector<Form> Reader::readDraft() {
+  std::vector<Form> forms;
+  while (skipBlanksLeniently()) {
+    Reader strict = *this;
+    if (Form form; strict.read(form)) {
+      forms.push_back(std::move(form));
+      *this = strict;
+      continue;
+    }
+    llvm::SaveAndRestore lenient(isLenient, true);
+    readLeniently(forms);
+  }
+  return forms;
+}
+
+std::vector<Form> clsl::readDraft(StringRef text) {
+  return Reader(text).readDraft();
 }
 
 std::optional<ReadError> clsl::readForms(StringRef text,

@@ -19,6 +19,10 @@ struct ReadError {
 /// nothing.
 std::optional<ReadError> readForms(StringRef text, std::vector<Form> &forms);
 
+/// The same for a text that is being typed. In a top-level form with an error,
+/// what cannot be read is left out, and indentation closes lists too.
+std::vector<Form> readDraft(StringRef text);
+
 } // namespace mlir::kernel::clsl
 
 #endif // KERNEL_LIB_FRONTEND_CLSL_READER_H

@@ -2,6 +2,7 @@
 
 #include "Definitions.h"
 
+#include "Indexer.h"
 #include "llvm/Support/SaveAndRestore.h"
 
 using namespace mlir;
@@ -37,6 +38,8 @@ static std::optional<unsigned> parseChoice(const Form &form, StringRef what,
 std::optional<int64_t> Definitions::parseSize(const Form &form, StringRef what,
                                               Problems &problems,
                                               Shadows shadows) {
+  if (indexer)
+    indexer->indexConstants(form, shadows);
   std::optional<Folded> size = fold(form, shadows);
   if (size && size->isInteger() && size->integer >= 1 &&
       size->integer <= INT32_MAX)
@@ -134,6 +137,8 @@ Type Definitions::parseType(const Form &form, Problems &problems,
             ? phrase(" Did you mean :", form, "?")
             : suggest(form.name, llvm::to_vector_of<StringRef>(records.keys()),
                       " Define it with DEFINE-SHADER-STRUCT."));
+  if (indexer)
+    indexer->addUse(form, record->form->items[1]);
   if (record->progress == Routine::Progress::Checking)
     return problems.fail(
         form, form,

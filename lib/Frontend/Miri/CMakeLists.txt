@@ -19,6 +19,8 @@ add_kernel_library(KernelMiri
   Folding.cpp
   HostEmitter.cpp
   ImportMiri.cpp
+  Indexer.cpp
+  IndexerNames.cpp
   Lexer.cpp
   Mathematics.cpp
   ModuleEmitter.cpp

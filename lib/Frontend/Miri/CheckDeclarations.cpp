@@ -2,6 +2,7 @@
 
 #include "Checker.h"
 #include "Folding.h"
+#include "Indexer.h"
 #include "llvm/Support/SaveAndRestore.h"
 
 using namespace mlir;
@@ -298,6 +299,8 @@ void Checker::checkFunction(Function &function) {
 }
 
 void Checker::checkBody(Function &function, const Statements &body) {
+  if (indexer && function.syntax)
+    indexer->indexSignature(*function.syntax);
   context.blocks.emplace_back();
   for (Variable *parameter : function.parameters)
     declare(parameter);

@@ -2,6 +2,7 @@
 
 #include "Checker.h"
 #include "Folding.h"
+#include "Indexer.h"
 #include "llvm/Support/SaveAndRestore.h"
 
 using namespace mlir;
@@ -269,7 +270,7 @@ Node *Checker::makeElement(Node *sequence, const Expression &index,
       make(Node::Element, type->getElement(), text, {sequence, position}));
 }
 
-static SmallVector<StringRef> getFieldNames(TypeRef type) {
+SmallVector<StringRef> Checker::getFieldNames(TypeRef type) {
   static const StringRef components[] = {"x", "y", "z", "w"};
   if (type->hasComponents())
     return llvm::to_vector(ArrayRef(components).take_front(type->length));
@@ -286,8 +287,7 @@ Node *Checker::checkMember(const Expression &expression) {
     return checkKernelMember(expression);
   if (namesWarp(baseSyntax))
     return checkWarpMember(expression);
-  if (context.isInPass && baseSyntax.kind == Expression::Name &&
-      baseSyntax.name == "frame" && !findLocal("frame"))
+  if (namesFrame(baseSyntax))
     return checkFrameInput(expression);
 
   Node *base = checkData(baseSyntax);
@@ -346,6 +346,8 @@ Node *Checker::checkArm(const MatchArm &arm, TypeRef expected) {
       checkStatement(*statement, statements, /*givesResult=*/false);
       continue;
     }
+    if (indexer)
+      indexer->indexStatement(*statement);
     statements.push_back(check(*statement->operands.front(), expected));
     if (statements.back()->type->isData())
       type = statements.back()->type;

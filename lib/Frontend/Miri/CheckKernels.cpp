@@ -1,6 +1,7 @@
 //===- CheckKernels.cpp - Check forall, frames and gpu functions ----------===//
 
 #include "Checker.h"
+#include "Indexer.h"
 #include "llvm/ADT/StringSwitch.h"
 #include "llvm/Support/SaveAndRestore.h"
 
@@ -131,6 +132,8 @@ Node *Checker::checkPasses(const Statement &parent) {
                                "is a 'forall' on the device");
   Nodes passes;
   for (const Statement *statement : parent.body) {
+    if (indexer)
+      indexer->indexStatement(*statement);
     if (statement->kind == Statement::Forall) {
       passes.push_back(checkPass(*statement));
     } else if (statement->kind == Statement::For &&
@@ -148,6 +151,8 @@ Node *Checker::checkPasses(const Statement &parent) {
              "this is not a pass; a 'gpu frame' holds only 'forall' passes, "
              "and 'for' loops over constant ranges around them");
     }
+    if (indexer)
+      indexer->indexSkippedBlocks(*statement);
   }
   return make(Node::Block, types.none, parent.text, passes);
 }
@@ -175,24 +180,37 @@ Node *Checker::checkPass(const Statement &statement) {
   return pass;
 }
 
+static constexpr StringRef frameFloats[] = {"time",    "dt",      "mouse_x",
+                                            "mouse_y", "drag_dx", "drag_dy",
+                                            "move_x",  "move_y",  "wheel"};
+static constexpr StringRef frameBools[] = {"mouse_down", "clicked",
+                                           "double_clicked", "hovering"};
+
+bool Checker::namesFrame(const Expression &expression) const {
+  return context.isInPass && expression.kind == Expression::Name &&
+         expression.name == "frame" && !findLocal("frame");
+}
+
+SmallVector<std::pair<StringRef, TypeRef>> Checker::getFrameInputs() const {
+  SmallVector<std::pair<StringRef, TypeRef>> inputs = {
+      {"index", types.integer}};
+  for (StringRef name : frameFloats)
+    inputs.emplace_back(name, types.f32);
+  for (StringRef name : frameBools)
+    inputs.emplace_back(name, types.boolean);
+  return inputs;
+}
+
 Node *Checker::checkFrameInput(const Expression &member) {
-  static const StringRef floats[] = {"time",    "dt",      "mouse_x",
-                                     "mouse_y", "drag_dx", "drag_dy",
-                                     "move_x",  "move_y",  "wheel"};
-  static const StringRef bools[] = {"mouse_down", "clicked", "double_clicked",
-                                    "hovering"};
-  StringRef name = member.name;
   if (!isOnDevice())
     return refuseName(member.operands.front()->name);
-  TypeRef type = llvm::is_contained(floats, name)  ? types.f32
-                 : llvm::is_contained(bools, name) ? types.boolean
-                 : name == "index"                 ? types.integer
-                                                   : nullptr;
-  if (type)
-    return make(Node::Zero, type, member.text);
-  return refuse(name, "'frame' has no input '{}'; it has index, {} and {}",
-                name, llvm::join(ArrayRef(floats), ", "),
-                llvm::join(ArrayRef(bools), ", "));
+  for (auto [name, type] : getFrameInputs())
+    if (name == member.name)
+      return make(Node::Zero, type, member.text);
+  return refuse(member.name,
+                "'frame' has no input '{}'; it has index, {} and {}",
+                member.name, llvm::join(ArrayRef(frameFloats), ", "),
+                llvm::join(ArrayRef(frameBools), ", "));
 }
 
 //===----------------------------------------------------------------------===//

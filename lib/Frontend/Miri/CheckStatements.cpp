@@ -1,6 +1,7 @@
 //===- CheckStatements.cpp - Check statements -----------------------------===//
 
 #include "Checker.h"
+#include "Indexer.h"
 #include "llvm/Support/SaveAndRestore.h"
 
 using namespace mlir;
@@ -22,6 +23,15 @@ Node *Checker::checkBlock(const Statements &body, bool givesResult) {
 
 void Checker::checkStatement(const Statement &statement, Nodes &out,
                              bool givesResult) {
+  if (indexer)
+    indexer->indexStatement(statement);
+  checkStatementByKind(statement, out, givesResult);
+  if (indexer)
+    indexer->indexSkippedBlocks(statement);
+}
+
+void Checker::checkStatementByKind(const Statement &statement, Nodes &out,
+                                   bool givesResult) {
   switch (statement.kind) {
   case Statement::Evaluate: {
     const Expression &expression = *statement.operands.front();

@@ -2,6 +2,7 @@
 
 #include "Checker.h"
 #include "Folding.h"
+#include "Indexer.h"
 
 using namespace mlir;
 using namespace mlir::kernel::miri;
@@ -156,6 +157,8 @@ void Checker::declare(Variable *variable) {
                   name),
            {{slot->name, "it is declared here"}});
   slot = variable;
+  if (indexer)
+    indexer->indexVariable(*variable);
   variable->depth = context.blocks.size();
 
   bool isHostCode = !isOnDevice() && !variable->isResident &&

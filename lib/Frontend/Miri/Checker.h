@@ -15,6 +15,7 @@
 
 namespace mlir::kernel::miri {
 
+class Indexer;
 using Nodes = SmallVector<Node *>;
 
 class Checker {
@@ -28,6 +29,8 @@ public:
   void checkProgram();
 
 private:
+  friend class Indexer;
+
   /// Bounds the recursion through expressions, constants, types and calls.
   static constexpr unsigned maxDepth = 900;
 
@@ -163,6 +166,8 @@ private:
   // CheckStatements.cpp
   Node *checkBlock(const Statements &body, bool givesResult = false);
   void checkStatement(const Statement &statement, Nodes &out, bool givesResult);
+  void checkStatementByKind(const Statement &statement, Nodes &out,
+                            bool givesResult);
   void checkBinding(const Statement &statement, Nodes &out);
   Node *checkAssignment(const Statement &statement);
   Node *checkPlace(const Expression &expression);
@@ -203,6 +208,7 @@ private:
   Node *checkIndex(const Expression &base, const Expression &index,
                    StringRef text);
   Node *makeElement(Node *sequence, const Expression &index, StringRef text);
+  static SmallVector<StringRef> getFieldNames(TypeRef type);
   Node *checkMember(const Expression &expression);
   Node *checkArray(const Expression &expression, TypeRef expected);
   Node *checkCollection(const Expression &expression, TypeRef expected);
@@ -308,6 +314,8 @@ private:
   Node *checkDeviceForall(const Statement &statement, ArrayRef<Node *> ranges);
   Node *checkPasses(const Statement &parent);
   Node *checkPass(const Statement &statement);
+  bool namesFrame(const Expression &expression) const;
+  SmallVector<std::pair<StringRef, TypeRef>> getFrameInputs() const;
   Node *checkFrameInput(const Expression &member);
   void checkKernelSignature(Function &kernel);
   Node *checkShared(const Statement &statement);
@@ -327,6 +335,8 @@ private:
   TypeTable &types;
   Reporter &reporter;
   llvm::StringMap<const Expression *> overrides;
+  /// Null unless the checker runs for an editor.
+  Indexer *indexer = nullptr;
 
   llvm::StringMap<const FunctionSyntax *> functions;
   llvm::StringMap<const RecordSyntax *> records;

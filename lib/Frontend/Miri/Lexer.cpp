@@ -64,6 +64,8 @@ public:
       : rest(text), reporter(reporter), hasLayout(hasLayout) {}
 
   FailureOr<std::vector<Token>> run();
+  /// Gives tokens whatever errors there are.
+  std::vector<Token> runLeniently();
 
 private:
   char peek(size_t ahead = 0) const {
@@ -84,6 +86,7 @@ private:
 
   void skipBlanks();
   void skipBlockComment();
+  bool seemsToStartStatement(unsigned indentation) const;
   void startLine(unsigned indentation);
   void endLine();
   void lexToken();
@@ -98,6 +101,7 @@ private:
   Reporter &reporter;
   bool hasLayout;
   bool hasFailed = false;
+  bool isLenient = false;
   std::vector<Token> tokens;
   SmallVector<unsigned> indentations = {0};
   SmallVector<StringRef> openBrackets;
@@ -125,9 +129,14 @@ FailureOr<std::vector<Token>> Lexer::run() {
   for (; indentations.size() > 1; indentations.pop_back())
     add(Token::Dedent, 0);
   add(Token::End, 0);
-  if (hasFailed)
+  if (hasFailed && !isLenient)
     return failure();
   return std::move(tokens);
+}
+
+std::vector<Token> Lexer::runLeniently() {
+  isLenient = true;
+  return run().value_or(std::vector<Token>{{Token::End, rest.take_back(0)}});
 }
 
 LogicalResult Lexer::refuseLength() {
@@ -169,7 +178,19 @@ void Lexer::endLine() {
     tokens.push_back({Token::Newline, tokens.back().text.take_back(0)});
 }
 
+/// For a line within brackets.
+bool Lexer::seemsToStartStatement(unsigned indentation) const {
+  if (StringRef(")]}").contains(peek()))
+    return false;
+  const Token &last = tokens.back();
+  bool endsOperand = last.kind != Token::Symbol || last.is(")") || last.is("]");
+  return indentation <= indentations.back() ||
+         (endsOperand && isNameStart(peek()));
+}
+
 void Lexer::startLine(unsigned indentation) {
+  if (isLenient && !openBrackets.empty() && seemsToStartStatement(indentation))
+    openBrackets.clear();
   bool continues = peek() == '.' && isNameStart(peek(1));
   if (!hasLayout || !openBrackets.empty() || continues)
     return;
@@ -178,6 +199,9 @@ void Lexer::startLine(unsigned indentation) {
     indentations.push_back(indentation);
     return add(Token::Indent, 0);
   }
+  // A line between two levels stays in the deeper block.
+  if (isLenient)
+    indentation = *llvm::lower_bound(indentations, indentation);
   for (; indentation < indentations.back(); indentations.pop_back())
     add(Token::Dedent, 0);
   if (indentation == indentations.back())
@@ -268,13 +292,23 @@ void Lexer::refuseCharacter() {
   take(rest.find('\n'));
 }
 
+static StringRef skipPreamble(StringRef text) {
+  text.consume_front("\uFEFF");
+  return text.starts_with("#!") ? text.substr(text.find('\n')) : text;
+}
+
 FailureOr<std::vector<Token>> kernel::miri::lexFile(StringRef text,
                                                     Reporter &reporter) {
-  text.consume_front("\uFEFF");
-  if (text.starts_with("#!"))
-    text = text.substr(text.find('\n'));
-  return Lexer(text, reporter, /*hasLayout=*/true).run();
+  return Lexer(skipPreamble(text), reporter, /*hasLayout=*/true).run();
 }
+
+std::vector<Token> kernel::miri::lexDraft(StringRef text, Reporter &reporter) {
+  if (auto tokens = lexFile(text, reporter); succeeded(tokens))
+    return std::move(*tokens);
+  return Lexer(skipPreamble(text), reporter, /*hasLayout=*/true).runLeniently();
+}
+
+ArrayRef<StringLiteral> kernel::miri::getKeywords() { return keywords; }
 
 FailureOr<std::vector<Token>> kernel::miri::lexExpression(StringRef text,
                                                           Reporter &reporter) {

@@ -36,6 +36,12 @@ struct Token {
 /// `Indent` has its `Dedent`, and the last token is `End`.
 FailureOr<std::vector<Token>> lexFile(StringRef text, Reporter &reporter);
 
+/// The same for a text that is being typed. It goes on after errors, and takes
+/// a bracket that is never closed to end where its statement seems to.
+std::vector<Token> lexDraft(StringRef text, Reporter &reporter);
+
+ArrayRef<StringLiteral> getKeywords();
+
 /// The tokens of one expression, and `End`.
 FailureOr<std::vector<Token>> lexExpression(StringRef text, Reporter &reporter);
 

@@ -114,13 +114,11 @@ const TypeSyntax *Parser::parseTypeArgument() {
 }
 
 bool Parser::isAtTypeArguments() const {
-  static constexpr StringLiteral generic[] = {"Array",  "List", "Map",  "Set",
-                                              "Atomic", "Vec2", "Vec3", "Vec4"};
   static constexpr StringLiteral common[] = {"int", "float", "i32",   "u32",
                                              "f32", "bool",  "String"};
   // An unknown name before a type is best reported as an unknown name.
   return peek(1).is("<") && touches(peek(), peek(1)) &&
-         (llvm::is_contained(generic, peek().text) ||
+         (llvm::is_contained(getGenericTypeNames(), peek().text) ||
           llvm::is_contained(typeNames, peek().text) ||
           llvm::is_contained(common, peek(2).text));
 }
@@ -282,7 +280,8 @@ Expression *Parser::parsePrimary() {
     refuseFeature(token.text, "'match' as an operand is");
   else
     failExpecting("an expression");
-  return create(Expression::Integer, token.text);
+  // A name of nothing has no type, which an editor might else show.
+  return create(Expression::Name, token.text);
 }
 
 Expression *Parser::parseName() {

@@ -15,9 +15,10 @@ Statements Parser::parseBody() {
   Statements body;
   parseIndented([&] {
     if (peek().is("use"))
-      parseUse();
-    else
-      body.push_back(parseStatement());
+      return parseUse();
+    StringRef start = peek().text;
+    body.push_back(parseStatement());
+    file.blockLines.push_back(since(start));
   });
   return body;
 }
@@ -62,6 +63,10 @@ const Statement *Parser::parseStatement() {
     parseExit(statement, Statement::Continue);
   else
     parseAssignment(statement);
+  // A draft is checked in spite of its errors, and these two need an operand.
+  if (statement.operands.empty() && (statement.kind == Statement::Evaluate ||
+                                     statement.kind == Statement::DoWhile))
+    statement.operands = {create(Expression::Name, statement.text)};
   return &statement;
 }
 

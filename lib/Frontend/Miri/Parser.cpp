@@ -2,6 +2,7 @@
 
 #include "Parser.h"
 #include "llvm/ADT/StringSwitch.h"
+#include "llvm/Support/SaveAndRestore.h"
 
 using namespace mlir;
 using namespace mlir::kernel::miri;
@@ -12,12 +13,22 @@ LogicalResult Parser::parseFile(StringRef text, File &file,
   if (failed(tokens))
     return failure();
   Parser parser(std::move(*tokens), file, reporter);
-  for (auto [keyword, name] :
-       llvm::zip(parser.tokens, llvm::drop_begin(parser.tokens)))
-    if (keyword.is("struct") || keyword.is("class"))
-      parser.typeNames.push_back(name.text);
-  parser.parseLines([&] { parser.parseTopLevel(); });
+  parser.parseAll();
   return failure(parser.hasFailed);
+}
+
+void Parser::parseDraft(std::vector<Token> tokens, File &file,
+                        Reporter &reporter) {
+  Parser parser(std::move(tokens), file, reporter);
+  parser.isDraft = true;
+  parser.parseAll();
+}
+
+void Parser::parseAll() {
+  for (auto [keyword, name] : llvm::zip(tokens, llvm::drop_begin(tokens)))
+    if (keyword.is("struct") || keyword.is("class"))
+      typeNames.push_back(name.text);
+  parseLines([&] { parseTopLevel(); });
 }
 
 const Expression *Parser::parseValue(StringRef text, File &file,
@@ -123,28 +134,51 @@ void Parser::endStatement() {
     failExpecting("the end of the line");
 }
 
+void Parser::resumeAtLineEnd() {
+  if (!isDraft || !isRecovering || nesting >= maxNesting)
+    return;
+  isRecovering = false;
+  while (peek().kind < Token::Newline)
+    take();
+}
+
+/// With its blocks and its `else`.
+void Parser::skipStatement() {
+  for (unsigned depth = 0; peek().kind != Token::End;) {
+    Token::Kind kind = peek().kind;
+    take();
+    depth += (kind == Token::Indent) - (kind == Token::Dedent);
+    if (depth == 0 && (kind == Token::Newline || kind == Token::Dedent) &&
+        peek().kind != Token::Indent && !peek().is("else"))
+      break;
+  }
+}
+
 void Parser::parseLines(function_ref<void()> parseLine) {
   while (peek().kind != Token::End && peek().kind != Token::Dedent) {
+    // A block that no statement owns counts as more lines of this one.
+    if (isDraft && nesting < maxNesting && consume(Token::Indent)) {
+      llvm::SaveAndRestore nested(nesting, nesting + 1);
+      parseLines(parseLine);
+      consume(Token::Dedent);
+      continue;
+    }
     size_t start = position;
     parseLine();
     endStatement();
     if (!isRecovering)
       continue;
-    // Skip the whole statement, with its blocks and its `else`.
+    resumeAtLineEnd();
+    if (!isRecovering && consume(Token::Newline))
+      continue;
     isRecovering = false;
     position = start;
-    for (unsigned depth = 0; peek().kind != Token::End;) {
-      Token::Kind kind = peek().kind;
-      take();
-      depth += (kind == Token::Indent) - (kind == Token::Dedent);
-      if (depth == 0 && (kind == Token::Newline || kind == Token::Dedent) &&
-          peek().kind != Token::Indent && !peek().is("else"))
-        break;
-    }
+    skipStatement();
   }
 }
 
 void Parser::parseIndented(function_ref<void()> parseLine) {
+  resumeAtLineEnd();
   if (!consume(Token::Newline))
     return failExpecting("the end of the line");
   if (!consume(Token::Indent))

@@ -17,6 +17,10 @@ class Parser {
 public:
   static LogicalResult parseFile(StringRef text, File &file,
                                  Reporter &reporter);
+  /// For a text that is being typed. It keeps what it has of a statement with
+  /// an error, and reads that statement's blocks too.
+  static void parseDraft(std::vector<Token> tokens, File &file,
+                         Reporter &reporter);
   /// Gives null unless all of `text` is one expression.
   static const Expression *parseValue(StringRef text, File &file,
                                       Reporter &reporter);
@@ -44,6 +48,10 @@ private:
   void refuseFeature(StringRef where, StringRef feature);
   void limitNesting();
   void endStatement();
+  void parseAll();
+  /// In a draft, recovers from an error at the end of its line.
+  void resumeAtLineEnd();
+  void skipStatement();
   /// Parses lines with `parseLine` until the block or the file ends.
   void parseLines(function_ref<void()> parseLine);
   void parseIndented(function_ref<void()> parseLine);
@@ -103,6 +111,7 @@ private:
   /// The structs and classes of the file.
   SmallVector<StringRef> typeNames;
   unsigned nesting = 0;
+  bool isDraft = false;
   bool isRecovering = false;
   bool hasFailed = false;
 };

@@ -8,6 +8,7 @@
 #define KERNEL_LIB_FRONTEND_MIRI_SYNTAX_H
 
 #include "mlir/Support/LLVM.h"
+#include "llvm/ADT/ArrayRef.h"
 #include "llvm/ADT/SmallVector.h"
 #include "llvm/ADT/StringRef.h"
 
@@ -221,8 +222,17 @@ struct File {
   Statements constants;
   /// The rest of the top level.
   Statements statements;
+  /// The text of each statement that is a line of a block, with its own blocks.
+  std::vector<StringRef> blockLines;
   Arena<TypeSyntax, Expression, Statement, FunctionSyntax, RecordSyntax> arena;
 };
+
+/// The library's types that take arguments.
+inline ArrayRef<StringRef> getGenericTypeNames() {
+  static constexpr StringRef names[] = {"Array",  "List", "Map",  "Set",
+                                        "Atomic", "Vec2", "Vec3", "Vec4"};
+  return names;
+}
 
 /// A use of a name that the statements around it do not declare.
 struct Mention {

@@ -64,6 +64,9 @@ void Module::readSpecializations() {
     uint32_t id = 0;
     if (named.contains(key)) {
       id = named[key];
+    } else if (options.skipsUnknownNames) {
+      if (StringRef(key).getAsInteger(10, id))
+        continue;
     } else if (StringRef(key).getAsInteger(10, id)) {
       std::optional<StringRef> near =
           findNearMiss(key, llvm::to_vector(llvm::make_first_range(named)));

@@ -20,7 +20,8 @@ public:
   Glslang(llvm::SourceMgr &source, MLIRContext *context,
           const ImportOptions &options, bool isHLSL)
       : source(source), file(*source.getMemoryBuffer(source.getMainFileID())),
-        context(context), options(options), isHLSL(isHLSL) {}
+        context(context), options(options), isHLSL(isHLSL),
+        definitions(options.definitions) {}
 
   OwningOpRef<ModuleOp> import();
 
@@ -34,7 +35,17 @@ private:
   Location locateFile() const {
     return locate(source, context, file.getBuffer().take_front(0));
   }
+  /// What one run of glslang came to.
+  struct Outcome {
+    int status;
+    /// What it printed, and why it could not run or end.
+    std::string messages, problem;
+  };
+
   std::vector<std::string> getWords(StringRef program) const;
+  Outcome execute(StringRef program) const;
+  unsigned findFirstError(const Outcome &outcome) const;
+  bool dropClashingMacro(StringRef program, Outcome &outcome);
   LogicalResult run();
   /// Gives whether there was an error among them.
   bool report(StringRef messages);
@@ -44,9 +55,15 @@ private:
   MLIRContext *context;
   const ImportOptions &options;
   bool isHLSL;
+  std::vector<std::pair<std::string, std::string>> definitions;
   SmallString<128> folder;
 };
 } // namespace
+
+static bool canNameMacro(StringRef name) {
+  static const llvm::Regex identifier("^[A-Za-z_][A-Za-z0-9_]*(\\(.*\\))?$");
+  return identifier.match(name);
+}
 
 std::vector<std::string> Glslang::getWords(StringRef program) const {
   std::vector<std::string> words = {program.str(),
@@ -70,8 +87,9 @@ std::vector<std::string> Glslang::getWords(StringRef program) const {
     llvm::append_values(words, "--hlsl-iomap", "--shift-texture-binding", "16",
                         "--shift-uav-binding", "144", "--shift-sampler-binding",
                         "208");
-  for (const auto &[name, value] : options.definitions)
-    words.push_back("-D" + name + (value.empty() ? "" : "=") + value);
+  for (const auto &[name, value] : definitions)
+    if (!options.skipsUnknownNames || canNameMacro(name))
+      words.push_back("-D" + name + (value.empty() ? "" : "=") + value);
   StringRef home = llvm::sys::path::parent_path(file.getBufferIdentifier());
   words.push_back("-I" + (home.empty() ? "." : home.str()));
   for (const std::string &include : options.includeFolders)
@@ -102,8 +120,53 @@ bool Glslang::report(StringRef messages) {
   return hasError;
 }
 
-LogicalResult Glslang::run() {
+Glslang::Outcome Glslang::execute(StringRef program) const {
   constexpr unsigned maxSeconds = 120;
+  std::vector<std::string> words = getWords(program);
+  std::string log = getPath("log"), problem;
+  // Redirecting does not empty a file.
+  (void)fs::remove(log);
+  int status = llvm::sys::ExecuteAndWait(
+      program, llvm::to_vector_of<StringRef>(words), std::nullopt,
+      {StringRef(), StringRef(log), StringRef(log)}, maxSeconds, 0, &problem);
+  auto messages = llvm::MemoryBuffer::getFile(log);
+  return {status, messages ? (*messages)->getBuffer().str() : "", problem};
+}
+
+/// Its line in the main file; 0 if it is elsewhere, or there is none.
+unsigned Glslang::findFirstError(const Outcome &outcome) const {
+  StringRef rest = StringRef(outcome.messages).split("ERROR: ").second;
+  unsigned line = 0;
+  if (rest.consume_front(getCopy() + ":"))
+    rest.consumeInteger(10, line);
+  return line;
+}
+
+/// A definition that is meant for other files may have a name that this one
+/// declares itself. Gives whether the first error was of that kind.
+bool Glslang::dropClashingMacro(StringRef program, Outcome &outcome) {
+  unsigned line = findFirstError(outcome);
+  const char *start = source.getBufferInfo(source.getMainFileID())
+                          .getPointerForLineNumber(line);
+  if (line == 0 || !start)
+    return false;
+  StringRef text = StringRef(start).split('\n').first.ltrim();
+  for (size_t index : llvm::seq(definitions.size())) {
+    if (!text.contains(definitions[index].first) || text.starts_with("#error"))
+      continue;
+    auto all = definitions;
+    definitions.erase(definitions.begin() + index);
+    Outcome without = execute(program);
+    if (without.status == 0 || findFirstError(without) > line) {
+      outcome = without;
+      return true;
+    }
+    definitions = all;
+  }
+  return false;
+}
+
+LogicalResult Glslang::run() {
   llvm::ErrorOr<std::string> program =
       llvm::sys::findProgramByName(options.glslang);
   if (!program || !fs::can_execute(*program))
@@ -117,13 +180,11 @@ LogicalResult Glslang::run() {
             return llvm::Error::success();
           }))
     return emitError(locateFile(), llvm::toString(std::move(error)));
-  std::vector<std::string> words = getWords(*program);
-  std::string log = getPath("log"), problem;
-  int status = llvm::sys::ExecuteAndWait(
-      *program, llvm::to_vector_of<StringRef>(words), std::nullopt,
-      {StringRef(), StringRef(log), StringRef(log)}, maxSeconds, 0, &problem);
-  auto messages = llvm::MemoryBuffer::getFile(log);
-  StringRef said = messages ? (*messages)->getBuffer() : "";
+  Outcome outcome = execute(*program);
+  while (options.skipsUnknownNames && dropClashingMacro(*program, outcome))
+    continue;
+  const auto &[status, messages, problem] = outcome;
+  StringRef said = messages;
   if (report(said))
     return failure();
   // glslang only warns of an entry point that is missing, and makes it empty.
