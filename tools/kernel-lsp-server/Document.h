@@ -1,41 +1,33 @@
-//===- Document.h - An open file of Miri or clsl ----------------*- C++ -*-===//
+//===- Document.h - A file that the editor has open -------------*- C++ -*-===//
 
 #ifndef KERNEL_TOOLS_KERNEL_LSP_SERVER_DOCUMENT_H
 #define KERNEL_TOOLS_KERNEL_LSP_SERVER_DOCUMENT_H
 
-#include "kernel/Driver/Files.h"
+#include "Text.h"
 #include "kernel/Driver/Languages.h"
-#include "llvm/Support/JSON.h"
 
-namespace mlir::kernel {
+namespace mlir::kernel::editor {
 
-/// Takes and gives the protocol's JSON, whose positions count lines from 0 and
-/// columns in UTF-16 units.
-class Document {
-public:
-  Document(StringRef uri, const Language &language, StringRef text)
-      : uri(uri), language(&language), saved(text),
-        text(endLinesInLineFeeds(text)) {}
+struct Document {
+  bool isIR() const { return language->name == "mlir"; }
+  json::Object getLocation(TextRange range) const {
+    return json::Object{{"uri", uri}, {"range", text.getRange(range)}};
+  }
 
-  /// Applies a `TextDocumentContentChangeEvent`.
-  void edit(const llvm::json::Object &change);
-  llvm::json::Array diagnose() const;
-  /// What became of the barrier at `position`, and why; or null.
-  llvm::json::Value hover(const llvm::json::Object *position) const;
-
-private:
-  size_t getOffset(const llvm::json::Object *position) const;
-  /// Of a line and a column in bytes, both from 1.
-  size_t getOffset(unsigned line, unsigned column) const;
-  llvm::json::Object getPosition(size_t offset) const;
-  llvm::json::Object getRange(FileLineColRange span) const;
-
+  /// As the editor spells it.
   std::string uri;
-  const Language *language;
-  /// As the editor has it, and with the line ends that the compiler sees.
-  std::string saved, text;
+  /// Absolute, and made up for a text that is in no file.
+  std::string path;
+  const Language *language = nullptr;
+  Text text;
+  std::optional<int64_t> version;
 };
 
-} // namespace mlir::kernel
+/// Messages quote pieces of text, which may end within a character.
+inline std::string makeUTF8(StringRef text) {
+  return json::isUTF8(text) ? text.str() : json::fixUTF8(text);
+}
+
+} // namespace mlir::kernel::editor
 
 #endif // KERNEL_TOOLS_KERNEL_LSP_SERVER_DOCUMENT_H

@@ -1,0 +1,31 @@
+(define-shader-function peek ((cells (:array :uint 8)) (slot :uint))
+  (aref cells slot))
+
+(define-shader called (:compute :workgroup-size (8))
+    (&uniform (out (:array :uint) :storage :read-write) &shared (a (:array :uint 8)))
+  (let ((me (local-invocation-index)))
+    (when (< me 4)
+      (setf (aref a me) me))
+    (when (> me 2)
+      (setf (aref out (x (global-invocation-id))) (peek a (- 7 me))))))
+
+(define-shader branched (:compute :workgroup-size (8))
+    (&uniform (out (:array :uint) :storage :read-write) &shared (b (:array :uint 8)))
+  (let ((me (local-invocation-index)))
+    (when (< me 4)
+      (setf (aref b me) me)
+      (setf (aref out (x (global-invocation-id))) (aref b (- 3 me))))))
+
+(define-shader counted (:compute :workgroup-size (8)) (&shared (n :uint))
+  (incf n (local-invocation-index)))
+
+(define-shader buffered (:compute :workgroup-size (8))
+    (&uniform (c (:array :uint) :storage :read-write) (out (:array :uint) :storage :read-write))
+  (let ((i (x (global-invocation-id))))
+    (setf (aref c i) i)
+    (barrier)
+    (setf (aref out i) (aref c (logxor i 1)))))
+
+(define-shader scattered (:compute :workgroup-size (8))
+    (&uniform (d (:array :uint) :storage :read-write))
+  (setf (aref d (local-invocation-index)) (x (workgroup-id))))

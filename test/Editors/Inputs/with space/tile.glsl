@@ -1,0 +1,1 @@
+shared uint tile[8];
