@@ -48,7 +48,7 @@ Status Request::checkDefinitions(StringRef language, bool isForSeveral) const {
 
 Status Request::readRecording() {
   llvm::SmallString<256> path(file);
-  llvm::sys::path::replace_extension(path, "pipejson");
+  llvm::sys::path::replace_extension(path, "pipeline.json");
   if (!StringRef(file).ends_with_insensitive(".spv") ||
       !llvm::sys::fs::exists(path))
     return {};
