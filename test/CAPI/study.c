@@ -5,11 +5,11 @@
 
 static const char shift[] =
     "#version 450\n"
-    "layout(local_size_x = 4) in;\n"
+    "layout(local_size_x = 32) in;\n"
     "layout(constant_id = 7) const bool waits = true;\n"
     "layout(push_constant) uniform Shape { uint width; };\n"
     "layout(binding = 0) buffer Data { uint data[]; };\n"
-    "shared uint run[4];\n"
+    "shared uint run[32];\n"
     "void main() {\n"
     "  uint me = gl_LocalInvocationID.x;\n"
     "  run[me] = me;\n"

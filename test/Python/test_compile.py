@@ -71,6 +71,13 @@ def test_spirv_is_read_back(scale):
     assert scale.emit("bundle").startswith(b"KERNELB1")
 
 
+def test_a_recording_beside_a_module_counts(scale, tmp_path):
+    (tmp_path / "scale.spv").write_bytes(scale.emit("spirv"))
+    (tmp_path / "scale.pipeline.json").write_text("{")
+    with pytest.raises(kernelc.UsageError, match="scale.pipeline.json"):
+        kernelc.compile(tmp_path / "scale.spv")
+
+
 def test_a_refusal_has_the_compilers_text():
     with pytest.raises(kernelc.CompileError, match=r"source.lisp:2:3: error: (?s:.*)2 \|   lost\)"):
         kernelc.compile(source="(define-shader k (:compute) ()\n  lost)", language="clsl")

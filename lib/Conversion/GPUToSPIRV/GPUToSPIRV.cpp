@@ -57,8 +57,9 @@ static LogicalResult checkReady(gpu::GPUFuncOp function) {
     if (auto tile = dyn_cast<TileOpInterface>(op); tile && !tile.getInBounds())
       return emitError(
           op->getLoc(),
-          "no SPIR-V can be made for cooperative matrices whose accesses are "
-          "not marked in bounds; run them with --interpret");
+          "no SPIR-V can be made for cooperative matrices, unless tuning made "
+          "them or the IR marks their accesses 'in_bounds'; this kernel can be "
+          "checked, and run with --interpret");
     if (isReady(op))
       return success();
     return op->emitOpError("is not ready for SPIR-V; use --kernel-to-spirv");

@@ -4,11 +4,9 @@
 // one parameter for all:
 //
 //  - Views of one type are one root.
-//  - If none is written, each other type is a `kernel.view`, and keeps its
-//  loads.
-//  - Else all go through one array of the narrowest scalar among them, so that
-//  the
-//    analyses and the interpreter see where they meet.
+//  - If none is written, each other type is a `kernel.view`, with its loads.
+//  - Else all go through one array of the narrowest scalar among them, so
+//    that the analyses and the interpreter see where they meet.
 //
 //===----------------------------------------------------------------------===//
 
