@@ -60,8 +60,8 @@ def compare_transfers(mebibytes: int) -> None:
     libc.malloc.restype = ctypes.c_void_p
 
     def upload() -> None:
-        with resident.device._guard as device:
-            runtime.kernelBufferDestroy(create(runtime.kernelBufferCreate, device, host.nbytes, host.ctypes.data))
+        device = resident.device._handle
+        runtime.kernelBufferDestroy(create(runtime.kernelBufferCreate, device, host.nbytes, host.ctypes.data))
 
     def read_into(address: int) -> None:
         check(runtime.kernelBufferRead(resident._buffer.handle, 0, host.nbytes, address))

@@ -33,43 +33,65 @@ void mlir::kernel::registerDialects(DialectRegistry &registry) {
                   spirv::SPIRVDialect, ub::UBDialect, vector::VectorDialect>();
 }
 
-static void registerPipelines() {
-  PassPipelineRegistration<>("kernel-legalize",
-                             "Inline, split composites and build SSA",
-                             buildLegalizePipeline);
-  PassPipelineRegistration<>(
-      "kernel-check", "Legalise, and refuse what is wrong",
-      [](OpPassManager &module) {
-        buildCheckPipeline(module);
-        module.addNestedPass<FuncOp>(createAllowOverlapPass());
+/// MLIR ends the process if a pipeline adds a pass on modules to a manager of
+/// other ops, and a user's text can ask for that.
+static void registerModulePipeline(StringRef name, StringRef description,
+                                   void (*build)(OpPassManager &)) {
+  auto add = [=](OpPassManager &manager, StringRef options,
+                 function_ref<LogicalResult(const Twine &)> fail) {
+    if (!options.empty())
+      return fail("'" + name + "' takes no options");
+    if (manager.getOpName().value_or(ModuleOp::getOperationName()) !=
+        ModuleOp::getOperationName())
+      return fail("'" + name + "' runs on a module, and not on '" +
+                  manager.getOpAnchorName() + "'");
+    build(manager);
+    return success();
+  };
+  registerPassPipeline(
+      name, description, add,
+      [](function_ref<void(const mlir::detail::PassOptions &)> show) {
+        show({});
       });
-  PassPipelineRegistration<>("kernel-optimize", "Check, and do all of -O2",
-                             [](OpPassManager &module) {
-                               buildCheckPipeline(module);
-                               buildOptimizePipeline(module);
-                             });
-  PassPipelineRegistration<>("kernel-tune",
-                             "Check, and do all of -O2 --target nvidia",
-                             [](OpPassManager &module) {
-                               TuneOptions options{findProfile("nvidia")};
-                               buildCheckPipeline(module);
-                               buildTilePipeline(module, options);
-                               buildTunePipeline(module, options);
-                               buildMergePipeline(module, options);
-                             });
-  PassPipelineRegistration<>("kernel-to-gpu", "Lower kernels to the gpu stage",
-                             [](OpPassManager &module) {
-                               buildLegalizePipeline(module);
-                               buildKernelToGPUPipeline(module);
-                             });
-  PassPipelineRegistration<>("kernel-to-spirv",
-                             "Lower kernels, or the gpu stage, to spirv",
-                             [](OpPassManager &module) {
-                               buildLegalizePipeline(module);
-                               buildKernelToGPUPipeline(module);
-                               buildGPUToSPIRVPipeline(module);
-                             });
-  PassPipelineRegistration<>(
+}
+
+static void registerPipelines() {
+  registerModulePipeline("kernel-legalize",
+                         "Inline, split composites and build SSA",
+                         buildLegalizePipeline);
+  registerModulePipeline("kernel-check", "Legalise, and refuse what is wrong",
+                         [](OpPassManager &module) {
+                           buildCheckPipeline(module);
+                           module.addNestedPass<FuncOp>(
+                               createAllowOverlapPass());
+                         });
+  registerModulePipeline("kernel-optimize", "Check, and do all of -O2",
+                         [](OpPassManager &module) {
+                           buildCheckPipeline(module);
+                           buildOptimizePipeline(module);
+                         });
+  registerModulePipeline("kernel-tune",
+                         "Check, and do all of -O2 --target nvidia",
+                         [](OpPassManager &module) {
+                           TuneOptions options{findProfile("nvidia")};
+                           buildCheckPipeline(module);
+                           buildTilePipeline(module, options);
+                           buildTunePipeline(module, options);
+                           buildMergePipeline(module, options);
+                         });
+  registerModulePipeline("kernel-to-gpu", "Lower kernels to the gpu stage",
+                         [](OpPassManager &module) {
+                           buildLegalizePipeline(module);
+                           buildKernelToGPUPipeline(module);
+                         });
+  registerModulePipeline("kernel-to-spirv",
+                         "Lower kernels, or the gpu stage, to spirv",
+                         [](OpPassManager &module) {
+                           buildLegalizePipeline(module);
+                           buildKernelToGPUPipeline(module);
+                           buildGPUToSPIRVPipeline(module);
+                         });
+  registerModulePipeline(
       "host-to-llvm",
       "Check the kernels, and lower the host program that embeds them",
       [](OpPassManager &module) {

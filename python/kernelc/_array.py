@@ -9,9 +9,9 @@ from typing import Any, SupportsIndex
 import numpy as np
 from numpy.typing import ArrayLike, DTypeLike, NDArray
 
-from ._device import Device, default_device
+from ._device import Device, as_device
 from ._errors import UsageError
-from ._library import check, create, runtime
+from ._library import runtime
 from ._ownership import Owned
 
 
@@ -30,7 +30,8 @@ def to_stored(host: NDArray[Any]) -> NDArray[Any]:
 
 def _make_hollow(shape: int | Sequence[int], dtype: DTypeLike) -> NDArray[Any]:
     """An array that takes no room, for NumPy to check and work out a shape."""
-    return np.broadcast_to(np.zeros((), dtype), shape)
+    element = np.zeros((), dtype)
+    return np.broadcast_to(element, np.broadcast_shapes(shape) + element.shape)
 
 
 class Array:
@@ -53,6 +54,12 @@ class Array:
     def __len__(self) -> int:
         return len(_make_hollow(self.shape, bool))
 
+    def __copy__(self) -> "Array":
+        return array(self.numpy(), device=self.device)
+
+    def __deepcopy__(self, memo: object) -> "Array":
+        return self.__copy__()
+
     @property
     def size(self) -> int:
         return math.prod(self.shape)
@@ -64,8 +71,7 @@ class Array:
             self._check_like(out)
         is_direct = out is not None and out.dtype == stored and out.flags.c_contiguous and out.flags.writeable
         target = out if out is not None and is_direct else np.empty(self.shape, stored)
-        with self.device._guard:
-            check(runtime.kernelBufferRead(self._buffer.handle, 0, target.nbytes, target.ctypes.data))
+        self.device._guard.call(runtime.kernelBufferRead, self._buffer.handle, 0, target.nbytes, target.ctypes.data)
         if out is None:
             return target.astype(self.dtype, copy=False)
         if not is_direct:
@@ -82,8 +88,7 @@ class Array:
         host = np.asarray(values)
         self._check_like(host)
         host = to_stored(host)
-        with self.device._guard:
-            check(runtime.kernelBufferWrite(self._buffer.handle, 0, host.nbytes, host.ctypes.data))
+        self.device._guard.call(runtime.kernelBufferWrite, self._buffer.handle, 0, host.nbytes, host.ctypes.data)
 
     def __getitem__(self, index: SupportsIndex | slice) -> "Array":
         """A row, or a run of rows, which shares this array's memory."""
@@ -97,15 +102,18 @@ class Array:
 
     def _get_part(self, start: int, shape: tuple[int, ...]) -> "Array":
         each = _get_stored_type(self.dtype).itemsize
-        guard = self.device._guard
-        with guard:
-            handle = create(runtime.kernelBufferCreateRange, self._buffer.handle, start * each, math.prod(shape) * each)
-        part = Array(self.device, shape, self.dtype, Owned(guard, handle, runtime.kernelBufferDestroy))
+        buffer = self.device._guard.create(runtime.kernelBufferCreateRange, runtime.kernelBufferDestroy,
+                                           self._buffer.handle, start * each, math.prod(shape) * each)
+        part = Array(self.device, shape, self.dtype, buffer)
         part._whole, part._start = self._get_whole(), self._start + start
         return part
 
     def _get_whole(self) -> "Array":
         return self if self._whole is None else self._whole
+
+    def _overlaps(self, other: "Array") -> bool:
+        return (self._get_whole() is other._get_whole()
+                and max(self._start, other._start) < min(self._start + self.size, other._start + other.size))
 
     def _check_like(self, host: NDArray[Any]) -> None:
         if host.dtype != self.dtype and host.dtype.newbyteorder("=") != self.dtype:
@@ -114,19 +122,21 @@ class Array:
             raise UsageError(f"the array on the device has the shape {self.shape}, and this one {host.shape}")
 
 
-def _create(device: Device | None, like: NDArray[Any], contents: int | None) -> Array:
-    device = device or default_device()
+def _create(device: Device | str | int | None, like: NDArray[Any], contents: int | None) -> Array:
+    device = as_device(device)
     stored = _get_stored_type(like.dtype)
-    buffer = device._create(runtime.kernelBufferCreate, runtime.kernelBufferDestroy, like.size * stored.itemsize, contents)
+    buffer = device._create(runtime.kernelBufferCreate, runtime.kernelBufferDestroy, like.size * stored.itemsize,
+                            contents)
     return Array(device, like.shape, like.dtype if like.dtype.kind == "b" else stored, buffer)
 
 
-def array(values: ArrayLike, dtype: DTypeLike = None, *, device: Device | None = None) -> Array:
+def array(values: ArrayLike, dtype: DTypeLike = None, *, device: Device | str | int | None = None) -> Array:
     """Copies `values` to a device. They keep their element type, unless `dtype` is given."""
     host = np.asarray(values, dtype)
     stored = to_stored(host)
     return _create(device, host, stored.ctypes.data)
 
 
-def zeros(shape: int | Sequence[int], dtype: DTypeLike = np.float32, *, device: Device | None = None) -> Array:
+def zeros(shape: int | Sequence[int], dtype: DTypeLike = np.float32, *,
+          device: Device | str | int | None = None) -> Array:
     return _create(device, _make_hollow(shape, dtype), None)

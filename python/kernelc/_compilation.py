@@ -25,8 +25,8 @@ class Compilation:
         self.kernel_names: list[bytes] = list(itertools.takewhile(lambda name: name is not None, names))
 
     def call(self, function: Any, *arguments: object) -> None:
-        with self.guard as handle:
-            check(function(handle, *arguments))
+        with self.guard.lock:
+            check(function(self.guard.enter(), *arguments))
 
     def get_text(self, function: Any, *arguments: object) -> str:
         text = ctypes.c_char_p()
@@ -35,8 +35,8 @@ class Compilation:
 
     def emit(self, output: int, kernel: bytes) -> bytes:
         code = Bytes()
-        with self.guard as handle:
-            if not compiler.kernelCompilationEmit(handle, output, kernel, ctypes.byref(code)):
+        with self.guard.lock:
+            if not compiler.kernelCompilationEmit(self.guard.enter(), output, kernel, ctypes.byref(code)):
                 raise CompileError(self._take_news() or self.report.rstrip())
             return ctypes.string_at(code.data, code.size)
 
@@ -46,6 +46,6 @@ class Compilation:
             warnings.warn(news, KernelWarning, stacklevel=stacklevel + 1)
 
     def _take_news(self) -> str:
-        with self.guard as handle:
-            told, self.report = self.report, decode(compiler.kernelCompilationGetReport(handle))
+        with self.guard.lock:
+            told, self.report = self.report, decode(compiler.kernelCompilationGetReport(self.guard.enter()))
             return self.report[len(told):].rstrip()

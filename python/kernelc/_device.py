@@ -8,7 +8,7 @@ from typing import Any
 
 from . import _library
 from ._errors import DeviceError, UsageError
-from ._library import check, compiler, create, decode, runtime
+from ._library import compiler, create, decode, runtime
 from ._ownership import Guard, Owned
 
 _FORKED = ("Vulkan was in use when this process was forked, and its drivers do not survive that; "
@@ -33,19 +33,24 @@ class Device:
     def __repr__(self) -> str:
         return f"<kernelc.{type(self).__name__} {self.name!r}>"
 
+    def __copy__(self) -> "Device":
+        return self
+
+    def __deepcopy__(self, memo: object) -> "Device":
+        return self
+
     def wait(self) -> None:
         """Finishes all the launches so far, and raises any failure of theirs."""
-        with self._guard as handle:
-            check(runtime.kernelDeviceWait(handle))
+        self._guard.call(runtime.kernelDeviceWait, self._handle)
 
     def _adopt(self, handle: int) -> None:
+        self._handle = handle
         self._guard = Guard(self, handle, runtime.kernelDeviceDestroy)
         self.name = decode(runtime.kernelDeviceGetProperties(handle).contents.name)
         runtime.kernelDeviceKeepOutput(handle)
 
     def _create(self, function: Any, destroy: Any, *arguments: object) -> Owned:
-        with self._guard as handle:
-            return Owned(self._guard, create(function, handle, *arguments), destroy)
+        return self._guard.create(function, destroy, self._handle, *arguments)
 
 
 class Interpreter(Device):
@@ -69,7 +74,8 @@ class Interpreter(Device):
         """Those of `kernelc run --stats`, such as "workgroup_barriers", for all its launches."""
         counters: dict[str, int] = {}
         name, count = ctypes.c_char_p(), ctypes.c_uint64()
-        with self._guard as handle:
+        with self._guard.lock:
+            handle = self._guard.enter()
             while runtime.kernelDeviceGetCounter(handle, len(counters), ctypes.byref(name), ctypes.byref(count)):
                 counters[decode(name.value).replace("-", "_")] = count.value
         return counters
@@ -81,6 +87,7 @@ class _Vulkan:
     process: int | None = None
     guards: "weakref.WeakSet[Guard]" = weakref.WeakSet()
     default: Device | None = None
+    named: "weakref.WeakValueDictionary[str, Device]" = weakref.WeakValueDictionary()
     opening = threading.Lock()
 
 
@@ -92,8 +99,14 @@ def default_device() -> Device:
         return _Vulkan.default
 
 
-def as_device(device: Device | str | int) -> Device:
-    return device if isinstance(device, Device) else Device(device)
+def as_device(device: Device | str | int | None) -> Device:
+    """One name gives one device while that lives, so that what is made under the name can work together."""
+    if isinstance(device, Device):
+        return device
+    if device is None:
+        return default_device()
+    with _Vulkan.opening:
+        return _Vulkan.named.get(str(device)) or _Vulkan.named.setdefault(str(device), Device(device))
 
 
 def _abandon_devices() -> None:

@@ -99,6 +99,8 @@ class Kernel:
         device = self._device or _find_device(arguments)
         if isinstance(device, Interpreter):
             raise UsageError("tuning needs a Vulkan device, and this kernel runs on the interpreter")
+        # Work that is queued would be timed too.
+        device.wait()
         flags = [f"--device={device._selector}"]
         flags += [] if self._time_limit is None else [f"--time-limit={self._time_limit}"]
         tuning = _library.Tuning()
@@ -110,8 +112,9 @@ class Kernel:
 
     def _load(self, device: Device) -> Launcher:
         bundle = _library.Bytes()
-        with device._guard as handle:
-            self._compilation.call(compiler.kernelCompilationEmitForDevice, handle, self._name, ctypes.byref(bundle))
+        with device._guard.lock:
+            self._compilation.call(compiler.kernelCompilationEmitForDevice, device._guard.enter(), self._name,
+                                   ctypes.byref(bundle))
         self._compilation.warn(stacklevel=3)
         launcher = self._launchers[device] = Launcher(self._signature, device, bundle)
         return launcher

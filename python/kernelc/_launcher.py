@@ -105,14 +105,16 @@ class Launcher:
         self._table = _ArgumentTable(signature.ordered)
         self._has_text = signature.prints or isinstance(device, Interpreter)
         self._program = device._create(runtime.kernelProgramLoad, runtime.kernelProgramDestroy, bundle)
-        with device._guard:
+        with device._guard.lock:
+            device._guard.enter()
             self._function = create(runtime.kernelProgramFind, self._program.handle, None)
 
     def launch(self, device: Device, groups: Groups, arguments: Mapping[str, Any]) -> None:
         transfers = Transfers(device)
         counts = self._read_groups(groups, transfers)
         bound = self._signature.bind(arguments, transfers)
-        with device._guard as handle:
+        with device._guard.lock:
+            handle = device._guard.enter()
             status = self._queue(counts, bound)
             output, warning = _take_text(handle) if self._has_text else ("", "")
         try:
@@ -133,7 +135,8 @@ class Launcher:
         milliseconds = ctypes.c_double()
         end = time.monotonic() + seconds
         while len(times) < 5 or time.monotonic() < end:
-            with device._guard as handle:
+            with device._guard.lock:
+                handle = device._guard.enter()
                 check(runtime.kernelTimerStart(handle))
                 try:
                     check(self._queue(counts, bound))

@@ -7,59 +7,58 @@ collector runs on any thread, at any time, and keeps no order within a cycle.
 import threading
 import weakref
 from collections.abc import Callable
-from types import TracebackType
+from typing import Any
 
 from ._errors import DeviceError
+from ._library import check, create
 
 Destroy = Callable[[int], None]
 
 
 class Guard:
-    """Of a device or a compilation. `with guard as handle` makes this thread its only user."""
+    """Of a device or a compilation. To use it or its objects, hold `lock` and call `enter`.
+
+    Only a `with` on the lock itself is sure to release it after Ctrl-C, so this is no context manager.
+    """
 
     def __init__(self, owner: object, handle: int, destroy: Destroy) -> None:
         """The handle lives as long as `owner`, and no longer than the process."""
+        self.lock = threading.RLock()
         self._handle = handle
         self._destroy = destroy
-        self._lock = threading.RLock()
         self._garbage: list[tuple[Destroy, int]] = []
         self._why_gone = "it has been closed, as Python is exiting"
         weakref.finalize(owner, self._close)
 
-    def __enter__(self) -> int:
-        self._lock.acquire()
+    def enter(self) -> int:
         if not self._handle:
-            self._lock.release()
             raise DeviceError(self._why_gone)
+        while self._garbage:
+            destroy, handle = self._garbage.pop()
+            destroy(handle)
         return self._handle
 
-    def __exit__(self, kind: type[BaseException] | None, error: BaseException | None,
-                 traceback: TracebackType | None) -> None:
-        self._lock.release()
-        if self._garbage:
-            self._collect()
+    def call(self, function: Any, *arguments: object) -> None:
+        """Of a function that gives a status."""
+        with self.lock:
+            self.enter()
+            check(function(*arguments))
+
+    def create(self, function: Any, destroy: Destroy, *arguments: object) -> "Owned":
+        with self.lock:
+            self.enter()
+            return Owned(self, create(function, *arguments), destroy)
 
     def discard(self, destroy: Destroy, handle: int) -> None:
-        """Destroys one of its objects. It never waits: a thread that is using the device does that as it leaves."""
+        """Leaves one of its objects for the next use to destroy, since a finalizer must not wait for the lock."""
         self._garbage.append((destroy, handle))
-        self._collect()
 
     def abandon(self, why: str) -> None:
         """Forgets the handle, which may not even be destroyed."""
-        self._handle, self._why_gone, self._lock = 0, why, threading.RLock()
-
-    def _collect(self) -> None:
-        while self._garbage and self._lock.acquire(blocking=False):
-            try:
-                while self._garbage:
-                    destroy, handle = self._garbage.pop()
-                    if self._handle:
-                        destroy(handle)
-            finally:
-                self._lock.release()
+        self._handle, self._why_gone, self.lock = 0, why, threading.RLock()
 
     def _close(self) -> None:
-        with self._lock:
+        with self.lock:
             handle, self._handle = self._handle, 0
             self._destroy(handle)
 

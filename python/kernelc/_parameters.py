@@ -2,6 +2,7 @@
 
 import abc
 import functools
+from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
@@ -10,11 +11,11 @@ from numpy.typing import NDArray
 
 from ._array import Array, array, to_stored, zeros
 from ._errors import UsageError
-from ._library import check, runtime
+from ._library import runtime
 from ._ownership import Owned
-from ._transfers import Transfers
+from ._transfers import Transfers, Upload
 from ._types import BufferType, DType, count_scalars, make_dtype
-from ._values import flatten, make_packer
+from ._values import convert_list, flatten, make_packer
 
 # In the order of KernelImageFormat: the type of a channel, and the shape of a texel.
 _FORMATS = {"rgba32f": (np.float32, (4,)), "r32f": (np.float32, ()), "rgba8": (np.uint8, (4,)),
@@ -22,7 +23,7 @@ _FORMATS = {"rgba32f": (np.float32, (4,)), "r32f": (np.float32, ()), "rgba8": (n
 
 
 class Parameter(abc.ABC):
-    """`kind` is that of the layout. `dtype` is the value's as the device holds it, or an array's element's."""
+    """`kind` is that of the layout. `dtype` is the value's, or an array's element's, with the device's padding."""
 
     dtype: DType
 
@@ -52,12 +53,9 @@ class Parameter(abc.ABC):
         """With `transfers`, what is written to the result gets back to `value`."""
         is_written = self.is_written and transfers is not None
         if isinstance(value, Array):
-            host = value.numpy()
-            if transfers and is_written:
-                transfers.after_launch(lambda: value.write(host))
-            return host
+            return transfers.fetch(self.name, value, is_written) if transfers else value.numpy()
         if isinstance(value, (list, tuple, range)) and not is_written:
-            return self._convert_list(value, dtype)
+            return convert_list(self.name, value, dtype)
         host = np.asarray(value)
         if host.dtype.hasobject or host.dtype.kind in "SU":
             raise TypeError(f"'{self.name}' takes an array of {dtype}, and was given {type(value).__name__}")
@@ -66,22 +64,12 @@ class Parameter(abc.ABC):
                             f"{type(value).__name__}; give it an array of {dtype}")
         return host
 
-    def _convert_list(self, numbers: Any, dtype: DType) -> NDArray[Any]:
-        """A list has no element type of its own, so it takes the parameter's if its numbers fit."""
-        if dtype.names is not None:
-            return np.array(numbers, dtype)
-        exact = np.asarray(numbers)
-        if exact.size and exact.dtype.kind not in ("biuf" if dtype.kind == "f" else "biu"):
-            raise TypeError(f"'{self.name}' holds {dtype}, and was given a list of {exact.dtype}")
-        converted = exact.astype(dtype)
-        if dtype.kind != "f" and converted.tolist() != exact.tolist():
-            raise UsageError(f"'{self.name}' holds {dtype}, and not all of the list fits that")
-        return converted
-
-    def _share(self, host: NDArray[Any], transfers: Transfers, upload: Any) -> Owned:
+    def _upload(self, host: NDArray[Any], conversion: object, transfers: Transfers,
+                make_copy: Callable[[], Owned]) -> Owned:
         if self.is_written and not host.flags.writeable:
             raise UsageError(f"the kernel writes '{self.name}', and its array is read-only")
-        return transfers.share(self.name, host, self.is_written, self._entry.get("overlap_group"), upload)
+        wanted = Upload(self.name, host, self.is_written, self._entry.get("overlap_group"), conversion)
+        return transfers.upload(wanted, make_copy)
 
 
 class Uniform(Parameter):
@@ -102,15 +90,17 @@ class Buffer(Parameter):
     def __init__(self, index: int, entry: dict[str, Any]) -> None:
         super().__init__(index, entry)
         self._type = BufferType(self.name, entry["type"])
-        self.dtype = self._type.stored_item
+        self.dtype = self._type.resident_item
 
     def _bind(self, value: Any, transfers: Transfers) -> int:
         if isinstance(value, Array) and self._type.is_stored_as_given(value.dtype, value.shape):
-            return value._buffer.handle if value.device is transfers.device else transfers.mirror(value, self.is_written)
+            return transfers.bind(self.name, value, self.is_written)
         host = self._take_host_array(value, self._type.natural, transfers)
         is_plain = self._type.is_stored_as_given(host.dtype, host.shape)
         stored = host if is_plain else self._type.spread(host)
-        buffer = self._share(host, transfers, lambda: array(stored, device=transfers.device)._buffer)
+        is_unchanged = is_plain and host.dtype.isnative and host.dtype != np.bool_
+        conversion = None if is_unchanged else (host.dtype, is_plain or self._entry["type"])
+        buffer = self._upload(host, conversion, transfers, lambda: array(stored, device=transfers.device)._buffer)
         if self.is_written:
             copy = Array(transfers.device, stored.shape, stored.dtype.newbyteorder("="), buffer)
             transfers.after_launch(lambda: copy.numpy(host) if is_plain else self._type.gather(copy.numpy(), host))
@@ -151,13 +141,12 @@ class Image(Parameter):
     def _bind(self, value: Any, transfers: Transfers) -> int:
         host = self._take_texels(value, transfers)
         texels = np.ascontiguousarray(host, self.dtype)
-        image = self._share(host, transfers, functools.partial(
+        image = self._upload(host, (self._format, host.dtype, host.shape[:2]), transfers, functools.partial(
             transfers.device._create, runtime.kernelImageCreate, runtime.kernelImageDestroy, self._format,
             min(host.shape[1], 2**32 - 1), min(host.shape[0], 2**32 - 1), texels.ctypes.data))
 
         def copy_back() -> None:
-            with transfers.device._guard:
-                check(runtime.kernelImageRead(image.handle, texels.nbytes, texels.ctypes.data))
+            transfers.device._guard.call(runtime.kernelImageRead, image.handle, texels.nbytes, texels.ctypes.data)
             host[...] = texels
 
         if self.is_written:

@@ -67,13 +67,15 @@ def compile(path: PathLike | None = None, *, source: str | bytes | None = None, 
     switches = {"-O0": not optimize, "--fast-math": fast_math, "--fix-barriers": fix_barriers,
                 "--assume-no-wrap": assume_no_wrap, "-g": debug_info, "--Werror": werror}
     values = {"--threads": _join(threads), "--kernel": kernel, "--target": target, "--passes": passes,
-              "--merge": _join(merge), "--choose": choose, "--tuning": tuning or own_tuning,
+              "--merge": _join(merge), "--choose": choose,
+              "--tuning": os.path.abspath(tuning or own_tuning or name + ".tune"),
               "--glslang": glslang or shutil.which("glslangValidator", path=Path(__file__).parent)}
     flags = [flag for flag, is_set in switches.items() if is_set]
     flags += [f"{flag}={os.fspath(value)}" for flag, value in values.items() if value is not None]
     flags += [f"-D={key}={_spell_constant(value, _get_truths(name))}" for key, value in defines.items()]
     flags += [f"--spec={key}={_spell_constant(value, ('false', 'true'))}" for key, value in spec.items()]
-    flags += [f"-I={os.fspath(folder)}" for folder in ([include] if isinstance(include, (str, os.PathLike)) else include)]
+    folders = [include] if isinstance(include, (str, os.PathLike)) else include
+    flags += [f"-I={os.fspath(folder)}" for folder in folders]
 
     compilation = Compilation(name, _read(path, source), flags)
     if own_tuning:

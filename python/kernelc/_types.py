@@ -95,14 +95,17 @@ class BufferType:
         self._scalars = {scalar for scalar, _ in count_scalars(self._item)}
         self._is_padded = packed != stored and not (self._scalars == {np.dtype(bool)}
                                                     and stored.itemsize == 4 * packed.itemsize)
-        self.stored_item = make_element_dtype(type, is_packed=False) if self._is_array else stored
+        stored_item = make_element_dtype(type, is_packed=False) if self._is_array else stored
+        is_plain_bool = stored_item.base.names is None and self._scalars == {np.dtype(bool)}
+        #: A `kernelc.Array` of these is bound as it is.
+        self.resident_item = self._item if is_plain_bool else stored_item
         #: What a list is converted to.
         self.natural = next(iter(self._scalars)) if len(self._scalars) == 1 else self._item
         self.is_stored_as_given = functools.lru_cache(16)(self._is_stored_as_given)
 
     def _is_stored_as_given(self, dtype: DType, shape: tuple[int, ...]) -> bool:
-        """Whether `kernelc.array` gives such an array the bytes that the kernel expects. Raises if it is no argument."""
-        if self._is_array and dtype.names is not None and dtype == self.stored_item:
+        """Whether `kernelc.array` gives such an array the bytes that the kernel expects. Raises if it does not suit."""
+        if self._is_array and dtype.names is not None and dtype == self.resident_item:
             self._find_length(self._item, shape)
             return True
         self._check_elements(dtype, shape)

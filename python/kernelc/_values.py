@@ -1,4 +1,4 @@
-"""Python's numbers, and nests of them, as the bytes of a uniform."""
+"""Python's numbers, and nests of them, as the bytes of a uniform or as an array."""
 
 import operator
 import struct
@@ -6,9 +6,10 @@ from collections.abc import Callable, Iterator, Mapping
 from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
 from ._errors import UsageError
-from ._types import Type, make_dtype
+from ._types import DType, Type, make_dtype
 
 _CODES = {"i8": "b", "u8": "B", "i16": "h", "u16": "H", "i32": "i", "u32": "I", "i64": "q", "u64": "Q",
           "f16": "e", "f32": "f", "f64": "d", "bool": "I"}
@@ -51,7 +52,7 @@ def _make_scalar_packer(name: str, type: Type) -> Callable[[Any], bytes]:
         except (struct.error, OverflowError, TypeError, ValueError) as error:
             if isinstance(error, OverflowError) or _is_integer(value):
                 raise UsageError(f"'{name}' holds {dtype}, and {value} does not fit that") from None
-            given = getattr(value, "dtype", value.__class__.__name__)
+            given = f"an array of {value.dtype}" if getattr(value, "ndim", 0) else value.__class__.__name__
             raise TypeError(f"'{name}' holds one {dtype}, and was given {given}") from None
 
     return pack
@@ -93,3 +94,19 @@ def flatten(name: str, value: Any, type: Type) -> Iterator[Any]:
             yield from flatten(name, part, members.get(index, type.get("element", type)))
     else:
         yield value
+
+
+def convert_list(name: str, numbers: Any, dtype: DType) -> NDArray[Any]:
+    """A list has no element type of its own, so it takes `dtype` if its numbers fit."""
+    if dtype.names is not None:
+        raise TypeError(f"'{name}' holds {dtype}, so it takes a structured array, and no list")
+    exact = np.array(numbers, object)
+    allowed = (int, np.integer, np.bool_) + (float, np.floating) * (dtype.kind == "f")
+    for kind in set(map(type, exact.flat)):
+        if not issubclass(kind, allowed):
+            raise TypeError(f"'{name}' holds {dtype}, and was given a list with a {kind.__name__}")
+    if dtype.kind != "f" and exact.size:
+        least, most = (0, 1) if dtype.kind == "b" else (np.iinfo(dtype).min, np.iinfo(dtype).max)
+        if int(exact.min()) < least or int(exact.max()) > most:
+            raise UsageError(f"'{name}' holds {dtype}, and not all of the list fits that")
+    return exact.astype(dtype)

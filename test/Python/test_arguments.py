@@ -126,6 +126,16 @@ def test_an_array_of_the_parameters_own_dtype_is_bound_as_it_is(glsl):
     assert points.dtype.itemsize == 16 and points.numpy()["value"].tolist() == [[1] * 3] * 4
 
 
+@pytest.mark.parametrize("element, shape", [(":vec4", (8, 4)), (":bool", (8,)), (":vec3", (8,))])
+def test_zeros_of_a_parameters_dtype_have_as_many_elements(element, shape):
+    kernel = kernelc.compile(language="clsl", source=f"""
+        (define-shader k (:compute) (&uniform (data (:array {element}) :storage :read) (n :uint :storage :read-write))
+          (setf n (length data)))""").kernels["k"]
+    data, length = kernelc.zeros(8, kernel.parameters["data"].dtype), np.zeros((), np.uint32)
+    kernel.launch(1, data=data, n=length)
+    assert (data.shape, length) == (shape, 8)
+
+
 def test_a_header_before_an_open_array(glsl, device):
     kernel = glsl("layout(binding = 0) buffer List { uint count; vec2 items[]; } list;",
                   "if (i == 0) { list.count = list.items.length(); list.items[2].y = 5; }", device=device)
@@ -146,7 +156,8 @@ def test_views_and_unused_bindings(glsl, device):
 def test_images(glsl, device):
     kernel = glsl("""layout(binding = 0, r32f) uniform readonly image2D grey;
                      layout(binding = 1, rgba8) uniform image2D colour;""",
-                  "imageStore(colour, ivec2(i, 1), vec4(imageLoad(grey, ivec2(i, 0)).x / 255, 0, 0, 1));", device=device)
+                  "imageStore(colour, ivec2(i, 1), vec4(imageLoad(grey, ivec2(i, 0)).x / 255, 0, 0, 1));",
+                  device=device)
     colour = np.zeros((2, 4, 4), np.uint8)
     kernel.launch(1, grey=floats(1, 4), colour=colour)
     assert colour[1].tolist() == [[i, 0, 0, 255] for i in range(4)] and not colour[0].any()
@@ -162,6 +173,44 @@ def test_one_array_for_two_parameters(glsl, scale):
                 "a[i] = 1; b[i] = 2;")
     with pytest.raises(ValueError, match="share memory"):
         both.launch(1, a=data, b=data[::-1])
+
+
+def test_the_same_bytes_run_in_place_under_any_shape(glsl):
+    chain = glsl("layout(binding = 0) readonly buffer A { float a[]; }; layout(binding = 1) buffer B { float b[]; };",
+                 "b[i] = 5; b[i] += a[i];")
+    data = floats(4)
+    chain.launch(1, a=np.broadcast_to(data.reshape(2, 2), (2, 2)), b=data)
+    assert data.tolist() == [10] * 4
+
+
+def test_one_array_under_two_paddings(glsl):
+    views = "layout(binding = 0) buffer A { vec3 a[]; }; layout(binding = 1) buffer B { float b[]; };"
+    data = floats(2, 3)
+    glsl(views, "if (i == 0) b[0] = b[3] + a[1].y;").launch(1, a=data, b=data)
+    assert data.ravel().tolist() == [7, 1, 2, 3, 4, 5]
+    for both in (data, kernelc.array(data)):
+        with pytest.raises(ValueError, match="share memory"):
+            glsl(views, "if (i == 0) { a[0].x = 1; b[5] = 2; }").launch(1, a=both, b=both)
+
+
+def test_a_resident_array_that_lacks_padding_runs_in_place(glsl):
+    data = kernelc.zeros((2, 3))
+    glsl("layout(binding = 0) buffer A { vec3 a[]; }; layout(binding = 1) buffer B { vec3 b[]; };",
+         "if (i == 0) { a[0] = vec3(1); b[1] = vec3(2); }").launch(1, a=data, b=data)
+    assert data.numpy().tolist() == [[1] * 3, [2] * 3]
+
+
+def test_a_list_is_taken_exactly_or_refused(glsl):
+    kernel = glsl("""struct Mixed { int i; float f; }; layout(binding = 0) buffer M { Mixed mixed[]; };
+                     layout(binding = 1) buffer W { uint words[]; }; layout(binding = 2) buffer O { uint sum; };""",
+                  "if (i == 0) sum = words[1] + mixed[0].i;")
+    given = {"mixed": np.ones(1, "i4, f4"), "words": [0, 2**32 - 2], "sum": np.zeros((), np.uint32)}
+    kernel.launch(1, **given)
+    assert given["sum"] == 2**32 - 1
+    for changes, error in (({"mixed": [1, 2.5]}, TypeError), ({"words": [1, 2.5]}, TypeError),
+                           ({"words": [1, 2**32]}, ValueError), ({"words": [-1]}, ValueError)):
+        with pytest.raises(error, match=next(iter(changes))):
+            kernel.launch(1, **given | changes)
 
 
 def test_what_a_kernel_prints_goes_to_pythons_stdout(device, capsys):
@@ -185,6 +234,7 @@ def test_a_bool_is_true_or_false():
 
 
 def test_a_broken_precondition_is_refused():
-    program = kernelc.compile(source="(define-shader k (:compute) (&uniform (n :int)) (assume (> n 0)))", language="clsl")
+    program = kernelc.compile(source="(define-shader k (:compute) (&uniform (n :int)) (assume (> n 0)))",
+                              language="clsl")
     with pytest.raises(kernelc.DeviceError, match="n = -1"):
         program.kernels["k"].launch(1, n=-1)

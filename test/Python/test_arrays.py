@@ -1,3 +1,5 @@
+import copy
+
 import numpy as np
 import pytest
 
@@ -78,3 +80,10 @@ def test_counts_from_the_device_are_held_to_a_precondition():
     assert data.numpy().tolist() == [2, 2]
     with pytest.raises(kernelc.DeviceError, match="may assume"):
         program.kernels["k"].launch(kernelc.array([3, 1, 1], np.uint32), data=data)
+
+
+def test_a_copy_has_its_own_memory():
+    data = kernelc.zeros(1, device=0)
+    other = copy.copy(data)
+    other.write(np.ones(1, np.float32))
+    assert data.numpy()[0] == 0 and other.device is data.device is kernelc.zeros(1, device=0).device

@@ -1,5 +1,4 @@
 import concurrent.futures
-import copy
 import gc
 import itertools
 import subprocess
@@ -30,7 +29,7 @@ def test_objects_die_in_any_order(order):
     del device, program, data, kernel
     for index in order:
         objects[index] = None
-    assert copy.copy(part).numpy().tolist() == part.numpy().tolist() == [3] * 4
+    assert part.numpy().tolist() == [3] * 4
     del part
     assert gone() is None
 
@@ -96,6 +95,26 @@ def run_script(text):
 def test_python_exits_with_work_queued():
     assert run_script("data = kernelc.zeros(4096, np.int32)\n"
                       "for _ in range(600): kernel.launch(1024, n=10, data=data)\nprint('queued')") == "queued\n"
+
+
+def test_ctrl_c_leaves_the_device_free():
+    assert run_script("""
+import signal, threading
+signal.signal(signal.SIGALRM, signal.default_int_handler)
+data = kernelc.zeros(4, np.int32)
+kernel.launch(0, n=0, data=data)
+for _ in range(1000):
+    try:
+        signal.setitimer(signal.ITIMER_REAL, 1e-4)
+        while True:
+            kernel.launch(0, n=0, data=data)
+    except KeyboardInterrupt:
+        pass
+other = threading.Thread(target=data.numpy, daemon=True)
+other.start()
+other.join(60)
+print(other.is_alive())
+""") == "False\n"
 
 
 def test_a_forked_child_is_told_why_it_has_no_device():

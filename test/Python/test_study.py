@@ -35,7 +35,8 @@ def test_verdicts(swap, racy):
 
 
 def test_a_launch_settles_a_doubt(glsl):
-    rows = glsl(DECLARATIONS, "uint me = gl_LocalInvocationID.x; if (me < width) data[gl_WorkGroupID.x * width + me]++;")
+    rows = glsl(DECLARATIONS,
+                "uint me = gl_LocalInvocationID.x; if (me < width) data[gl_WorkGroupID.x * width + me]++;")
     assert rows.verdict == "unknown" and "may-wrap" in [memory.reason for memory in rows.judge().memories]
     assert rows.judge(3, width=np.uint32(4), data=kernelc.array(iota(12))).verdict == "race-free"
     assert rows.judge((3, 2), width=4, data=iota(12)).verdict == "race"
@@ -43,8 +44,10 @@ def test_a_launch_settles_a_doubt(glsl):
 
 def test_barriers_and_hazards(swap):
     assert [(barrier.line, barrier.fate) for barrier in swap.barriers] == [(6, "kept"), (8, "removed")]
-    assert swap.hazards == [kernelc.Hazard("the write of 'run' at line 5", "the read of 'run' at line 7", (5, 7), False, (6,))]
-    assert "6: barrier kept" in swap.explain() and json.loads(swap.explain("json"))["kernels"][0]["verdict"] == "race-free"
+    assert swap.hazards == [
+        kernelc.Hazard("the write of 'run' at line 5", "the read of 'run' at line 7", (5, 7), False, (6,))]
+    assert "6: barrier kept" in swap.explain()
+    assert json.loads(swap.explain("json"))["kernels"][0]["verdict"] == "race-free"
     assert swap.explain("html") in html.unescape(swap._repr_html_())
 
 
@@ -64,6 +67,13 @@ def test_a_pipeline_of_ones_own(swap, glsl):
         data = iota(12)
         assert kernel.interpret(3, width=0, data=data)["workgroup_barriers"] == barriers
         assert data.tolist() == (iota(12) ^ 1).tolist()
+
+
+def test_the_named_pipelines(swap):
+    assert swap.run_passes("kernel-optimize").count("kernel.barrier") == 1
+    assert "spirv.module" in swap.run_passes("kernel.func(kernel-simplify),kernel-to-spirv")
+    with pytest.raises(kernelc.UsageError, match="'kernel-check' runs on a module"):
+        swap.run_passes("kernel.func(kernel-check)")
 
 
 def test_the_interpreter_raises_at_a_race_and_goes_on(racy, swap):
@@ -106,3 +116,12 @@ def test_tuning_is_kept_and_taken(glsl, tmp_path):
     assert (tmp_path / "kept.tune").exists() and b'"tuned"' in kernel.emit("bundle")
     kernel.launch(1024, width=2, data=data)
     assert (data == iota(4096) + 2).all()
+
+
+def test_tuning_is_kept_beside_the_source_wherever_python_goes(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / "idle.lisp").write_text("(define-shader idle (:compute) ())")
+    kernel = kernelc.compile("idle.lisp", time_limit=0).kernels["idle"]
+    monkeypatch.chdir(tmp_path.parent)
+    kernel.tune(1)
+    assert (tmp_path / "idle.lisp.tune").exists()
