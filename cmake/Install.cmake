@@ -19,6 +19,7 @@ install(DIRECTORY include/ runtime/include/ ${PROJECT_BINARY_DIR}/include/
   FILES_MATCHING PATTERN *.h PATTERN *.h.inc PATTERN *.td PATTERN CMakeFiles EXCLUDE)
 install(DIRECTORY runtime/lisp/ DESTINATION share/common-lisp/source/kernelc
   PATTERN CMakeLists.txt EXCLUDE)
+install(FILES README.md DESTINATION share/doc/kernelc)
 install(DIRECTORY docs examples DESTINATION share/doc/kernelc
   REGEX "docs/(CMakeLists.txt|pass_examples.py)" EXCLUDE)
 
@@ -48,5 +49,5 @@ set(CPACK_DEBIAN_PACKAGE_GENERATE_SHLIBS ON)
 set(CPACK_DEBIAN_PACKAGE_DEPENDS
   "libvulkan1, mesa-vulkan-drivers | vulkan-icd, g++ | c++-compiler, sbcl, python3")
 set(CPACK_DEBIAN_PACKAGE_RECOMMENDS "glslang-tools, python3-numpy")
-set(CPACK_DEBIAN_PACKAGE_SUGGESTS "libmlir-22-dev, mlir-22-tools, llvm-22-dev")
+set(CPACK_DEBIAN_PACKAGE_SUGGESTS "cmake, libmlir-22-dev, mlir-22-tools, llvm-22-dev")
 include(CPack)
