@@ -16,7 +16,9 @@ function(add_c_library target file_name archive)
     $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>
     $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/runtime/include>
     $<INSTALL_INTERFACE:include>)
+  # A wheel takes it as it is built, so it must name no folder of this machine.
   set_target_properties(${target} PROPERTIES
+    SKIP_BUILD_RPATH ON
     OUTPUT_NAME ${file_name}
     SOVERSION ${PROJECT_VERSION_MAJOR}
     LINK_DEPENDS ${script})
