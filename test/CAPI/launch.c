@@ -43,7 +43,8 @@ static KernelFunction loadFrom(KernelCompilation compilation) {
 }
 
 static KernelFunction load(const char *step, const char *promise) {
-  return loadFrom(compileWithFlags("add.comp", add, FLAGS("-D", step, "-D", promise)));
+  return loadFrom(
+      compileWithFlags("add.comp", add, FLAGS("-D", step, "-D", promise)));
 }
 
 static KernelBuffer makeIota(void) {
@@ -157,7 +158,9 @@ static void testInterpreter(void) {
   CHECK_OK(launch(function, 1, data, makeRange(data, 4, 4)));
   CHECK(*kernelDeviceTakeWarnings(device) == '\0');
 
-  CHECK(fails(launch(loadFrom(compileWithFlags("halves.comp", halves, NULL)), 1, data, data), KERNEL_STATUS_RACE, "race on to[0]"));
+  CHECK(fails(launch(loadFrom(compileWithFlags("halves.comp", halves, NULL)), 1,
+                     data, data),
+              KERNEL_STATUS_RACE, "race on to[0]"));
 
   uint64_t before = getCounter("storage-stores");
   CHECK_OK(launch(function, 2, makeIota(), makeRange(data, 0, 3)));

@@ -63,10 +63,12 @@ static void testWitness(void) {
 static void testBarriers(KernelCompilation compilation) {
   const char *text = "";
   const char *before = "";
-  CHECK_OK(kernelCompilationExplain(compilation, NULL, KERNEL_FORMAT_TEXT, &before));
+  CHECK_OK(
+      kernelCompilationExplain(compilation, NULL, KERNEL_FORMAT_TEXT, &before));
   /* What the passes say of a tuned variant is no part of an explanation. */
   KernelBytes bundle;
-  CHECK(kernelCompilationEmit(compilation, KERNEL_OUTPUT_BUNDLE, NULL, &bundle));
+  CHECK(
+      kernelCompilationEmit(compilation, KERNEL_OUTPUT_BUNDLE, NULL, &bundle));
   CHECK_OK(
       kernelCompilationExplain(compilation, NULL, KERNEL_FORMAT_TEXT, &text));
   CHECK(strstr(text, "shift.comp:10: barrier kept") &&
@@ -139,7 +141,7 @@ static void testRefusals(void) {
 int main(void) {
   KernelCompilation compilation = compileWithFlags("shift.comp", shift, NULL);
   testBarriers(compilation);
- testVerdicts(compilation);
+  testVerdicts(compilation);
   testIR(compilation);
   kernelCompilationDestroy(compilation);
   testWitness();
