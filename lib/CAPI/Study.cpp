@@ -13,7 +13,6 @@
 using namespace mlir;
 using namespace mlir::kernel;
 using ::kernel::runtime::runError;
-using ::kernel::runtime::usageError;
 
 //===----------------------------------------------------------------------===//
 // Verdicts
