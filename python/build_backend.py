@@ -30,7 +30,7 @@ def read_project(key: str) -> str:
 def build_libraries() -> None:
     if not (BUILD / "cmake_install.cmake").exists():
         own_compiler = ["-B", str(BUILD), "-DCMAKE_BUILD_TYPE=Release", "-DKERNEL_BUILD_TESTS=OFF"]
-        has_preset_tools = all(map(shutil.which, ["clang++-22", "ld.lld", "ninja"]))
+        has_preset_tools = all(map(shutil.which, ["clang++-22", "ld.lld-22", "ninja"]))
         subprocess.run(["cmake", "-S", ROOT, *(["--preset", "package"] if has_preset_tools else own_compiler)],
                        check=True)
     subprocess.run(["cmake", "--build", BUILD, "--parallel", str(len(os.sched_getaffinity(0))), "--target", *LIBRARIES],
