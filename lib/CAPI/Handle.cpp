@@ -28,6 +28,16 @@ std::vector<Flag> mlir::kernel::selectFlags(Request &request,
   return flags;
 }
 
+std::string mlir::kernel::listen(MLIRContext *context, llvm::SourceMgr &source,
+                                 function_ref<void()> work) {
+  std::string said;
+  llvm::raw_string_ostream stream(said);
+  DiagnosticPrinter printer(context, source, stream,
+                            /*warningsAreErrors=*/false);
+  work();
+  return said;
+}
+
 KernelCompilationImpl::KernelCompilationImpl(Request given, StringRef source)
     : request(std::move(given)),
       compilation(llvm::MemoryBuffer::getMemBufferCopy(source, request.file),
@@ -86,10 +96,8 @@ KernelStatus KernelCompilationImpl::withKernels(
     return status.release();
   std::string said;
   runOnLargeStack([&] {
-    llvm::raw_string_ostream saying(said);
-    DiagnosticPrinter printer(compilation.getContext(), compilation.getSource(),
-                              saying, /*warningsAreErrors=*/false);
-    status = work(selected);
+    said = listen(compilation.getContext(), compilation.getSource(),
+                  [&] { status = work(selected); });
   });
   if (status.code() == KERNEL_STATUS_REFUSED)
     return Status(KERNEL_STATUS_REFUSED, StringRef(said).rtrim().str())

@@ -17,6 +17,11 @@ Status takeFlags(ArrayRef<Flag> flags, const char *const *words);
 /// Those of `request` that have one of the `names`.
 std::vector<Flag> selectFlags(Request &request, ArrayRef<StringRef> names);
 
+/// The diagnostics of `work`, as `kernelc` prints them. No earlier handler sees
+/// them.
+std::string listen(MLIRContext *context, llvm::SourceMgr &source,
+                   function_ref<void()> work);
+
 /// For work that fails after it has emitted its errors.
 inline Status refusal() { return {KERNEL_STATUS_REFUSED, ""}; }
 

@@ -1,7 +1,7 @@
 //===- Interpreter.cpp - The C API of the interpreter ---------------------===//
 
 #include "kernel-c/Interpreter.h"
-#include "kernel/Driver/Compilation.h"
+#include "Handle.h"
 #include "kernel/Driver/Registration.h"
 #include "kernel/Interpreter/Device.h"
 
@@ -56,11 +56,8 @@ private:
 
 runtime::Status LoneInterpreter::listenTo(llvm::SourceMgr &source,
                                           function_ref<Status()> work) {
-  std::string said;
-  llvm::raw_string_ostream stream(said);
-  DiagnosticPrinter printer(&ownContext, source, stream,
-                            /*warningsAreErrors=*/false);
-  Status status = work();
+  Status status;
+  std::string said = listen(&ownContext, source, [&] { status = work(); });
   if (status.failed() && !said.empty())
     return {status.code(),
             status.message() + "\n" + StringRef(said).rtrim().str()};

@@ -43,13 +43,10 @@ static KernelMemoryVerdict convert(const MemoryStory &memory,
 /// What `check --races` says beside the verdict.
 static std::string tell(const VerdictStory &story, const Request &request,
                         FuncOp kernel, Compilation &compilation) {
-  std::string text;
-  llvm::raw_string_ostream stream(text);
-  DiagnosticPrinter printer(compilation.getContext(), compilation.getSource(),
-                            stream, /*warningsAreErrors=*/false);
-  emitDiagnostics(story);
-  warnOfBrokenPrecondition(request, kernel);
-  return text;
+  return listen(compilation.getContext(), compilation.getSource(), [&] {
+    emitDiagnostics(story);
+    warnOfBrokenPrecondition(request, kernel);
+  });
 }
 
 KernelStatus kernelCompilationJudge(KernelCompilation compilation,
@@ -84,18 +81,10 @@ KernelStatus kernelCompilationJudge(KernelCompilation compilation,
 // Barriers
 //===----------------------------------------------------------------------===//
 
-static std::string print(ArrayRef<Explanation> explanations,
-                         KernelFormat format, Compilation &compilation) {
-  std::string text;
-  llvm::raw_string_ostream stream(text);
-  if (format == KERNEL_FORMAT_HTML)
-    printHTML(explanations, *compilation.getSource().getMemoryBuffer(1),
-              stream);
-  else if (format == KERNEL_FORMAT_JSON)
-    printJSON(explanations, stream);
-  else
-    printText(explanations, stream);
-  return text;
+static StringRef getFormatName(KernelFormat format) {
+  return format == KERNEL_FORMAT_HTML   ? "html"
+         : format == KERNEL_FORMAT_JSON ? "json"
+                                        : "text";
 }
 
 KernelStatus kernelCompilationExplain(KernelCompilation compilation,
@@ -115,7 +104,8 @@ KernelStatus kernelCompilationExplain(KernelCompilation compilation,
       explanations.push_back(std::move(*explanation));
     }
     *out_text = compilation->keep(
-        print(explanations, format, compilation->compilation));
+        render(explanations, getFormatName(format),
+               *compilation->compilation.getSource().getMemoryBuffer(1)));
     return Status();
   });
 }

@@ -236,8 +236,7 @@ std::vector<Flag> Request::getStudyFlags() {
 
 std::vector<Flag> Request::getLaunchFlags() {
   std::vector<Flag> flags;
-  for (StringRef name : {"--kernel", "--device", "--groups", "--threads",
-                         "--arg", "--print", "--save", "--benchmark"})
+  for (StringRef name : ::kernel::runtime::LaunchOptions::flags)
     flags.push_back({name, "VALUE", "", "", [this, name](StringRef value) {
                        return launch.set(name.drop_front(2), value);
                      }});

@@ -8,6 +8,9 @@ using namespace mlir;
 using namespace mlir::kernel;
 using ::kernel::runtime::usageError;
 
+/// The most that a source, or a file beside it, may hold.
+constexpr uint64_t maxSourceBytes = 64 << 20;
+
 Status Request::finish() {
   compile.import.entryPoint = launch.kernel;
   if (launch.threads) {

@@ -161,3 +161,16 @@ RemarkLog::explain(FuncOp kernel, bool isOptimized,
   }
   return explanation;
 }
+
+std::string kernel::render(ArrayRef<Explanation> explanations, StringRef format,
+                           const llvm::MemoryBuffer &source) {
+  std::string text;
+  llvm::raw_string_ostream stream(text);
+  if (format == "html")
+    printHTML(explanations, source, stream);
+  else if (format == "json")
+    printJSON(explanations, stream);
+  else
+    printText(explanations, stream);
+  return text;
+}

@@ -15,10 +15,9 @@ class Bytes(Structure):
 
 
 class DeviceProperties(Structure):
-    """Only the first members; the library owns the whole."""
+    """Only the first member; the library owns the whole."""
 
-    _fields_ = [("name", ctypes.c_char * 256), ("driver", ctypes.c_char * 256), ("kind", c_int),
-                ("vendor", c_uint32)]
+    _fields_ = [("name", ctypes.c_char * 256)]
 
 
 class InterpreterOptions(Structure):

@@ -53,14 +53,7 @@ int kernelc::explain(const CommandLine &line, Compilation &compilation,
     addToSurvey(line, explanations, *survey);
     return 0;
   }
-  std::string text;
-  llvm::raw_string_ostream stream(text);
-  if (line.format == "html")
-    printHTML(explanations, *compilation.getSource().getMemoryBuffer(1),
-              stream);
-  else if (line.format == "json")
-    printJSON(explanations, stream);
-  else
-    printText(explanations, stream);
+  std::string text = render(explanations, line.format,
+                            *compilation.getSource().getMemoryBuffer(1));
   return report(writeOutput(line.output.empty() ? "-" : line.output, text));
 }

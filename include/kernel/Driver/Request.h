@@ -68,8 +68,6 @@ Status choose(std::string &field, StringRef flag, StringRef value,
 /// The end of a message about `word`, which is none of the `choices`.
 std::string suggest(StringRef word, ArrayRef<StringRef> choices);
 
-/// The most that a source, or a file beside it, may hold.
-constexpr uint64_t maxSourceBytes = 64 << 20;
 Status readSource(StringRef path, std::unique_ptr<llvm::MemoryBuffer> &text);
 
 } // namespace mlir::kernel

@@ -74,6 +74,9 @@ void printJSON(ArrayRef<Explanation> explanations, raw_ostream &out);
 /// One page that needs no other file.
 void printHTML(ArrayRef<Explanation> explanations,
                const llvm::MemoryBuffer &source, raw_ostream &out);
+/// What one of those three prints. `format` is `text`, `json` or `html`.
+std::string render(ArrayRef<Explanation> explanations, StringRef format,
+                   const llvm::MemoryBuffer &source);
 
 } // namespace mlir::kernel
 

@@ -31,8 +31,12 @@ struct LaunchOptions {
   /// Whether what the kernel prints goes to stdout.
   bool showsOutput = true;
 
-  /// Whether `flag` is one of kernel, device, groups, threads, arg, print, save
-  /// and benchmark. Each takes a value, and is named here without its dashes.
+  /// Each takes a value.
+  static constexpr std::string_view flags[] = {
+      "--kernel", "--device", "--groups", "--threads",
+      "--arg",    "--print",  "--save",   "--benchmark"};
+
+  /// These two take a flag's name without its dashes.
   static bool isFlag(std::string_view flag);
   Status set(std::string_view flag, std::string_view value);
 };

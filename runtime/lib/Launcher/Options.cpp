@@ -24,10 +24,7 @@ std::string_view runtime::getLaunchHelp() {
 }
 
 bool LaunchOptions::isFlag(std::string_view flag) {
-  static constexpr std::string_view flags[] = {"kernel",  "device",   "groups",
-                                               "threads", "arg",      "print",
-                                               "save",    "benchmark"};
-  return std::ranges::count(flags, flag) != 0;
+  return std::ranges::count(flags, concat("--", flag)) != 0;
 }
 
 static Status parseExtent(std::string_view text, uint32_t least,
